@@ -5,7 +5,9 @@ import pytest
 from sequelae.campaign import Outcome, Requests, actions
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers
+from tests.players.test_screens import PHONE, notice
 from tests.support import as_player, play, wound
+from tests.tui.driver import players_app, playing
 
 
 @pytest.fixture
@@ -98,3 +100,31 @@ def test_in_a_session_a_player_rolls_their_remedy_unless_it_is_part_of_a_downtim
     assert isinstance(gm.perform(actions.Downtime("1h", [remedy]), Answers()), Outcome)
     week.undo()
     assert gm.perform(remedy, Answers()).roll.roller == "Noor"
+
+
+async def test_a_player_reads_their_week_and_acts_on_it_on_a_phone(week, gm):
+    async with playing(week, PHONE, players_app(week, "ben", "Noor")) as ben:
+        await notice(ben)
+        await ben.press("ctrl+w")
+        assert "f Treat Éloïse" in await ben.text()
+        await ben.press("f", "enter")
+        assert "Noor treats Éloïse · waiting for the GM" in await ben.text()
+        await ben.press("m", *"Rain.", "ctrl+s")
+        assert week.views.journal()[-1].text == "From Noor's diary: Rain."
+        await ben.press("enter")
+        await notice(ben)
+
+    gm.decline(gm.all()[-1].id, "Later")
+    play(week, actions.SetCare("Éloïse", "normal", options={"skill": 60}, cost=30, paid_by="Noor"))
+    play(week, actions.Advance("2d"))
+    async with playing(week, PHONE, players_app(week, "ben", "Noor")) as ben:
+        await ben.assert_dialog_fits()
+        shown = await ben.text()
+    for words in (
+        "Owes 60 credits · care costs 30 credits a day",
+        "Time has passed: 2 days.",
+        "Noor treats Éloïse · declined · Later",
+        "p Choose care",
+    ):
+        assert words in shown
+    assert "diary · Rain." not in shown  # Ben has already seen it.

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import Protocol, TypeVar, cast
 
@@ -57,6 +58,8 @@ class Controller:
         self.browsed_id = selected_id
         """The id of the character that the Table's cursor or a sheet was last on."""
         self.unsent = UnsentNotes(current_app().settings.path, campaign.path)
+        self.last_visit = copy(current_app().settings)
+        """The user's settings as they were when this screen opened, which say what a player had seen by then."""
         self.requests = Requests(campaign)
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()

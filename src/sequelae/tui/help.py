@@ -27,8 +27,8 @@ TASKS = {
     N_("Aid and time"): "aid stop-aid care wake wait next downtime",
     N_("Characters"): "add add-foe bestiary encounters",
     N_("Mistakes"): "undo redo reroll void correct",
-    N_("The story"): "session note unsent recap handout",
-    N_("Players"): "guests accept requests ask switches talk add_key",
+    N_("The story"): "session note diary unsent recap handout",
+    N_("Players"): "week guests accept requests ask switches talk add_key",
     N_("Files"): "import template export site send backup",
 }
 """The ids of the commands that each task's topic lists. Any other command is listed under its own group."""

@@ -10,7 +10,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, own_dice, waiting
 from sequelae.tui.flows.death import dead_of_the_party, mourn
 from sequelae.tui.flows.talk import message_text
-from sequelae.tui.flows.welcome import welcome
+from sequelae.tui.flows.week import is_hurt, show_week
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, key_name
 
@@ -47,15 +47,17 @@ class Notifier:
         controller.mourned = {character.id for character in dead_of_the_party(controller)}
 
     def greet(self) -> None:
-        """Tell a player who has just arrived how to start, or what they have missed."""
+        """Tell a player who has just arrived how to start, or show them their week."""
         controller = self._controller
         app = current_app()
         self._select_the_living()
         if controller.views.viewer.characters == frozenset():
             hint = _("You have no character yet: press {key} to fill in a sheet.")
             controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
-        elif not self._gm and app.settings.last_entry and not controller.table.round:
-            app.key_queue.start(partial(welcome, controller, app.settings.last_entry, app.settings.last_message))
+            return
+        has_something_to_read = controller.last_visit.last_entry or any(map(is_hurt, controller.own_characters()))
+        if has_something_to_read and not (self._gm or controller.table.round):
+            app.key_queue.start(partial(show_week, controller))
 
     def check(self) -> None:
         """Tell the user what is new. The screen calls this after each poll of the campaign."""
@@ -147,6 +149,7 @@ class Notifier:
             latest = self._controller.views.journal(limit=1)
             settings.last_entry = latest[0].id or 0 if latest else 0
             settings.last_message = self._last_message
+            settings.open_requests = [request.id for request in self._controller.queue if request.open]
             settings.save()
 
     def _mourn(self) -> bool:

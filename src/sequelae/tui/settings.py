@@ -29,6 +29,8 @@ class Settings:
     """The id of the last journal entry that a player has seen."""
     last_message: int = 0
     """The id of the last message of table talk that a player has seen."""
+    open_requests: list[int] = field(default_factory=list)
+    """The ids of the requests that were open when a player last looked."""
     path: Path = field(default_factory=settings_path, compare=False)
     """The file that holds the settings. Each guest of a shared table has their own."""
 

@@ -34,6 +34,7 @@ from sequelae.tui.flows import (
     treating,
     turns,
     waiting,
+    week,
 )
 from sequelae.tui.flows.declared import other_commands, palette_command
 from sequelae.tui.widgets.base_app import current_app
@@ -248,6 +249,15 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Accept"),
         N_("Accept the oldest request of a player, or give the die that is awaited"),
         requests.answer_next,
+        who="player",
+    ),
+    Command(
+        "week",
+        "ctrl+w",
+        N_("Your week"),
+        N_("Read how your character is, what has changed, and what you can do"),
+        week.show_week,
+        when=lambda controller: not controller.views.viewer.gm,
         who="player",
     ),
     Command(

@@ -70,4 +70,5 @@ def offers(controller: Controller) -> dict[str, str]:
         exposed = any(harm.is_exposure for character in table.characters for harm in character.ongoing)
         wanted |= {"aid": ""} if any(map(needs_aid, table.characters)) else {}
         wanted |= {"table.release": ""} if exposed else {}
-    return wanted | {"talk": "", **({"care": ""} if living and not table.round else {}), "requests": "", "recap": ""}
+    out_of_a_fight = {"week": "", "care": ""} if living and not table.round else {}
+    return wanted | {"talk": "", **out_of_a_fight, "requests": "", "recap": ""}

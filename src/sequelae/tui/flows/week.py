@@ -1,0 +1,217 @@
+"""A player's week: how their character is, what has changed since their last visit, and what they can do about it."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from sequelae.campaign import (
+    CharacterView,
+    Convalescence,
+    RequestView,
+    Talk,
+    WoundView,
+    convalescences,
+    needs_aid,
+    wound_to_remedy,
+)
+from sequelae.campaign.actions.diary import WriteDiary
+from sequelae.campaign.chronicle import Passage, news_since
+from sequelae.i18n import _, ngettext
+from sequelae.rules.wording.descriptions import money_text
+from sequelae.rules.wording.phrases import joined, rounded_duration
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.aid import give_aid, wound_label
+from sequelae.tui.flows.care import set_care
+from sequelae.tui.flows.declared import palette_command
+from sequelae.tui.flows.remedy import RemedyForm
+from sequelae.tui.flows.requests import show_queue
+from sequelae.tui.flows.talk import message_text
+from sequelae.tui.widgets.dialogs import Dialog, Picker, Scroller
+from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
+from sequelae.value import Value
+
+_MOST_MESSAGES = 20
+_MOST_REQUESTS = 2
+"""How many waiting requests are named. Any others are counted, so that the rest of a phone's screen stays free."""
+
+
+class Step(Value):
+    """Something that the player can do from the screen of their week."""
+
+    label: str
+    run: Callable[[Controller], Awaitable[object] | None]
+
+
+def is_hurt(character: CharacterView) -> bool:
+    return character.active and (character.points < character.max_points or bool(character.wounds))
+
+
+def _wound_line(wound: WoundView) -> TextPart:
+    if wound.complication is None:
+        return wound_label(wound)
+    return text(wound_label(wound), " · ", (wound.complication.marked_name, "bad"))
+
+
+def _purse(controller: Controller, character: CharacterView) -> Iterator[TextPart]:
+    """Yield the lines that say what a character owns or owes, and what their care and others' costs them each day."""
+    game = controller.game
+    daily = 0
+    for patient in controller.table.characters:
+        if patient.active and (patient.care.payer or patient.id) == character.id:
+            daily += patient.care.cost
+    is_in_debt = character.money < 0
+    purse = _("Owes {money}") if is_in_debt else _("Has {money}")
+    bill = _("care costs {money} a day").format(money=money_text(game, daily)) if daily else ""
+    yield joined(purse.format(money=money_text(game, abs(character.money))), bill), "bad" if is_in_debt else "plain"
+    if character.care.cost and character.care.payer:
+        payer = controller.table.character(character.care.payer)
+        yield _("{name} pays {money} a day for this care").format(
+            name=payer.name if payer else _("someone unseen"), money=money_text(game, character.care.cost)
+        )
+
+
+def _state(controller: Controller, character: CharacterView, ahead: Convalescence | None) -> Iterator[TextPart]:
+    """Yield the lines that say how a character is."""
+    points = f"  {character.points}/{character.max_points} · " if character.max_points else " · "
+    yield text((character.name, "strong"), (points, "dim"), (character.state, character.tone))
+    if not character.active:
+        return
+    yield from map(_wound_line, character.wounds)
+    if ahead and (is_hurt(character) or character.conditions):
+        yield from ((words, ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words)
+    if is_hurt(character):
+        place = controller.game.tables.places.get(character.care.place)
+        yield _(place.name.message) if place else character.care_text, "dim"
+    yield from _purse(controller, character)
+
+
+def _passage_text(passage: Passage) -> TextPart:
+    title = text((passage.title, "accent"), " · ") if passage.title and passage.kind != "change" else ""
+    return text(title, text(" ").join(text((sentence.text, sentence.tone)) for sentence in passage.sentences))
+
+
+def _changes(controller: Controller) -> Iterator[TextPart]:
+    """Yield the paragraphs that say what has changed since the player's last visit."""
+    visit = controller.last_visit
+    own = [character.id for character in controller.own_characters()]
+    news = news_since(controller.views, visit.last_entry, own)
+    sentences = []
+    if news.seconds:
+        sentences.append(_("Time has passed: {time}.").format(time=rounded_duration(news.seconds)))
+    if news.bills:
+        sentences.append(_("You have paid {money} for care.").format(money=money_text(controller.game, news.bills)))
+    if sentences:
+        yield " ".join(sentences)
+    for request in controller.queue:
+        if request.id in visit.open_requests and not request.open:
+            yield request.news, "good" if request.state == "done" else "bad"
+    yield from map(_passage_text, news.passages)
+    if not news.is_whole:
+        yield _("The Archive has what came before this."), "dim"
+    messages = Talk(controller.campaign).messages(_MOST_MESSAGES, visit.last_message)
+    yield from (message_text(message) for message in messages if not message.mine)
+
+
+def _waiting(requests: list[RequestView]) -> list[TextPart]:
+    """Return the lines that name the open requests."""
+    named: list[TextPart] = [
+        text(request.summary, (f" · {request.status}", "accent")) for request in requests[:_MOST_REQUESTS]
+    ]
+    if others := len(requests[_MOST_REQUESTS:]):
+        form = ngettext("One more request is waiting.", "{count} more requests are waiting.", others)
+        named.append((form.format(count=others), "dim"))
+    return named
+
+
+def _party(controller: Controller) -> list[CharacterView]:
+    return [character for character in controller.table.characters if character.active and not character.npc]
+
+
+async def _offer_remedy(patients: list[CharacterView], controller: Controller) -> None:
+    """Open the remedy form for a patient, after asking which one if there are several."""
+    patient = patients[0]
+    if len(patients) > 1:
+        rows = {index: [candidate.name, candidate.state] for index, candidate in enumerate(patients)}
+        chosen = await Picker(_("Patient"), rows).ask()
+        if chosen is None:
+            return
+        patient = patients[chosen]
+    await RemedyForm(controller, patient, wound_to_remedy(controller.views, patient.id)).ask()
+
+
+def _treating(controller: Controller) -> Step | None:
+    """Return the step that treats someone of the party, or None if nobody can be treated now."""
+    party = _party(controller)
+    if controller.game.aid_fields and any(map(needs_aid, party)):
+        return Step(_("Give aid"), give_aid)
+    patients = [character for character in party if wound_to_remedy(controller.views, character.id)]
+    if not patients:
+        return None
+    label = _("Treat {name}").format(name=patients[0].name) if len(patients) == 1 else _("Treat a friend")
+    return Step(label, partial(_offer_remedy, patients))
+
+
+def _steps(controller: Controller) -> dict[str, Step]:
+    """Return what the player can do now, by key."""
+    living = [character for character in controller.own_characters() if character.active]
+    steps = {}
+    if living and not controller.campaign.read_only:
+        steps["p"] = Step(_("Choose care"), set_care)
+        if any(character.able for character in living) and (treating := _treating(controller)):
+            steps["f"] = treating
+        steps["m"] = Step(_("Write in the diary"), palette_command(WriteDiary).run)
+    if any(request.open for request in controller.queue):
+        steps["Q"] = Step(_("Requests"), show_queue)
+    return steps
+
+
+class WeekDialog(Dialog[Step]):
+    """Shows a player's week. The state and the news scroll, while the waiting requests and the keys stay in sight."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(_("Your week"))
+        self._controller = controller
+        self._steps = _steps(controller)
+        self._waiting = _waiting([request for request in controller.queue if request.open])
+
+    def body(self) -> ComposeResult:
+        controller = self._controller
+        own = [character for character in controller.own_characters() if character.active]
+        own = own or controller.own_characters()
+        ahead = convalescences(controller.views, [character.id for character in own])
+        parts: list[Widget] = [
+            TextLabel(lines(*_state(controller, character, ahead.get(character.id)))) for character in own
+        ]
+        if controller.last_visit.last_entry:
+            changes = list(_changes(controller)) or [(_("Nothing has changed."), "dim")]
+            parts += [Heading(_("Since your last visit")), TextLabel(lines(*changes))]
+        page = Vertical(*parts)
+        page.styles.height = "auto"
+        yield Scroller(page)
+        yield Heading(_("What you can do"))
+        if self._waiting:
+            yield TextLabel(lines(*self._waiting))
+
+    def fit(self, reserved: int = 0) -> None:
+        super().fit(1 + sum(len(wrapped(line, self.inner_width)) for line in self._waiting))
+
+    def buttons(self) -> Mapping[str, str]:
+        return {key: step.label for key, step in self._steps.items()} | {"enter": _("Close")}
+
+    def press(self, key: str) -> bool:
+        if key in self._steps or key == "enter":
+            self.finish(self._steps.get(key))
+            return True
+        return super().press(key)
+
+
+async def show_week(controller: Controller) -> None:
+    """Show the player's week, and come back to it after each thing that they do from it."""
+    while step := await WeekDialog(controller).ask():
+        if running := step.run(controller):
+            await running
+        controller.reload_if_changed()
