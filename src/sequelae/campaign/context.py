@@ -12,9 +12,10 @@ from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
-from sequelae.rules.durations import parse_duration
+from sequelae.rules.durations import Duration, parse_duration
 from sequelae.rules.fields import Field, NumberField, Values, parse_values
 from sequelae.rules.game import Game
+from sequelae.rules.moments import parse_moment, parse_wait
 from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import Character, Medic, Presence, Wound
@@ -156,6 +157,18 @@ class CampaignContext(RulesContext):
     ) -> RolledDuration:
         """Read a typed duration, and roll any dice in it for the character whom it is about."""
         duration = parse_duration(text, self.game.tables.time_scale(self.now), field=field, allow_zero=allow_zero)
+        return self._rolled(duration, about)
+
+    def wait(self, text: str, field: str = "duration") -> RolledDuration:
+        """Read a typed duration as `duration` does, or else a time or a date, and return the time until then."""
+        return self._rolled(parse_wait(text, self.game.tables.time_scale(self.now), field=field), None)
+
+    def wait_until(self, text: str) -> RolledDuration:
+        """Read a typed time or date, and return the time until then."""
+        moment = parse_moment(text, self.game.tables.time_scale(self.now))
+        return RolledDuration(moment - self.now, [], in_rounds=False)
+
+    def _rolled(self, duration: Duration, about: Character | None) -> RolledDuration:
         rolls = [self.roll(about or self._clock, "duration", die) for die in duration.dice]
         return RolledDuration(duration.seconds(roll.value for roll in rolls), rolls, duration.in_rounds)
 

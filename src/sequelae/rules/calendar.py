@@ -47,6 +47,27 @@ class Calendar(Value):
                 return (month - first).days + first.day - 1
         return years * 365
 
+    def days_to(self, year: int, month: int, day: int) -> int | None:
+        """Return the number of days from the campaign's first day to a date, or None if there is no such date."""
+        first_year, first_month, first_day = self.start or (1, 1, 1)
+        if not self.months:
+            with suppress(ValueError):
+                return (date(year, month, day) - date(first_year, first_month, first_day)).days
+            return None
+        lengths = [length for _name, length in self.months]
+        if not (1 <= month <= len(lengths) and 1 <= day <= lengths[month - 1]):
+            return None
+        to_the_month = sum(lengths[: month - 1]) - sum(lengths[: first_month - 1])
+        return (year - first_year) * sum(lengths) + to_the_month + day - first_day
+
+    def year_of(self, days: int) -> int:
+        """Return the year of the day that is `days` after the first."""
+        year, month, day = self.start or (1, 1, 1)
+        if not self.months:
+            return date.fromordinal(min(date(year, month, day).toordinal() + days, date.max.toordinal())).year
+        lengths = [length for _name, length in self.months]
+        return year + (sum(lengths[: month - 1]) + day - 1 + days) // sum(lengths)
+
     def _own_date(self, days: int) -> str:
         """Return the name of a day in the world's own months."""
         year, month, day = self.start or (1, 1, 1)

@@ -1,5 +1,8 @@
 """Notes that fall due on the campaign's clock."""
 
+from sequelae.i18n import _
+from sequelae.rules.calendar import Calendar
+from sequelae.rules.clock import format_clock
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.campaign import NoteFellDue
 from sequelae.rules.state import KeptNote, World
@@ -21,3 +24,11 @@ def fall_due(context: RulesContext, note: KeptNote) -> None:
     context.world.clock = max(context.now, note.due_at or 0)
     note.has_fallen_due = True
     context.record(NoteFellDue(note.id, note.title, note.text), secret=note.secret)
+
+
+def due_text(note: KeptNote, calendar: Calendar) -> str:
+    """Return when a note falls due or fell due, in words, or nothing if it has no date."""
+    if note.due_at is None:
+        return ""
+    form = _("fell due on {clock}") if note.has_fallen_due else _("due on {clock}")
+    return form.format(clock=format_clock(note.due_at, calendar))

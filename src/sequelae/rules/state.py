@@ -6,7 +6,7 @@ from typing import Literal, Required, TypedDict
 
 from sequelae.rules.fields import Values
 from sequelae.rules.raw_tables import Data
-from sequelae.text import fold
+from sequelae.text import fold, shortened
 
 Status = Literal["conscious", "unconscious", "dead"]
 Presence = Literal["in-play", "out", "retired", "template"]
@@ -454,6 +454,9 @@ class Encounter:
     """The id of each template, with its number of copies."""
 
 
+NOTE_HEADING_LENGTH = 60
+
+
 @dataclass(kw_only=True)
 class KeptNote:
     """A note that has a title or a date, and so is kept where it can be found and edited."""
@@ -465,6 +468,11 @@ class KeptNote:
     written_at: int
     due_at: int | None = None
     has_fallen_due: bool = False
+
+    @property
+    def heading(self) -> str:
+        """The title, or the first words of a note that has none."""
+        return self.title or shortened(self.text, NOTE_HEADING_LENGTH)
 
 
 @dataclass(kw_only=True)
@@ -483,6 +491,7 @@ class World:
     weapons: list[Weapon] = field(default_factory=list[Weapon])
     encounters: list[Encounter] = field(default_factory=list[Encounter])
     kept_notes: list[KeptNote] = field(default_factory=list[KeptNote])
+    """The notes that are loaded: those that have still to fall due, and any other that was asked for."""
     sessions: list[GameSession] = field(default_factory=list[GameSession])
     """The sessions that are loaded, in order: the latest one, and any other that was asked for."""
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, Executable, func, or_, select, true, union
+from sqlalchemy import ColumnElement, Connection, Executable, case, false, func, or_, select, true, union
 from sqlmodel import col
 
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.events.sequelae import SequelaGained
-from sequelae.rules.state import Character, GameSession, World, Wound
+from sequelae.rules.state import NOTE_HEADING_LENGTH, Character, GameSession, KeptNote, World, Wound
 from sequelae.store import mapping
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import Rows
@@ -23,6 +23,7 @@ from sequelae.store.models import (
     ChangeRow,
     CharacterRow,
     EventRow,
+    KeptNoteRow,
     RulebookRow,
     SequelaRow,
     SessionRow,
@@ -138,6 +139,19 @@ def read_sessions(connection: Connection, first: int, last: int) -> Rows:
     return read_rows(connection, "game_sessions", col(SessionRow.number).between(first, last))
 
 
+def read_notes(connection: Connection, note_id: int | None = None) -> Rows:
+    """Read the kept note that has this id, or all of them."""
+    return read_rows(connection, "kept_notes", None if note_id is None else col(KeptNoteRow.id) == note_id)
+
+
+def read_note_headings(connection: Connection) -> Rows:
+    """Read every kept note, with no more of its text than its heading needs."""
+    notes = table(KeptNoteRow)
+    opening = case((notes.c.title == "", func.substr(notes.c.text, 1, NOTE_HEADING_LENGTH + 1)), else_="")
+    columns = [opening if column.name == "text" else column for column in notes.columns]
+    return _fetch(connection, {"kept_notes": select(*columns)})
+
+
 def read_named(connection: Connection, *, npc: bool, limit: int | None) -> list[Listed]:
     """List the player characters or the NPCs, leaving out templates and numbered copies."""
     where = [col(CharacterRow.presence) != "template", col(CharacterRow.npc) == npc]
@@ -166,6 +180,7 @@ def _present_queries() -> dict[str, Executable]:
     last_session = col(SessionRow.number) == select(func.max(col(SessionRow.number))).scalar_subquery()
     conditions: Conditions = {"campaign": true(), "game_sessions": last_session}
     conditions |= dict.fromkeys(ITEM_TABLES, true())
+    conditions["kept_notes"] = (col(KeptNoteRow.has_fallen_due) == false()) & col(KeptNoteRow.due_at).is_not(None)
     conditions |= _with_their_items(_IN_PLAY, catalogue=True)
     # Each character's last wound is read even if it has healed, since it gives the next its number.
     wounds = table(WoundRow).alias()
@@ -182,7 +197,10 @@ def _last_ids_query() -> Executable:
 
 
 def read_present(connection: Connection) -> Rows:
-    """Read the campaign, its catalogue, its last game session and everyone in play, but no older healed wounds."""
+    """Read the campaign, its catalogue, its last game session, its coming notes and everyone in play.
+
+    Older healed wounds are left out.
+    """
     return _fetch(connection, _present_queries())
 
 
@@ -245,6 +263,20 @@ class StateLoader:
             sessions = [*mapping.sessions_of(rows), *self.world.sessions]
             self.world.sessions = sorted(sessions, key=lambda session: session.number)
         return next((session for session in self.world.sessions if session.number == number), None)
+
+    def note(self, note_id: int) -> KeptNote | None:
+        """Return a kept note, loading it if it is not one of those that have still to fall due."""
+        if ("kept_notes", note_id) not in self.loaded:
+            rows = self._censor(read_notes(self.connection, note_id))
+            self.loaded |= rows
+            self.world.kept_notes += mapping.notes_of(rows)
+        return next((note for note in self.world.kept_notes if note.id == note_id), None)
+
+    def note_count(self) -> int:
+        """Return the number of kept notes, counting the changes that are not saved yet."""
+        stored = self.connection.scalar(select(func.count()).select_from(table(KeptNoteRow))) or 0
+        loaded = sum(name == "kept_notes" for name, _row_id in self.loaded)
+        return stored - loaded + len(self.world.kept_notes)
 
     def absent(self, presence: str, ref: int | str | None = None) -> list[Listed]:
         """List retired characters or templates as `read_absent` does, counting the changes that are not saved yet.

@@ -7,7 +7,7 @@ from typing import TypeVar, cast, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
-from sequelae.rules.state import Character, GameSession, Weapon, World, Wound
+from sequelae.rules.state import Character, GameSession, KeptNote, Weapon, World, Wound
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.models import ITEM_TABLES, OWNED_TABLES, table
 
@@ -99,6 +99,10 @@ def wounds_of(rows: Rows, wound_type: type[Wound]) -> list[Wound]:
 
 def weapons_of(rows: Rows) -> list[Weapon]:
     return [_read(Weapon, fields) for fields in _fields_by_id(rows, "weapons").values()]
+
+
+def notes_of(rows: Rows) -> list[KeptNote]:
+    return [_read(KeptNote, fields) for fields in _fields_by_id(rows, "kept_notes").values()]
 
 
 def sessions_of(rows: Rows) -> list[GameSession]:

@@ -203,6 +203,7 @@ class EncounterRow(ItemRow, table=True):
 
 class KeptNoteRow(ItemRow, table=True):
     __tablename__ = "kept_notes"
+    __table_args__ = (Index("ix_kept_notes_coming", "has_fallen_due", "due_at"),)
     title: str
     text: str
     secret: bool

@@ -15,7 +15,7 @@ from sequelae.rules.state import World, Wound
 from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows
-from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow, table
+from sequelae.store.models import ActionRow, ChangeRow, EventRow, table
 from sequelae.value import Value
 
 
@@ -53,8 +53,9 @@ def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int
     for character_id in {change.character_id for change in changes} - {None}:
         if character := loader.character(character_id):
             loader.wounds(character)
-    sessions = {change.row_id for change in changes if change.table_name == "game_sessions"}
-    loader.loaded |= read_rows(loader.connection, "game_sessions", col(SessionRow.id).in_(sessions))
+    for name in ("game_sessions", "kept_notes"):
+        changed = {change.row_id for change in changes if change.table_name == name}
+        loader.loaded |= read_rows(loader.connection, name, table(name).c.id.in_(changed))
 
     rows = deepcopy(loader.loaded)
     made: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

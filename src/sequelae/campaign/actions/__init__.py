@@ -86,7 +86,7 @@ from sequelae.campaign.actions.limbs import (
     RemoveProsthesis,
     RepairProsthesis,
 )
-from sequelae.campaign.actions.notes import WriteNote
+from sequelae.campaign.actions.notes import NOTE_FIELDS, EditNote, RemoveNote, WriteNote, shown_values
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.presence import Reveal, SetPresence
 from sequelae.campaign.actions.purchases import PRICE, Purchase

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from sequelae.campaign.actions.base import Action
 from sequelae.campaign.actions.inputs import Argument, Option
 from sequelae.campaign.actions.offers import CommandLine, Topic
-from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.context import CampaignContext, RolledDuration
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import notes, scheduler
@@ -50,7 +50,19 @@ DURATION = line_field("duration", N_("For"), help=N_("Like 3r (rounds), 45s, 20m
 THROUGH = FlagField(
     "through", N_("Through dangers"), help=N_("Do not stop before a danger of death, or for a note that is due.")
 )
+UNTIL = Option(
+    line_field("to", N_("Until")), N_("A time or a date to wait for, like 14:00, “day 15” or “14 Mar”."), "TIME|DATE"
+)
 _RISKS = Option(THROUGH, convert=lambda through: None if through else 0, spelling="--through")
+
+
+def length_of_wait(context: CampaignContext, duration: str | None, to: str) -> RolledDuration | None:
+    """Return the length of a wait that is given as a duration or as a moment, or None if it is given as neither."""
+    if duration and to:
+        raise Refused(_("Give a duration, or a time or a date to wait for, but not both."), field="to")
+    if to:
+        return context.wait_until(to)
+    return context.wait(duration) if duration else None
 
 
 class Wait(Action):
@@ -71,15 +83,16 @@ class Wait(Action):
 
 
 class Advance(Wait):
-    """Pass a given length of time."""
+    """Pass a given length of time, or wait until a time or a date."""
 
     kind = "advance"
     command = CommandLine(
         "advance", Topic.TIME, N_("Pass time. It stops a second before anything that could kill a player character.")
     )
 
-    duration: Annotated[str, Argument(DURATION)]
+    duration: Annotated[str, Argument(DURATION)] = ""
     risks: Annotated[int | None, _RISKS] = 0
+    to: Annotated[str, UNTIL] = ""
 
     def with_risks(self, risks: int | None) -> Self:
         return replace(self, risks=risks)
@@ -88,7 +101,9 @@ class Advance(Wait):
         return self.with_risks(0) if self.risks else self
 
     def apply(self, context: CampaignContext) -> None:
-        duration = context.duration(self.duration)
+        duration = length_of_wait(context, self.duration, self.to)
+        if duration is None:
+            raise Refused(_("Give a duration such as 3d, or a time or a date with --to."), field="duration")
         pass_time(context, context.now + duration.seconds, self.risks, rolls=duration.rolls)
 
 

@@ -187,7 +187,7 @@ def _passages_outside_fights(
 
 def _narration_passage(note: NoteWritten | DiaryWritten) -> Passage:
     words = Sentence(note.text, secret=note.audience == "gm")
-    title = note.heading if isinstance(note, DiaryWritten) else ""
+    title = note.heading if isinstance(note, DiaryWritten) else note.title
     return Passage(kind="narration", at=note.at, title=title, sentences=[words])
 
 

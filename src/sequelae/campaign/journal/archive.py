@@ -13,21 +13,23 @@ from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
+from sequelae.campaign.journal.notes import PresentNotes
 from sequelae.campaign.journal.sightings import Sightings, story_order
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheet_building import piece_view
 from sequelae.campaign.views.sheets import PieceView
+from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
 from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
 from sequelae.rules.events.storage import kinds_where
-from sequelae.rules.state import GameSession
+from sequelae.rules.state import GameSession, KeptNote
 from sequelae.store import journal, loading, mapping, past
 from sequelae.store.journal import Recorded, Selection
 from sequelae.store.loading import Listed
 from sequelae.store.search import terms_of
-from sequelae.text import clean
+from sequelae.text import clean, fold, shortened
 from sequelae.value import Value, replace
 
 _PAGE = 200
@@ -91,12 +93,14 @@ class ArchiveViews:
         """Return the function that puts an event into words for this viewer."""
         game = self._storage.game
         sightings = Sightings(connection)
+        notes = PresentNotes(connection)
 
         def read(recorded: Recorded) -> Entry | None:
             try:
                 seen = sightings.apply(recorded)
                 if not self.viewer.gm:
-                    return secrecy.public_entry(seen, game)
+                    present = notes.apply(seen)
+                    return secrecy.public_entry(present, game) if present else None
                 # The GM's wording keeps the names of the time, which the search index holds.
                 entry = entry_of(recorded, game)
                 return entry if seen is recorded else replace(entry, event=seen.event)
@@ -201,12 +205,13 @@ class ArchiveViews:
     def story_entries(self, selection: Selection, *, last: int | None = None) -> list[Entry]:
         """Return the selected entries that still count, or the `last` few of them, in the order in which they happened.
 
-        Unreadable entries and location rolls are left out, since a story shows neither.
+        Unreadable entries and location rolls are left out, since a story shows neither. Notes are as they now stand.
         """
         with self._storage.file.reading() as connection:
             standing = replace(selection, standing=True, gm=self.viewer.gm)
             found = sorted(journal.read(connection, standing, newest=True, limit=last), key=story_order)
-            entries = filter(None, map(self._reader(connection), map(_without_location_die, found)))
+            told = PresentNotes(connection).in_story(map(_without_location_die, found))
+            entries = filter(None, map(self._reader(connection), told))
             return [entry for entry in entries if entry.text != _(_UNREADABLE)]
 
     def raw_events(self, character: int) -> list[Recorded]:
@@ -318,3 +323,31 @@ class ArchiveViews:
         """Return the game sessions numbered from `first` to `last`, inclusive."""
         with self._storage.file.reading() as connection:
             return mapping.sessions_of(self.viewer.censor(loading.read_sessions(connection, first, last)))
+
+    def notes(self, *, whole: bool = True) -> list[KeptNote]:
+        """Return the kept notes that the viewer may read, oldest first.
+
+        Passing `whole=False` leaves out the text that a note's heading does not need, which is faster.
+        """
+        with self._storage.file.reading() as connection:
+            rows = loading.read_notes(connection) if whole else loading.read_note_headings(connection)
+        return mapping.notes_of(self.viewer.censor(rows))
+
+    def note(self, ref: int | str) -> KeptNote:
+        """Return the kept note that has this id. Text that is no note's id is taken as a title."""
+        note_id = ref if isinstance(ref, int) else self._note_called(clean(ref))
+        with self._storage.file.reading() as connection:
+            found = mapping.notes_of(self.viewer.censor(loading.read_notes(connection, bounded(note_id))))
+        if not found:
+            raise Refused(_("There is no note “{text}”.").format(text=shortened(str(ref))), field="note")
+        return found[0]
+
+    def _note_called(self, text: str) -> int:
+        """Return the id of the note that a typed number or title means, or 0 if there is none."""
+        notes = self.notes(whole=False)
+        numbered = [note.id for note in notes if str(note.id) == text]
+        found = numbered or [note.id for note in notes if note.title and fold(note.title) == fold(text)]
+        if len(found) > 1:
+            message = _("Several notes are called “{text}”. Give the number of one: {candidates}.")
+            raise Refused(message.format(text=shortened(text), candidates=", ".join(map(str, found))), field="note")
+        return found[0] if found else 0

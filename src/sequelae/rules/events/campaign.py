@@ -10,6 +10,10 @@ from sequelae.rules.wording.phrases import (
     joined,
     rolls_text,
 )
+from sequelae.text import shortened
+
+_EXCERPT_LENGTH = 100
+"""How much of a note's text is repeated when the note falls due."""
 
 
 class CampaignCreated(Event):
@@ -94,9 +98,36 @@ class NoteWritten(Event):
     due_at: Public[int | None] = None
 
     def describe(self, game: Game) -> Wording:
-        form = _("GM-only note: {text}") if self.audience == "gm" else _("Note: {text}")
         due = "" if self.due_at is None else _("due on {clock}").format(clock=format_clock(self.due_at, game.calendar))
-        return Wording(form.format(text=joined(self.title, self.text)), due)
+        return Wording(self._form().format(text=joined(self.title, self.text)), due)
+
+    def _form(self) -> str:
+        return _("GM-only note: {text}") if self.audience == "gm" else _("Note: {text}")
+
+
+class NoteEdited(NoteWritten):
+    """A kept note was changed. The event holds the whole note as the change left it."""
+
+    kind = "note-edited"
+
+    made_public: Public[bool] = False
+
+    def _form(self) -> str:
+        if self.audience == "gm":
+            return _("GM-only note, edited: {text}")
+        return _("Note: {text}") if self.made_public else _("Note, edited: {text}")
+
+
+class NoteRemoved(Event):
+    kind = "note-removed"
+    group = "notes"
+    told = "never"
+
+    note: int
+    heading: str
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("Note removed: {text}").format(text=self.heading))
 
 
 class NoteFellDue(Event):
@@ -109,7 +140,8 @@ class NoteFellDue(Event):
     text: Public[str]
 
     def describe(self, game: Game) -> Wording:
-        return Wording(_("Now due: {text}").format(text=joined(self.title, self.text)), tone="bad")
+        excerpt = shortened(self.text, _EXCERPT_LENGTH)
+        return Wording(_("Now due: {text}").format(text=joined(self.title, excerpt)), tone="bad")
 
 
 class Rerolled(Event):

@@ -65,6 +65,7 @@ def add_the_weeks_between_sessions() -> None:
         Column("due_at", Integer),
         Column("has_fallen_due", Boolean, nullable=False),
     )
+    op.create_index("ix_kept_notes_coming", "kept_notes", ["has_fallen_due", "due_at"])
     add_recorded_columns(
         "wounds",
         {"complication_grave": Boolean(), "neglect": Integer()},

@@ -10,6 +10,7 @@ from sequelae.campaign import Entry
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows import notes
 from sequelae.tui.page import Page
 from sequelae.tui.pages.archive.cast import CastPicker
 from sequelae.tui.pages.archive.journal import JournalPanel
@@ -63,7 +64,7 @@ class ArchivePage(Page):
         return self.reader.pane.current if not self.journal and self.reader.in_pane else None
 
     def _subject_number(self, kind: str) -> int | None:
-        """Return the number of the chapter or life that is being read, if it is of this kind."""
+        """Return the number of the chapter, life or note that is being read, if it is of this kind."""
         subject = None if self.journal else self.reader.subject
         return subject[1] if subject and subject[0] == kind else None
 
@@ -139,6 +140,12 @@ class ArchivePage(Page):
         for session in self.controller.views.sessions(number, number):
             await edit_session(self.controller, session)
 
+    async def edit_note(self) -> None:
+        await notes.edit_note(self.controller, self._subject_number("note") or 0)
+
+    async def remove_note(self) -> None:
+        await notes.remove_note(self.controller, self._subject_number("note") or 0)
+
     async def open_sessions(self) -> None:
         current = self._entry.session if self._entry else self._subject_number("chapter")
         if answer := await browse_sessions(self.controller, current):
@@ -194,6 +201,10 @@ def _in_story(page: ArchivePage) -> bool:
     return page.journal is None
 
 
+def _on_a_note(page: ArchivePage) -> bool:
+    return page._subject_number("note") is not None
+
+
 _player_command: Callable[..., Command[ArchivePage]] = partial(Command, who="player")
 BACK = _player_command(
     "journal.whole",
@@ -226,7 +237,7 @@ ArchivePage.commands = (
         "journal.next-list",
         "right",
         N_("Next list"),
-        N_("Go to the next list: chapters, lives, memorial and records"),
+        N_("Go to the next list: chapters, lives, notes, memorial and records"),
         lambda page: page.reader.focus_next_list(1),
         2,
         when=_in_story,
@@ -306,5 +317,17 @@ ArchivePage.commands = (
         when=lambda page: page.has_story,
     ),
     EDIT,
+    Command(
+        "journal.edit-note",
+        "e",
+        N_("Edit"),
+        N_("Change this note's title, text, date or secrecy"),
+        ArchivePage.edit_note,
+        3,
+        when=_on_a_note,
+    ),
+    Command(
+        "journal.remove-note", "x", N_("Remove"), N_("Remove this note"), ArchivePage.remove_note, 4, when=_on_a_note
+    ),
     BACK,
 )

@@ -1,4 +1,4 @@
-"""What the pane shows of a chapter, a life, the memorial and the records."""
+"""What the pane shows of a chapter, a life, a note, the memorial and the records."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -7,10 +7,14 @@ from rich.text import Text
 from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.notes import due_text
+from sequelae.rules.state import KeptNote
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines
 from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
@@ -114,3 +118,13 @@ def records(all_records: Sequence[Record], width: int) -> Iterator[Paragraph]:
         yield Paragraph(lines=wrapped(record.text, width), character=record.character, wound=record.wound)
     if not all_records:
         yield plain_paragraph((_("There is no record yet: they come with wounds."), "dim"), width)
+
+
+def note(kept: KeptNote, width: int) -> Iterator[Paragraph]:
+    """Yield a note's dates and secrecy, and then its text."""
+    written = _("Written on {day}").format(day=format_day(kept.written_at))
+    facts = joined(written, due_text(kept, current_app().calendar), _("GM only") if kept.secret else "")
+    yield plain_paragraph((facts, "dim"), width)
+    yield _GAP
+    for line in kept.text.splitlines():
+        yield plain_paragraph(line, width) if line else _GAP

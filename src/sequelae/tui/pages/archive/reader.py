@@ -14,20 +14,24 @@ from textual.message import Message
 from sequelae.campaign.chronicle import Chronicle, Heading, Passage
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.text import fold
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive import paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph, ProsePane, Writer
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.labels import Panel
+from sequelae.tui.widgets.passages import SECRET
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 
-Subject = tuple[Literal["chapter", "life", "memorial", "records"], int]
-"""What the pane can show: its kind, then the number of a game session or the id of a character."""
+Subject = tuple[Literal["chapter", "life", "note", "memorial", "records"], int]
+"""What the pane can show: its kind, then the number of a game session or the id of a character or of a note."""
 
 FIRST_ROWS = 40
 """How many rows of each list are read at first. The rest are read once the cursor is halfway through these."""
 _SIDE_BY_SIDE_FROM = 72
+_NOTES = 2
+"""The place of the list of notes, which is shown only if there is a note to read."""
 
 
 def _chapter_row(heading: Heading) -> list[TextPart]:
@@ -37,7 +41,7 @@ def _chapter_row(heading: Heading) -> list[TextPart]:
 
 
 class Reader(Container):
-    """The lists of chapters, lives and records, beside a pane that shows the text of the selected item."""
+    """The lists of chapters, lives, notes and records, beside a pane that shows the text of the selected item."""
 
     DEFAULT_CSS = """
     Reader { layout: horizontal; }
@@ -58,12 +62,14 @@ class Reader(Container):
         self.lists: list[Rows[Subject]] = [
             Rows(Column(), Column(least=8)),
             Rows(Column(least=8), Column()),
+            Rows(Column(least=8), Column()),
             Rows(Column(least=8)),
         ]
         self._panels = [
             Panel(_("Chapters"), self.lists[0], classes="-flush"),
             Panel(_("Lives"), self.lists[1], classes="-flush"),
-            Panel(_("Remembered"), self.lists[2], classes="-flush"),
+            Panel(_("Notes"), self.lists[_NOTES], classes="-flush"),
+            Panel(_("Remembered"), self.lists[3], classes="-flush"),
         ]
         self.pane = ProsePane()
         self._frame = Panel("", self.pane, id="reading", classes="-flush")
@@ -95,20 +101,25 @@ class Reader(Container):
         return self.screen.focused is self.pane
 
     def show(self) -> None:
-        self._arrange()
         self._fill_lists()
+        if not self._is_listed(self._section):
+            self.focus_list(0)
+        self._arrange()
         self.update_pane()
         self.pane.lay_out()  # The theme may have changed.
 
     def on_resize(self) -> None:
         self._arrange()
 
+    def _is_listed(self, section: int) -> bool:
+        return section != _NOTES or bool(self.lists[_NOTES].keys)
+
     def _arrange(self) -> None:
         """Size the panels. A narrow screen shows only the list in use, above the pane."""
         stacked = self.app.size.width < _SIDE_BY_SIDE_FROM
         self.set_class(stacked, "-stacked")
         for index, panel in enumerate(self._panels):
-            panel.display = not stacked or index == self._section
+            panel.display = index == self._section if stacked else self._is_listed(index)
             # The app's style sheet, which sizes a panel by its content, would beat this widget's.
             panel.styles.height = 4 if panel is self._panels[-1] and not stacked else "1fr"
         self._frame.styles.height = "1fr"
@@ -127,7 +138,13 @@ class Reader(Container):
         self.lists[1].show(
             {("life", actor.id): [actor.name, (_("NPC") if actor.npc else "", "dim")] for actor in actors}
         )
-        self.lists[2].show({key: [title] for key, title in remembered.items()})
+        self.lists[3].show({key: [title] for key, title in remembered.items()})
+        notes = self._controller.cached("notes", partial(self._controller.views.notes, whole=False))
+        notes = sorted(notes, key=lambda note: fold(note.heading))
+        self._titles |= {("note", note.id): note.heading for note in notes}
+        self.lists[_NOTES].show(
+            {("note", note.id): [note.heading, SECRET.strip() if note.secret else ""] for note in notes}
+        )
 
     def _load_all_rows(self) -> None:
         if self._row_limit == FIRST_ROWS:
@@ -150,7 +167,8 @@ class Reader(Container):
         self.update_pane()
 
     def focus_next_list(self, direction: int) -> None:
-        self.focus_list((self._section + direction) % len(self.lists))
+        sections = list(filter(self._is_listed, range(len(self.lists))))
+        self.focus_list(sections[(sections.index(self._section) + direction) % len(sections)])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.screen.focused is not self.list and self.screen.focused in self.lists:
@@ -176,6 +194,8 @@ class Reader(Container):
                 return lambda width: paragraphs.chapters(chapters, self._edit_key(), self._opened, width)
             case "life", character:
                 return partial(paragraphs.life, chronicle.life(character), self._opened)
+            case "note", note:
+                return partial(paragraphs.note, self._controller.views.note(note))
             case "memorial", _number:
                 return partial(paragraphs.memorial, chronicle.memorial())
         return partial(paragraphs.records, chronicle.records())

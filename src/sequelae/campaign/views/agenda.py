@@ -1,0 +1,103 @@
+"""The agenda: what is coming for the characters in play, and the notes that will fall due, in order."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.views.convalescence import convalescence_in
+from sequelae.campaign.views.reading import Views
+from sequelae.i18n import _
+from sequelae.rules import notes
+from sequelae.rules.game import Game
+from sequelae.rules.state import Character, Condition, Incubation, Wound
+from sequelae.rules.timers import Timer, timers
+from sequelae.rules.wording.descriptions import complication_name, condition_name, remedy_name
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import capitalised
+from sequelae.value import Value
+
+AgendaKind = Literal["wound", "fit", "remedy", "grave", "condition-start", "condition-end", "waking", "heart", "note"]
+
+
+class AgendaItem(Value, kw_only=True):
+    """One thing that is coming, if nothing changes until then."""
+
+    at: int
+    kind: AgendaKind
+    text: str
+    character: int | None = None
+    name: str = ""
+    """The name of the character whom the item is about. It is empty for a note."""
+    wound: int | None = None
+    note: int | None = None
+    secret: bool = False
+    """Whether only the GM is told of the item."""
+
+
+def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -> tuple[AgendaKind, str]:
+    """Return the kind and the wording of a wound's next step, of its remedy, or of its complication turning grave."""
+    key = wound.complication or ""
+    if timer.kind == "remedy":
+        remedy = remedy_name(game, key, wound.complication_text)
+        return "remedy", _("The doctor tries a remedy: {remedy}").format(remedy=remedy)
+    if timer.kind == "neglect":
+        complication = complication_name(game, key, wound.complication_text)
+        return "grave", _("A complication turns grave: {complication}").format(complication=complication)
+    outlook = game.outlook(character, wound)
+    return "wound", joined(capitalised(outlook.next_step), game.location_label(wound.location), outlook.severity)
+
+
+def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | None:
+    """Return the item for a timer, or None for routine such as a bill or the points of a night's rest."""
+    kind: AgendaKind
+    secret = character.npc
+    match timer.kind, timer.subject:
+        case _kind, Wound() as wound:
+            kind, text = _wound_words(game, character, wound, timer)
+        case "onset", Incubation(condition=condition):
+            kind = "condition-start"
+            text = _("Starts: {condition}").format(condition=condition_name(game, condition.key, condition.label))
+            secret |= condition.secret
+        case "condition-end", Condition() as condition:
+            kind = "condition-end"
+            text = _("Ends: {condition}").format(condition=condition_name(game, condition.key, condition.label))
+            secret |= condition.secret
+        case "waking", _character:
+            kind = "waking"
+            text = _("Regains consciousness")
+        case "heart", _character:
+            kind = "heart"
+            text = _("Dies unless revived")
+        case _:
+            return None
+    number = timer.subject.number if isinstance(timer.subject, Wound) else None
+    return AgendaItem(
+        at=timer.at, kind=kind, text=text, character=character.id, name=character.name, wound=number, secret=secret
+    )
+
+
+def _character_items(context: CampaignContext, character: Character) -> Iterator[AgendaItem]:
+    game = context.game
+    for timer in timers(game, character, context.now):
+        if item := _timer_item(game, character, timer):
+            yield item
+    if character.open_wounds or character.points < game.max_points(character):
+        fit_at = convalescence_in(context, character, context.viewer).fit_at
+        if fit_at is not None and fit_at > context.now:
+            text = _("Likely to be fit again")
+            yield AgendaItem(
+                at=fit_at, kind="fit", text=text, character=character.id, name=character.name, secret=character.npc
+            )
+
+
+def agenda(views: Views) -> list[AgendaItem]:
+    """Return what is coming, the soonest first. Players are told nothing of NPCs, secret conditions or secret notes."""
+    with views.now() as context:
+        items = [
+            AgendaItem(at=note.due_at or 0, kind="note", text=note.heading, note=note.id, secret=note.secret)
+            for note in notes.coming(context.world)
+        ]
+        for character in context.world.on_table:
+            if character.active and (views.viewer.gm or not character.npc):
+                items += _character_items(context, character)
+    return sorted(items, key=lambda item: item.at)
