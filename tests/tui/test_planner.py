@@ -26,7 +26,7 @@ async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(wa
     before = ward.views.table()
     async with playing(ward) as gm:
         await gm.press("D")
-        assert re.search(r"normal care · Noor +day 10 +0 %", await gm.text())
+        assert re.search(r"normal care · Noor.* day 10 +0 %", await gm.text())
         await gm.press("3", "w", "enter")
         assert "has healed" in await gm.text()
         assert ward.views.table() == before
@@ -41,11 +41,32 @@ async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(wa
 async def test_one_form_sets_the_care_of_all_the_wounded_and_then_of_one(ward):
     wound(ward, "Bastien", 3, state="stable")
     async with playing(ward) as gm:
-        await gm.press("D", "tab", "left", "enter")
+        await gm.press("D", "tab", "tab", "left", "enter")
         assert "This plan is likely to kill Bastien" in await gm.text()
-        await gm.press("down", "tab", "right", "right", "enter", "1", "d", "enter", "enter")
+        await gm.press("down", "tab", "tab", "right", "right", "enter", "1", "d", "enter", "enter")
         levels = [ward.views.character(name).care.level for name in ("Éloïse", "Bastien", "Noor")]
         assert levels == ["none", "intensive", "none"]
+
+
+async def test_places_are_compared_and_one_choice_sets_the_whole_plan(ward):
+    play(ward, actions.EditCharacter("Éloïse", {"money": 100}))
+    play(ward, actions.WriteNote("Pay Kosta", due="1d"))
+    async with playing(ward) as gm:
+        await gm.press("D")
+        shown = await gm.text()
+        assert "Éloïse has 100 credits" in shown
+        assert re.search(r"a hospital +day .* would owe", shown)
+        await gm.press("tab", "h", "enter", "2", "d")
+        assert "likely to pay 300 credits in all, and to owe 200 credits" in await gm.text()
+        await gm.press("enter")
+        assert "stopped because a note is due" in await gm.text()
+        await gm.press("enter")
+        assert "Now due: Pay Kosta" in await gm.text()
+        await gm.press("enter")
+        patient = ward.views.character("Éloïse")
+        assert (ward.views.table().clock, patient.money) == (2 * DAY, -200)
+        assert (patient.care.helper, patient.care.treats) == (None, True)
+        assert patient.care.options == {"skill": 65, "hygiene": "good", "equipment": "hospital"}
 
 
 async def test_it_warns_of_a_fire_but_not_that_a_foe_lacks_care(ward):

@@ -193,7 +193,7 @@ async def test_a_care_plan_takes_the_best_doctor(street):
         await gm.press("p")
         assert "Noor (65)" in await gm.text()
         await gm.press("enter")
-        assert street.views.character("Éloïse").care_text == "normal care · Noor"
+        assert street.views.character("Éloïse").care_text == "normal care · Noor · treats complications"
 
 
 async def test_a_correction_needs_a_reason_and_the_journal_keeps_it(street):

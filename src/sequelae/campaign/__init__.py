@@ -14,6 +14,8 @@ from sequelae.campaign.access.credentials import (
 from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder
 from sequelae.campaign.access.invitations import Invitation, Invitations
 from sequelae.campaign.access.viewer import GM, Viewer
+from sequelae.campaign.actions.care import COST, SUPPLY, TREATS
+from sequelae.campaign.actions.time import DURATION, THROUGH
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
@@ -31,6 +33,7 @@ from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views import sheet_json
 from sequelae.campaign.views.action_inputs import form_fields, suggestions
 from sequelae.campaign.views.attack_preview import WeaponChance, ammunition_notice, attack_preview, weapon_chances
+from sequelae.campaign.views.care_plans import CareForecast, place_forecasts
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,
@@ -97,7 +100,8 @@ from sequelae.campaign.views.sheets import (
 )
 from sequelae.campaign.views.spoils import Fallen, fallen, spoils
 from sequelae.campaign.views.treatment_odds import aid_odds, remedy_odds, surgery_odds
-from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
+from sequelae.campaign.workflows.care_draft import Bill, CareDraft
+from sequelae.campaign.workflows.drafts import Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send

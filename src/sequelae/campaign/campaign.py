@@ -15,6 +15,7 @@ from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Action
 from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.downtime import Downtime
 from sequelae.campaign.actions.striking import Impossible
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
@@ -272,9 +273,13 @@ class Campaign:
         undoable = rights.is_undoable(context, action)
         by_gm = context.viewer.gm and not player
         details = ActionDetails(action.kind, action.as_stored(), player or self.author, undoable, rerolls, by_gm)
-        return recorder.record(
-            context.loader.connection, details, context.loader.loaded, context.world, context.events, context.striking
+        connection = context.loader.connection
+        action_id = recorder.record(
+            connection, details, context.loader.loaded, context.world, context.events, context.striking
         )
+        if isinstance(action, Downtime):
+            action.close_requests(connection, action_id)
+        return action_id
 
     def undo(self, expected: int | None = None) -> Step:
         """Take back the last action. With `expected`, refuse unless the action has that id."""

@@ -25,6 +25,14 @@ def without_npc_skill(world: World, character: Character) -> Character:
     return replace(character, care=replace(care, helper=doctor.id if doctor else None, options=options))
 
 
+def without_hidden_payer(world: World, character: Character) -> Character:
+    """Return the character without the id of whoever pays for their care, unless the players can see that payer."""
+    payer = world.characters.get(character.care.payer or 0)
+    if character.care.payer is None or (payer and not payer.hidden):
+        return character
+    return replace(character, care=replace(character.care, payer=None))
+
+
 def party_member(view: CharacterView) -> CharacterView:
     """Return what a player sees of another player's character: their state and wounds, but not their sheet."""
     totals = {location: dict.fromkeys(columns, 0) for location, columns in view.totals.items()}
@@ -82,6 +90,7 @@ def npc_in_words(view: CharacterView) -> CharacterView:
         treated_wound=None,
         care=Care(level=""),
         care_text="",
+        care_payer=None,
         wounds=[],
         sequelae=[],
         former_sequelae=[],

@@ -1,17 +1,16 @@
 """A stretch of downtime: care plans, time and the GM's decisions, as one action."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Self
 
 import msgspec
+from sqlalchemy import Connection
 
 from sequelae.campaign.actions.base import Action, NestedAction, load_action
-from sequelae.campaign.actions.inputs import Option
-from sequelae.campaign.actions.offers import CommandLine, Topic
-from sequelae.campaign.actions.time import DURATION, THROUGH, first_stop, time_taken
+from sequelae.campaign.actions.time import first_stop, time_taken
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.events import Event
@@ -20,6 +19,7 @@ from sequelae.rules.fields import RawValues
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.descriptions import condition_name
+from sequelae.store import requests as request_store
 from sequelae.value import Value, replace
 
 LONGEST_RECOVERY = 5 * 365 * DAY
@@ -45,17 +45,15 @@ class _StoredDowntime(Value, forbid_unknown_fields=True):
     decisions: list[NestedAction | None]
     duration: str | None = None
     through: bool = False
+    requests: tuple[tuple[int, int], ...] = ()
 
 
 class Downtime(Action):
     """Set care plans, then pass time, with the GM's decision at each danger, all as one action."""
 
     kind = "downtime"
-    command = CommandLine(
-        "downtime", Topic.TIME, N_("Pass time until the party is fit, or for a duration. It stops as advance does.")
-    )
 
-    duration: Annotated[str | None, Option(DURATION, metavar="DURATION", spelling="--for")] = None
+    duration: str | None = None
     """How long to wait. None waits until nothing more is due for the player characters or anyone in `plans`."""
     plans: Sequence[Action] = ()
     decisions: Sequence[Action | None] = ()
@@ -64,10 +62,33 @@ class Downtime(Action):
     None means to make the dangerous roll. An action is performed before the roll. The clock stops at the first danger
     that has no decision.
     """
-    through: Annotated[bool, Option(THROUGH)] = False
+    through: bool = False
     """Whether to roll every danger without stopping."""
+    requests: Sequence[tuple[int, int]] = ()
+    """The players' requests that this carries out. Each gives a request's number and its step's index in `plans`."""
+
+    def _check_requests(self, connection: Connection) -> None:
+        """Refuse if a request has been settled in another way since the downtime was planned."""
+        for number, _index in self.requests:
+            request = request_store.find(connection, number)
+            is_waiting = request and request.state in ("proposed", "waiting") and not request.answers
+            is_played_again = request and request_store.taken_back(connection, [request])
+            if not (is_waiting or is_played_again):
+                message = _("Request #{number} is no longer waiting, so no time has passed. Try again.")
+                raise Refused(message.format(number=number))
+
+    def close_requests(self, connection: Connection, action_id: int) -> None:
+        """Mark the requests as done by this downtime, which has just been saved under that id."""
+        for number, index in self.requests:
+            if request := request_store.find(connection, number):
+                request.state = "done"
+                request.action = self.plans[index].as_stored()
+                request.action_id = action_id
+                request_store.save(connection, request)
 
     def apply(self, context: CampaignContext) -> None:
+        self._check_requests(context.loader.connection)
+        context.is_routine = True
         mark = len(context.events)
         for plan in self.plans:
             plan.apply(context)
@@ -108,7 +129,7 @@ class Downtime(Action):
         decoded = msgspec.convert(stored, _StoredDowntime)
         plans = [load_action(*plan) for plan in decoded.plans]
         decisions = [load_action(*decision) if decision else None for decision in decoded.decisions]
-        return cls(decoded.duration, plans, decisions, decoded.through)
+        return cls(decoded.duration, plans, decisions, decoded.through, decoded.requests)
 
     def rerolled(self) -> Action:
         return replace(self, decisions=())
@@ -116,5 +137,6 @@ class Downtime(Action):
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return a downtime that lasts as long as this one did, and does not stop at any new danger."""
         if not (seconds := time_taken(events)):
-            return self
-        return replace(self, duration=f"{seconds}s", decisions=[*self.decisions, *[None] * limits.EVENTS])
+            return replace(self, requests=())
+        decisions = [*self.decisions, *[None] * limits.EVENTS]
+        return replace(self, duration=f"{seconds}s", decisions=decisions, requests=())

@@ -15,7 +15,9 @@ from sequelae.rules import wounds
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.fields import RawValues, TextField, parse_values
 from sequelae.rules.game import Game
+from sequelae.rules.places import check_places
 from sequelae.rules.raw_tables import Data, leaves, nested, table_at
+from sequelae.rules.state import Care
 from sequelae.rules.tables import rule_refusal
 from sequelae.rules.turns import round_number
 from sequelae.rules.wording.phrases import joined
@@ -74,6 +76,17 @@ def _check_tables(context: CampaignContext) -> None:
             raise rule_refusal(f"catalogue.prostheses.{key}.effects.{touched}", cause)
     for key, weapon in game.tables.catalogue.weapons.items():
         _check_starter(context, f"catalogue.weapons.{key}.options", weapon.options)
+    _check_places(context)
+
+
+def _check_places(context: CampaignContext) -> None:
+    """Refuse a place of care that no patient could ever be given."""
+    check_places(context.game)
+    for key, place in context.game.tables.places.items():
+        try:
+            context.game.check_care(context, Care(level=place.level, options=dict(place.options)))
+        except Refused as refusal:
+            raise rule_refusal(f"places.{key}", str(refusal).rstrip(".")) from None
 
 
 def _check_starter(context: CampaignContext, key: str, options: RawValues) -> None:

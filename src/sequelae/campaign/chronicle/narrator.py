@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in, doer, is_part_of_a_blow
-from sequelae.campaign.journal.entries import Entry
+from sequelae.campaign.journal.entries import Entry, folded
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE
@@ -18,7 +18,7 @@ from sequelae.rules.events.care import BecameStable, CareEnded, CarePlanned, Com
 from sequelae.rules.events.characters import Arrived, CharacterAdded, PresenceChanged, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
 from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, KnockedOut, Woke
-from sequelae.rules.events.remedies import ComplicationTurnedGrave, RemedyTried
+from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import listed, place, rounded_duration, sentence, with_asides
@@ -121,6 +121,9 @@ class Narrator:
             (entry.action, entry.event.character) for entry in entries if isinstance(entry.event, Amputated)
         }
         self._breaks = {(entry.action, entry.event.character) for entry in entries if _breaks_prosthesis(entry.event)}
+        payments = (entry for entry in entries if isinstance(entry.event, CarePaid))
+        self._bills = {bill.id: bill for bill in folded(payments, sources.game)}
+        """Each patient's whole bill, by the id of its last payment."""
 
     def _is_main_character(self, event: Event) -> bool:
         """Say whether the event is about the party or the hero, whose wounds get a sentence each."""
@@ -201,6 +204,9 @@ class Narrator:
         elif isinstance(event, CharacterAdded):
             if entry.is_notable and not self._simultaneous(Arrived, entry):
                 self._add_to_group("joins", event)
+        elif isinstance(event, CarePaid):
+            if bill := self._bills.get(entry.id):
+                yield bill.text, bill.tone
         elif isinstance(event, PointsRecovered):
             told = (
                 not self._fight

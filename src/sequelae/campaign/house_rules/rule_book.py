@@ -85,6 +85,9 @@ def _choices(game: Game, types: Mapping[str, str], key: str, value: object) -> M
         return (
             location_field(game, None).choices if last == "covers" else {"types": types, "parts": PARTS}.get(last, {})
         )
+    if key.startswith("places."):
+        options = {field.key: field.choices for field in game.care_fields}
+        return game.care_levels if last == "level" else options.get(last, {})
     if key == "usual_body":
         return body_field(game).choices
     if not isinstance(value, str) or last in _WORDS:

@@ -32,7 +32,7 @@ class RuleNames:
         fields = (*game.weapon_fields, *game.attack_fields, *game.aid_fields, *game.care_fields)
         fields += tuple(game.combat.fields) if game.combat else ()
         self._choices = {item.key: item.choices for item in fields}
-        self._labels = {item.key: item.label for item in game.weapon_fields}
+        self._labels = {item.key: item.label for item in (*game.care_fields, *game.weapon_fields)}
         any_choice = {key: label for item in fields for key, label in item.choices.items()}
         places = {key: location.label for key, location in game.locations.items()}
         types = {key: kind.label for key, kind in game.damage_types.items()}
@@ -42,6 +42,7 @@ class RuleNames:
             "complications": tables.complications,
             "sequelae": tables.sequelae,
             "effects": tables.sequelae,
+            "places": tables.places,
             "bodies": tables.bodies,
             "condition_presets": tables.condition_presets,
             "catalogue.armour": tables.catalogue.armour,

@@ -8,7 +8,9 @@ from sequelae.rules.events import Event, Tone, Wording
 from sequelae.rules.events.care import PointsRecovered
 from sequelae.rules.events.conditions import UNNAMED, ConditionResisted, ConditionTookPoints
 from sequelae.rules.events.harm import HitTaken
+from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.game import Game
+from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.store.journal import Recorded
 from sequelae.value import Value, replace
@@ -87,9 +89,24 @@ def _recurrence_key(event: Event) -> Hashable:
     """Return a key that all the recurrences of an event share, or None if its kind does not recur."""
     if isinstance(event, PointsRecovered):
         return event.kind, event.character
+    if isinstance(event, CarePaid):
+        return event.kind, event.character, event.payer_name
     if isinstance(event, ConditionTookPoints) or (isinstance(event, ConditionResisted) and not event.success):
         return event.kind, event.character, event.condition
     return None
+
+
+def _whole_bill(payments: list[CarePaid], game: Game) -> Wording:
+    """Return the words for several days of one patient's care that the same character has paid for."""
+    last = payments[-1]
+    form = _("{name} pays {money} for {count} days of care")
+    if last.payer_name:
+        form = _("{by} pays {money} for {count} days of {name}'s care")
+    money = money_text(game, sum(payment.cost for payment in payments))
+    text = form.format(by=last.payer_name, name=last.name, money=money, count=len(payments))
+    if any(payment.runs_into_debt for payment in payments):
+        return Wording(_("{payment}, and runs into debt").format(payment=text), tone="bad")
+    return Wording(text)
 
 
 def _summed_up(run: list[Entry], game: Game) -> Entry:
@@ -109,6 +126,9 @@ def _summed_up(run: list[Entry], game: Game) -> Entry:
         condition = last.condition.words(game)
         words = form.format(name=last.name, points=counted_points(loss, game), count=len(run), condition=condition)
         return replace(run[-1], text=words, detail="")
+    if len(run) > 1 and isinstance(last, CarePaid):
+        bill = _whole_bill([event for event in events if isinstance(event, CarePaid)], game)
+        return replace(run[-1], text=bill.text, tone=bill.tone)
     return run[-1]
 
 

@@ -3,6 +3,7 @@
 The action is saved in the same transaction that closes the request.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -17,10 +18,12 @@ from sequelae.campaign.requests import timing
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
 from sequelae.rules.durations import parse_duration
+from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import Attacked
 from sequelae.rules.events.storage import StoredEvent, to_stored
 from sequelae.rules.fields import SKILL
+from sequelae.rules.game import Game
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
 from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers
@@ -50,12 +53,17 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
     events = [recorded.event for recorded in journal.events_of(connection, request.action_id) if not recorded.undone]
     if not any(isinstance(event, TimePassed) and event.stopped for event in events):
         return None
-    if not isinstance(action, Advance | Downtime):
+    return remainder(action, events, whole.game, whole.now)
+
+
+def remainder(action: Action, events: Sequence[Event], game: Game, now: int) -> Action:
+    """Return the action that passes the rest of a wait's time. `events` are those of the part that has passed."""
+    if not isinstance(action, Advance | Downtime) or not action.duration:
+        if isinstance(action, Downtime):
+            return Downtime()
         return action.with_risks(0) if isinstance(action, Wait) else action
-    if not action.duration:
-        return Downtime()
     taken = time_taken(events)
-    duration = parse_duration(action.duration, whole.game.tables.time_scale(whole.now - taken))
+    duration = parse_duration(action.duration, game.tables.time_scale(now - taken))
     rolls = (roll.value for event in events if isinstance(event, TimePassed) for roll in event.rolls)
     return type(action)(f"{duration.seconds(rolls) - taken}s")
 
@@ -161,7 +169,7 @@ class RequestRunner:
         action = action_of(request)
         answers = answers_of(request, self.given, self.played)
         context = self.gm_context(answers)
-        context.is_routine = isinstance(action, Downtime) or timing.is_between_sessions(context)
+        context.is_routine = timing.is_between_sessions(context)
         outcome = None
         if timing.is_outdated(context, request):
             request.lapse("moved-on")

@@ -143,7 +143,7 @@ def _rest(game: Game, patient: Character) -> Care | None:
         or patient.care.level in game.doctored_levels
     ):
         return None
-    plans = (Care(level=level) for level in game.care_levels if level not in game.doctored_levels)
+    plans = (replace(patient.care, level=level) for level in game.care_levels if level not in game.doctored_levels)
     return next((plan for plan in plans if game.recovery(replace(patient, care=plan))), None)
 
 
@@ -158,7 +158,7 @@ def _allys_care(context: RulesContext, patient: Character) -> Care | None:
     if (doctor := next(iter(aid.allies(aid.skilled(context, game.care_skill), patient)), None)) is None:
         return None
     level = care.level if care.level in game.doctored_levels else game.doctored_levels[0]
-    plan = Care(level=level, helper=doctor.id, options=care.options)
+    plan = replace(care, level=level, helper=doctor.id, treats=care.treats or not care.has_doctor)
     worse = _kills(_recoveries(*under(context, patient, plan))) > _kills(_recoveries(context, patient))
     return None if worse and not game.outlook(patient, patient.open_wounds[0]).warning else plan
 

@@ -9,6 +9,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules.events import Event
 from sequelae.rules.events.possessions import Awarded, Paid, Received
+from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
 from sequelae.store.journal import Selection
@@ -58,6 +59,9 @@ def _wealth_changes(event: Event, character: int, wealth_keys: list[str]) -> Ite
     elif isinstance(event, Received):
         sign = 1 if event.character == character else -1
         yield from ((MONEY.key, sign * thing.count) for thing in event.things if thing.sort == "money")
+    elif isinstance(event, CarePaid):
+        is_payer = event.by.id == character if event.by else not event.is_paid_by_another
+        yield MONEY.key, -event.cost if is_payer else 0
     for key, old, new in _edited_numbers(event):
         if key in wealth_keys:
             yield key, (new or 0) - (old or 0)
@@ -95,9 +99,9 @@ def growth(views: Views, character: int) -> list[Growth]:
     """
     if views.character(character).known != "all":
         return []
-    kinds = [SheetEdited.kind, Awarded.kind, Paid.kind, Received.kind]
+    kinds = [SheetEdited.kind, Awarded.kind, Paid.kind, Received.kind, CarePaid.kind]
     own = views.story_entries(Selection(character=character, kinds=kinds))
-    given = views.story_entries(Selection(by=character, kinds=[Received.kind]))
+    given = views.story_entries(Selection(by=character, kinds=[Received.kind, CarePaid.kind]))
     entries = sorted([*own, *given], key=lambda entry: entry.session)
     titles = {0: _("Before the first game session")}
     for session in views.sessions():

@@ -122,7 +122,8 @@ def sheet_for(viewer: Viewer, game: Game, world: World, character: Character) ->
     """Return the view of a character, without what the viewer may not know."""
     if viewer.gm:
         return character_view(game, world, character)
-    view = character_view(game, world, secrecy.without_npc_skill(world, character))
+    known = secrecy.without_hidden_payer(world, secrecy.without_npc_skill(world, character))
+    view = character_view(game, world, known)
     if viewer.owns(character):
         return view
     return secrecy.npc_in_words(view) if character.npc else secrecy.party_member(view)

@@ -17,6 +17,7 @@ from sequelae.campaign.views.sheets import (
 )
 from sequelae.i18n import _
 from sequelae.rules import aid, skills
+from sequelae.rules.care import payer_of
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
@@ -24,6 +25,7 @@ from sequelae.rules.events import Tone
 from sequelae.rules.game import Game, total
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import (
+    Care,
     Character,
     Condition,
     Incubation,
@@ -36,7 +38,7 @@ from sequelae.rules.state import (
 from sequelae.rules.timers import Timer, timers
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
-from sequelae.rules.wording.descriptions import options_text, piece_text
+from sequelae.rules.wording.descriptions import money_text, options_text, piece_text, place_name
 from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
 from sequelae.value import replace
@@ -311,6 +313,22 @@ def _state(
     return _("unhurt"), "good"
 
 
+def _care_text(game: Game, care: Care, doctor: str, payer: str) -> str:
+    """Return a care plan in words. The options that come with its place are not repeated."""
+    place = game.tables.places.get(care.place)
+    options = {key: value for key, value in care.options.items() if not place or place.options.get(key) != value}
+    return joined(
+        place_name(game, care.place) if care.place else "",
+        _(game.care_levels[care.level]),
+        doctor,
+        options_text(game.care_fields, options),
+        _("{money} a day").format(money=money_text(game, care.cost)) if care.cost else "",
+        _("paid by {name}").format(name=payer) if payer and care.cost else "",
+        _("treats complications") if care.treats else "",
+        _("using {item}").format(item=care.supply) if care.supply else "",
+    )
+
+
 def character_view(game: Game, world: World, character: Character) -> CharacterView:
     """Return the uncensored view of a character. `reading.sheet_for` censors it for a viewer."""
     now = world.clock
@@ -332,6 +350,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
     conditions = _condition_views(game, character, now)
     state, tone = _state(game, character, wounds, conditions, sequelae, treating)
     care = character.care
+    payer = payer_of(world, character)
+    payers_name = None if payer is character else payer.name
     tested = game.tested_attributes(character)
     columns = (*game.armour_columns, *game.armour_extras)
     return CharacterView(
@@ -360,9 +380,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         treated_by=name_of(treatment.helper if treatment else None),
         treating=treating,
         care=care,
-        care_text=joined(
-            _(game.care_levels[care.level]), name_of(care.helper) or "", options_text(game.care_fields, care.options)
-        ),
+        care_text=_care_text(game, care, name_of(care.helper) or "", payers_name or ""),
+        care_payer=payers_name,
         care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
         notes=character.notes,
         secret=character.secret,

@@ -249,6 +249,11 @@ class OngoingJson(TypedDict):
 class CareJson(TypedDict):
     level: str
     options: Mapping[str, object]
+    place: str | None
+    cost: int
+    payer: str | None
+    treats: bool
+    supply: str | None
     text: str
     ended: bool
     """Always false, because `level` and `options` are those of the plan in force."""
@@ -312,7 +317,17 @@ def character(view: CharacterView) -> CharacterJson:
         treating=view.treating,
         treatment=treatment,
         ongoing=[OngoingJson(kind=harm.kind, location=harm.location, text=harm.text) for harm in view.ongoing],
-        care=CareJson(level=view.care.level, options=view.care.options, text=view.care_text, ended=False),
+        care=CareJson(
+            level=view.care.level,
+            options=view.care.options,
+            place=view.care.place or None,
+            cost=view.care.cost,
+            payer=view.care_payer,
+            treats=view.care.treats,
+            supply=view.care.supply or None,
+            text=view.care_text,
+            ended=False,
+        ),
         attributes=_stats(view.attributes),
         skills=_stats(view.skills),
         armour=[_piece(piece) for piece in view.armour],

@@ -292,6 +292,8 @@ class CharacterView(Value, kw_only=True):
     treating: str | None
     care: Care
     care_text: str
+    care_payer: str | None
+    """The name of whoever pays for the care, or None if the patient does or the viewer may not know."""
     care_warning: str
     notes: str
     secret: str

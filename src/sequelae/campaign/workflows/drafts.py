@@ -2,12 +2,12 @@
 
 from typing import Protocol
 
-from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
+from sequelae.campaign.actions import Action, Downtime, EndCondition, GiveAid, Release
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.requests.queue import Awaited, Requests
-from sequelae.campaign.views.convalescence import suggested_care
+from sequelae.campaign.requests.runner import remainder
 from sequelae.campaign.views.danger import roll_risk
 from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import TableView, Views
@@ -157,6 +157,13 @@ class TimeDraft:
         only_waited = all(isinstance(event, TimePassed) for event in outcome.events)
         return bool(outcome.danger) and not outcome.elapsed and only_waited
 
+    @property
+    def rest(self) -> Action | None:
+        """The action that passes the remaining time, if a note that fell due has stopped this wait."""
+        if not self.outcome.stopped_by_note:
+            return None
+        return remainder(self.action, self.outcome.events, self._campaign.game, self.outcome.clock)
+
     def commit(self) -> Outcome:
         """Save the previewed action.
 
@@ -168,67 +175,3 @@ class TimeDraft:
         except Outdated as outdated:
             self.outcome = outdated.preview
             raise
-
-
-def _wounded(character: CharacterView) -> bool:
-    return any(wound.state != "healed" for wound in character.wounds)
-
-
-class CareDraft:
-    """The care plans with which a downtime will begin."""
-
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
-        self.plans: dict[object, SetCare] = {}
-        """Each patient's care plan, by id. The plans start as `suggested_care` gives them for the party and allies."""
-        self.refresh()
-        friends = [member.id for member in self.party if member.side in ("party", "ally")]
-        for key, care in suggested_care(self.views, friends).items():
-            self.plans[key] = SetCare(key, care.level, care.helper, care.options)
-        self._suggested = dict(self.plans)
-        self.refresh()
-
-    @property
-    def chosen(self) -> set[object]:
-        """The ids of the patients whose plan the GM chose, as opposed to a suggested plan."""
-        return {key for key, plan in self.plans.items() if plan is not self._suggested.get(key)}
-
-    def refresh(self) -> None:
-        """Preview the plans again, after the campaign has changed."""
-        if self.plans:
-            self.add(Batch([]))
-        else:
-            self.views = self._campaign.views
-            self.table = self.views.table(healed=False)
-
-    def add(self, action: Action) -> Outcome:
-        """Add a `SetCare` or a batch of them. Each replaces its patient's earlier plan."""
-        added = action.actions if isinstance(action, Batch) else [action]
-        plans = self.plans | {plan.character: plan for plan in added if isinstance(plan, SetCare)}
-        outcome = self._campaign.preview(Batch(list(plans.values())))
-        self.plans = plans
-        self.views = outcome.views
-        self.table = outcome.table
-        return outcome
-
-    @property
-    def party(self) -> list[CharacterView]:
-        """The player characters, the wounded first, then the NPCs who have something to heal, with the foes last."""
-        ailing = (member for member in self.table.characters if not member.npc or _wounded(member) or member.conditions)
-        party = (member for member in ailing if member.active)
-        return sorted(party, key=lambda member: (member.npc, member.side == "foe", not _wounded(member)))
-
-    def treated_with(self, patient: CharacterView) -> list[int]:
-        """Return the ids of the patients to whom a change of this patient's plan also applies, this patient included.
-
-        Wounded player characters with the same care are changed together, except those whose plan the GM has chosen.
-        """
-        unplanned = (member for member in self.party if member.id not in self.chosen)
-        alike = [
-            member.id for member in unplanned if _wounded(member) and not member.npc and member.care == patient.care
-        ]
-        return alike if patient.id in alike else [patient.id]
-
-    def lasting(self, duration: str | None, answers: Answers | None = None) -> TimeDraft:
-        """Return the draft of the downtime itself. With no duration, it lasts until everyone is fit."""
-        return TimeDraft(self._campaign, Downtime(duration, list(self.plans.values())), answers)

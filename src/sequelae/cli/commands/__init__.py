@@ -10,6 +10,7 @@ from sequelae.cli.commands import (
     campaigns,
     characters,
     declared,
+    downtime,
     exchange,
     fights,
     gear,
@@ -25,6 +26,7 @@ from sequelae.cli.commands import (
 from sequelae.cli.registry import Command
 
 _WRITTEN = (
+    downtime,
     campaigns,
     characters,
     gear,

@@ -1,6 +1,6 @@
 """The events of remedies, grave complications and the price of care."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Event, PartyDoerOnly, Public, Wording
@@ -8,6 +8,7 @@ from sequelae.rules.events.care import Treated
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import complication_name, money_text, remedy_name
 from sequelae.rules.wording.phrases import joined, test_text, with_result, wound_name
+from sequelae.value import replace
 
 GraveCause = Literal["neglect", "operation", "gm"]
 _GRAVE_CAUSES = {
@@ -61,12 +62,22 @@ class CarePaid(Event):
     cost: Public[int]
     runs_into_debt: PartyDoerOnly[bool] = False
     """Whether this is the payment with which the payer's money falls below 0."""
+    is_paid_by_another: Public[bool] = False
+    """Whether someone else pays. It is set only in the players' copy, from which a hidden payer is left out."""
+
+    def redacted(self) -> Self:
+        return replace(self, is_paid_by_another=self.by is not None)
+
+    @property
+    def payer_name(self) -> str:
+        """The name of the payer as the reader may know it, or nothing if the patient pays."""
+        return self.doer_name or (_("Someone") if self.is_paid_by_another else "")
 
     def describe(self, game: Game) -> Wording:
-        form = (
-            _("{by} pays {money} for a day of {name}'s care") if self.by else _("{name} pays {money} for a day of care")
-        )
-        text = form.format(by=self.doer_name, name=self.name, money=money_text(game, self.cost))
+        form = _("{name} pays {money} for a day of care")
+        if self.payer_name:
+            form = _("{by} pays {money} for a day of {name}'s care")
+        text = form.format(by=self.payer_name, name=self.name, money=money_text(game, self.cost))
         if self.runs_into_debt:
             return Wording(_("{payment}, and runs into debt").format(payment=text), tone="bad")
         return Wording(text)

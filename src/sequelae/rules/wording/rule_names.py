@@ -36,6 +36,8 @@ NAMES = {
     "remedy": N_("remedy"),
     "remedy_name": N_("name of the remedy"),
     "places": N_("places of care"),
+    "places.level": N_("level of care"),
+    "places.options": N_("what it offers"),
     "cost": N_("cost of a day"),
     "onset": N_("incubation"),
     "complications": N_("complications"),

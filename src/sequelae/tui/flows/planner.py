@@ -1,11 +1,13 @@
 """The downtime planner. The GM sets the party's care and a duration, previews the timeline, and saves one action."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from textual.app import ComposeResult
 
 from sequelae.campaign import (
+    Bill,
     CareDraft,
+    CareForecast,
     CharacterView,
     Convalescence,
     Dangers,
@@ -16,17 +18,23 @@ from sequelae.campaign import (
     convalescences,
     dangers,
     percent,
+    place_forecasts,
     risk_text,
     risk_tone,
 )
 from sequelae.errors import Refused
-from sequelae.i18n import _, labelled
+from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.durations import parse_duration
+from sequelae.rules.game import Game
+from sequelae.rules.state import KeptNote
+from sequelae.rules.wording.descriptions import money_text
+from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import waiting
 from sequelae.tui.flows.care import CareForm
+from sequelae.tui.flows.place_comparison import place_comparison
 from sequelae.tui.flows.timeline import timeline
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl
@@ -38,6 +46,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
 
 _MOST_WARNINGS = 4
+_MOST_NOTES = 2
 
 
 def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPart:
@@ -70,6 +79,35 @@ def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping
     return [*found[:_MOST_WARNINGS], (_("and {count} more warnings").format(count=more), "dim")]
 
 
+def _debts(game: Game, bills: list[Bill]) -> Iterator[TextPart]:
+    """Yield a warning for each payer who has less money than all their likely bills."""
+    for payer in {bill.payer.id: bill.payer for bill in bills}.values():
+        total = sum(bill.amount for bill in bills if bill.payer.id == payer.id)
+        if total > payer.money:
+            words = _("likely to pay {bill} in all, and to owe {debt}").format(
+                bill=money_text(game, total), debt=money_text(game, total - payer.money)
+            )
+            yield _warning("!", payer.name, words, "bad")
+
+
+def _requests(care: CareDraft) -> Iterator[TextPart]:
+    """Yield the players' requests that the downtime carries out, then those that it cannot."""
+    if care.granted:
+        summaries = "; ".join(request.summary for request in care.granted)
+        yield labelled(_("Requests carried out"), summaries), "good"
+    for left in care.left:
+        yield f"! {left.text}", "bad"
+
+
+def _notes(due: list[KeptNote]) -> Iterator[TextPart]:
+    """Yield the first notes that fall due. Time stops at each of them."""
+    for note in due[:_MOST_NOTES]:
+        words = _("Stops on {day} for a note").format(day=format_day(note.due_at or 0))
+        yield labelled(words, shortened(note.title or " ".join(note.text.split()))), "accent"
+    if more := len(due[_MOST_NOTES:]):
+        yield ngettext("and {count} more note", "and {count} more notes", more).format(count=more), "dim"
+
+
 async def _confirm(controller: Controller, preview: Outcome, *, changed: bool) -> bool:
     notice = _("The campaign changed meanwhile: this is the new timeline.") if changed else ""
     keys = {"enter": _("Confirm"), "escape": _("Back to the plan")}
@@ -89,6 +127,9 @@ class Planner(Form[Outcome]):
         self._ahead: dict[int, Convalescence] = {}
         self._dangers: Dangers = {}
         self._forecast_of: Views | None = None
+        self._places: dict[int, list[CareForecast]] = {}
+        self.saved: TimeDraft | None = None
+        """The draft of the downtime, once it is saved."""
         self.rows: Rows[int] = Rows(
             Column(_("Name"), least=8),
             Column(_("State"), least=12),
@@ -111,7 +152,7 @@ class Planner(Form[Outcome]):
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
 
     def edits(self) -> dict[str, object]:
-        return super().edits() | ({"plans": self._care.plans} if self._care.chosen else {})
+        return super().edits() | ({"plans": self._care.chosen} if self._care.chosen else {})
 
     def _row(self, character: CharacterView) -> list[TextPart]:
         ahead = self._ahead.get(character.id)
@@ -141,18 +182,57 @@ class Planner(Form[Outcome]):
         if views is not self._forecast_of:
             self._ahead = convalescences(views, [character.id for character in party])
             self._forecast_of = views
+            self._places = {}
         self._dangers = dangers(views, self._ahead)
         self.rows.show({character.id: self._row(character) for character in party})
         compute_in_background(self, self._dangers.values(), self.refresh_preview)
         drawn = _warnings(party, self._dangers, self._ahead)
         if any(forecast.need in ("aid", "release") for forecast in self._ahead.values()):
             drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
+        until = self._end()
+        bills = self._care.bills(self._ahead, until)
+        drawn += _debts(self._controller.game, bills)
+        drawn += _requests(self._care)
+        drawn += _notes(self._care.notes_due(until or self._everyone_fit_at()))
+        drawn += self._comparison(bills)
         if self._care.plans:
             drawn.append((_("* New care, which starts with this downtime."), "aside"))
         if (session := self._care.table.session) and session.ended_at is None:
             reminder = _("Game session {number} has not ended, so this time will count in it.")
             drawn.append((reminder.format(number=session.number), "aside"))
         return lines(self._span(), *drawn)
+
+    def _end(self) -> int | None:
+        """Return the latest time at which the typed duration can end, or None if no duration can be read."""
+        now = self._care.table.clock
+        try:
+            return now + parse_duration(self.get_text("duration"), self._controller.game.tables.time_scale(now)).longest
+        except Refused:
+            return None
+
+    def _everyone_fit_at(self) -> int | None:
+        """Return when the last player character is likely to be fit, or None if one of them has no likely day."""
+        ahead = [self._ahead[member.id] for member in self._care.party if not member.npc and member.id in self._ahead]
+        times = [forecast.fit_at for forecast in ahead if forecast.fit_at is not None]
+        return max(times, default=None) if len(times) == len(ahead) else None
+
+    def _comparison(self, bills: list[Bill]) -> list[TextPart]:
+        """Return the comparison of the places of care for the patient under the cursor, if time can heal them."""
+        patient = self._care.table.character(self.rows.current)
+        if patient is None or patient.id not in self._ahead or not self._ahead[patient.id].need:
+            return []
+        if patient.id not in self._places:
+            self._places[patient.id] = place_forecasts(self._care.views, patient.id)
+        forecasts = self._places[patient.id]
+        if all(forecast.ahead.fit_at is None for forecast in forecasts):
+            return []
+        payer = self._care.payer_of(patient)
+        others = sum(bill.amount for bill in bills if bill.payer.id == payer.id and bill.patient != patient.id)
+        return place_comparison(self._controller.game, forecasts, payer, others, self.inner_width)
+
+    def on_rows_highlighted(self) -> None:
+        if self.initial:
+            self.refresh_preview()
 
     def _span(self) -> TextPart:
         if not self.get_text("duration").strip():
@@ -205,9 +285,12 @@ class Planner(Form[Outcome]):
         if await waiting.decide(controller, draft, draft.preview):
             while await _confirm(controller, draft.outcome, changed=changed):
                 try:
-                    return await waiting.commit(controller, draft)
+                    outcome = await waiting.commit(controller, draft)
                 except Outdated:
                     changed = True
+                else:
+                    self.saved = draft if outcome else None
+                    return outcome
         return None
 
 
@@ -215,4 +298,7 @@ async def plan(controller: Controller) -> None:
     controller.require_someone()
     controller.campaign.require_writable()
     if await waiting.settle_awaited(controller):
-        await Planner(controller).ask()
+        planner = Planner(controller)
+        await planner.ask()
+        if planner.saved:
+            await waiting.offer_the_rest(controller, planner.saved)

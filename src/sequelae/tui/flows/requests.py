@@ -25,7 +25,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import own_dice, waiting
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.attack import AttackForm
-from sequelae.tui.flows.care import CareForm
+from sequelae.tui.flows.care import CareForm, proposed_values
 from sequelae.tui.flows.declared import form_for_request
 from sequelae.tui.flows.newcomers import form_for_newcomer
 from sequelae.tui.flows.purchases import form_for_purchase
@@ -87,7 +87,7 @@ def _form_for(controller: Controller, request: RequestView) -> tuple[ActionForm,
         case GiveAid() if patient:
             return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
         case SetCare() if patient:
-            return CareForm(controller, patient), {"level": action.level, "by": action.by, **action.options}
+            return CareForm(controller, patient), proposed_values(action)
         case AddCharacter() | AddEquipped():
             return form_for_newcomer(controller, action)
         case AddItem() | AddArmour() | AddWeapon() | EditCharacter() if proposer:

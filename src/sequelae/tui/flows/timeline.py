@@ -52,7 +52,12 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     clock = format_clock(outcome.clock)
     span = _("{time}, until {clock}").format(time=time, clock=clock)
     summary: list[TextPart] = [(notice, "grave")] if notice else []
-    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
+    stop = ""
+    if outcome.danger:
+        stop = f" · {_('stopped before a danger')}"
+    elif outcome.stopped_by_note:
+        stop = f" · {_('stopped because a note is due')}"
+    summary.append(text((span, "accent"), (stop, "bad")))
     touched = {event.character for event in outcome.events}
     touched |= {
         character.id

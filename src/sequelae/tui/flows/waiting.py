@@ -12,6 +12,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.durations import Duration, parse_duration
+from sequelae.rules.events.campaign import NoteFellDue
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import hazards, proposing, turns
@@ -155,6 +156,18 @@ async def pass_time(controller: Controller, action: Action) -> None:
         await hazards.release(controller, crisis.patient)
     elif outcome.elapsed > controller.game.tables.round_seconds and len(steps(outcome)) > _RECAP_FROM:
         await tell(_("What happened"), timeline(before, outcome))
+    await offer_the_rest(controller, draft)
+
+
+async def offer_the_rest(controller: Controller, draft: TimeDraft) -> None:
+    """If a note has stopped a wait that is now saved, show the note, and offer to pass the remaining time."""
+    if (rest := draft.rest) is None:
+        return
+    due = [text((entry.text, "strong")) for entry in draft.outcome.entries if isinstance(entry.event, NoteFellDue)]
+    stopped = _("Time has stopped early, at {clock}.").format(clock=format_clock(draft.outcome.clock))
+    keys = {"enter": _("Go on waiting"), "escape": _("Stop here")}
+    if await Choice(_("A note is due"), lines(*due, "", stopped), keys).ask():
+        await pass_time(controller, rest)
 
 
 class WaitForm(Form[tuple[Action, int]]):

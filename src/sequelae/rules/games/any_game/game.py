@@ -23,6 +23,7 @@ from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
 from sequelae.rules.options import WeaponOptions
+from sequelae.rules.places import check_places
 from sequelae.rules.raw_tables import Data
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Medic, WoundDetails
@@ -96,6 +97,7 @@ class FileGame(Game[FileWound, Tables]):
         self.test_keys = tuple(tables.attributes)
         self.rule_names = rule_names.NAMES | self._own_names()
         checks.check(self)
+        check_places(self)
 
     @classmethod
     def read(cls, file: Data) -> Self:

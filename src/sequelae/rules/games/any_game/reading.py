@@ -173,6 +173,7 @@ def _expand_sheet(data: Data) -> None:
     if "initiative" in table_at(data, "attributes"):
         data.setdefault("initiative", "initiative")
     _expand_rows(table_at(data, "care"), {})
+    _expand_rows(table_at(data, "places"), {})
     _expand_rows(table_at(data, "condition_presets"), {})
 
 

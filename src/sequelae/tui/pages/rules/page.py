@@ -18,6 +18,7 @@ from sequelae.tui.page import Page
 from sequelae.tui.pages.rules import files, listing
 from sequelae.tui.pages.rules.forms import FilterForm, ValueForm
 from sequelae.tui.pages.rules.listing import Item, cells, changed_count, changes_text, explanation, values_count
+from sequelae.tui.pages.rules.places import PlaceForm
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.dialogs import key_name
@@ -157,6 +158,9 @@ class RulesPage(Page):
             raise Refused(_("This table has not changed it."))
         await self.controller.perform(ChangeRules({rule.key: None for rule in rules if rule.origin == "table"}))
 
+    async def add_place(self) -> None:
+        await PlaceForm(self.controller).ask()
+
     async def filter(self) -> None:
         if (words := await FilterForm(self._rules, self.words).ask()) is not None:
             self.words = words
@@ -197,6 +201,7 @@ RulesPage.commands = (
     Command("rules.flip", "space", N_("Flip"), N_("Turn this switch on or off"), RulesPage.flip, 2),
     EDIT,
     Command("rules.reset", "x", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
+    Command("rules.place", "", N_("New place of care"), N_("Add a place of care"), RulesPage.add_place),
     Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
     Command(
         "rules.export",
