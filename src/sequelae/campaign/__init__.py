@@ -33,7 +33,7 @@ from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views import sheet_json
 from sequelae.campaign.views.action_inputs import form_fields, suggestions
 from sequelae.campaign.views.attack_preview import WeaponChance, ammunition_notice, attack_preview, weapon_chances
-from sequelae.campaign.views.care_plans import CareForecast, place_forecasts
+from sequelae.campaign.views.care_plans import CareForecast, care_forecast, place_forecasts
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,
@@ -82,6 +82,7 @@ from sequelae.campaign.views.odds_wording import (
     scar_notice,
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
+from sequelae.campaign.views.remedy_odds import RemedyView, Supply, remedy_views
 from sequelae.campaign.views.sheets import (
     BROKEN,
     FITTED,

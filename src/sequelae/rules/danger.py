@@ -159,7 +159,9 @@ class _Scenario(Value, eq=False):
     def world(self) -> tuple[World, Character]:
         """Return a fresh world to simulate in, and its copy of the patient."""
         patient = _copy_for_simulation(self.patient)
-        characters = {character.id: character for character in (*self.others, patient)}
+        # A doctor who uses supplies must have all of them again in the next simulation.
+        others = list(map(_copy_for_simulation, self.others)) if patient.care.supply else self.others
+        characters = {character.id: character for character in (*others, patient)}
         return World(title="", clock=self.clock, characters=characters), patient
 
     def scene(self, seed: int = 0) -> tuple[RulesContext, Character]:

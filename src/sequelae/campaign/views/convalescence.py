@@ -1,22 +1,22 @@
 """A whole character's recovery: how far along it is, the likely day when they are fit, and what to do next."""
 
 import math
-from bisect import bisect_left
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import is_secret, risk_tone
+from sequelae.campaign.views.fitness import Fitness, holds_back, likely_fit
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import ConditionView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, danger, wounds
-from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
+from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
 from sequelae.rules.events.characters import condition_of
@@ -24,9 +24,8 @@ from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game, total
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.recoveries import recovery as recovery_of
-from sequelae.rules.state import Care, Character, Condition, Wound
+from sequelae.rules.state import Care, Character, Wound
 from sequelae.rules.vocabulary import skill_label
-from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.value import Value, replace
 
@@ -60,7 +59,7 @@ class Convalescence(Value, kw_only=True):
     fit_text: str
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
-    """The chance that the character eventually dies of their stable wounds."""
+    """The chance that the character eventually dies of their stable wounds. It is 1 if a condition is sure to kill."""
     exact: bool
     """Whether the forecast is calculated throughout, with no part of it estimated."""
     bill: int | None
@@ -86,15 +85,6 @@ class Convalescence(Value, kw_only=True):
         return _("{risk} risk of death under this care.").format(risk=percent(self.kills)) if self.kills else ""
 
 
-class Fitness(NamedTuple):
-    """When a patient is likely to be fit."""
-
-    at: int | None
-    text: str
-    discharged_at: int | None = None
-    """When the care plan is likely to end. A condition that costs no points does not prolong it."""
-
-
 def own_patient(context: CampaignContext, ref: Ref) -> Character:
     """Return a character whose forecasts the viewer may read, and refuse any other."""
     patient = context.character(ref)
@@ -118,18 +108,9 @@ def _kills(recoveries: list[Recovery]) -> float:
     return max([1 - math.prod(1 - risk for risk in risks), *risks])
 
 
-def _all_healed_in(recoveries: list[Recovery]) -> int | None:
-    """Return the seconds until all the wounds have an even chance to be healed, or None if they never have."""
-    times = sorted({0, *(seconds for recovery in recoveries for seconds, _healed in recovery.curve)})
-    index = bisect_left(
-        times, _LIKELY, key=lambda seconds: math.prod(recovery.healed_by(seconds) for recovery in recoveries)
-    )
-    return times[index] if index < len(times) else None
-
-
-def better_care(context: RulesContext, patient: Character) -> Care | None:
+def better_care(context: RulesContext, patient: Character, viewer: Viewer = GM) -> Care | None:
     """Return a care plan that would serve the patient better than their own, if there is an obvious one."""
-    return _allys_care(context, patient) or _rest(context.game, patient)
+    return _allys_care(context, patient) or _rest(context.game, patient) or _allys_remedies(context, patient, viewer)
 
 
 def _rest(game: Game, patient: Character) -> Care | None:
@@ -161,6 +142,25 @@ def _allys_care(context: RulesContext, patient: Character) -> Care | None:
     plan = replace(care, level=level, helper=doctor.id, treats=care.treats or not care.has_doctor)
     worse = _kills(_recoveries(*under(context, patient, plan))) > _kills(_recoveries(context, patient))
     return None if worse and not game.outlook(patient, patient.open_wounds[0]).warning else plan
+
+
+def _allys_remedies(context: RulesContext, patient: Character, viewer: Viewer) -> Care | None:
+    """Return a plan in which the best ally treats complications, in a game where that is all that a doctor does.
+
+    There is none if the patient has a doctor or no complication, or if the ally would make a sequela more likely.
+    A player is offered no NPC.
+    """
+    game = context.game
+    complicated = any(wound.complication for wound in game.wounds(patient, "stable"))
+    if not game.care_skill or game.doctored_levels or patient.care.has_doctor or not complicated:
+        return None
+    allies = aid.at_hand(aid.skilled(context, game.care_skill), patient)
+    if (doctor := next((ally for ally in allies if viewer.gm or not ally.npc), None)) is None:
+        return None
+    plan = replace(patient.care, helper=doctor.id, treats=True)
+    with_doctor = sum(recovery.sequela or 0 for recovery in _recoveries(*under(context, patient, plan)))
+    without = sum(recovery.sequela or 0 for recovery in _recoveries(context, patient))
+    return plan if with_doctor <= without else None
 
 
 def under(context: RulesContext, patient: Character, care: Care) -> tuple[RulesContext, Character]:
@@ -196,51 +196,6 @@ def stand_in_text(context: RulesContext, patient: Character) -> str:
     return _("supposing {skill}").format(skill=skill)
 
 
-def _holds_back(condition: Condition) -> bool:
-    """Return whether a condition keeps a patient from being fit. One that is kept from the viewer never does."""
-    return not condition.is_masked and bool(condition.loses or condition.no_recovery or condition.penalty < 0)
-
-
-def _points_still_to_lose(condition: Condition) -> int:
-    """Return the points that a condition will take before its set end."""
-    if not condition.due_at:
-        return 0
-    return condition.loses * len(range(condition.due_at, (condition.ends_at or 0) + 1, condition.every))
-
-
-def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> Fitness:
-    """Return the likely moment when the patient is fit, or None, and the same in words."""
-    game = context.game
-    now = context.now
-    ailing = [condition for condition in patient.conditions if _holds_back(condition)]
-    if danger.can_be_helped(patient):
-        return Fitness(None, _("Not out of danger yet"))
-    if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
-        name = condition_name(game, lasting.key, lasting.label)
-        return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
-    if (healed_in := _all_healed_in(recoveries)) is None:
-        return Fitness(None, _("Unlikely to heal under this care"))
-    moments = [now + healed_in, *(condition.ends_at or now for condition in ailing if condition.loses)]
-    losses = sum(map(_points_still_to_lose, ailing))
-    if lost := game.max_points(patient) - max(0, patient.points - losses):
-        if not (gain := game.recovery(patient)):
-            return Fitness(None, _("Regains no points with this care"))
-        start = max([now, *(condition.ends_at or now for condition in ailing if condition.no_recovery)])
-        moments.append(next_midnight(start) + (lost - 1) // gain * DAY)
-    discharged_at = max(moments)
-    at = max(discharged_at, patient.wakes_at or now, *(condition.ends_at or now for condition in ailing))
-    if at == now:
-        return Fitness(now, _("Fit"), now)
-    sure = all(recovery.healed_by(at - now) == 1 for recovery in recoveries) and not losses
-    if at - now < DAY:
-        form = _("Fit in {time}") if sure else _("Likely fit in {time}")
-    else:
-        form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
-    days = at // DAY - now // DAY  # As the reader counts them, from today's date to that one.
-    time = format_duration(at - now, units=2) if at - now < DAY else format_duration(days * DAY, units=1)
-    return Fitness(at, form.format(day=format_day(at, game.calendar), time=time), discharged_at)
-
-
 def _bill(context: RulesContext, patient: Character, discharged_at: int | None) -> int | None:
     """Return the price of every midnight until the plan ends. A plan for someone who is well has no end."""
     if not patient.care.cost:
@@ -250,7 +205,9 @@ def _bill(context: RulesContext, patient: Character, discharged_at: int | None) 
     return patient.care.cost * (discharged_at // DAY - context.now // DAY)
 
 
-def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills: float) -> tuple[Need, str]:
+def _advice(
+    context: RulesContext, patient: Character, fit_at: int | None, kills: float, viewer: Viewer
+) -> tuple[Need, str]:
     """Return what the patient needs next, as a key and in words."""
     game = context.game
     if patient.exposures and patient.heart_fails_at is None:
@@ -260,18 +217,19 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
         if patient.heart_fails_at is not None:
             return ("round", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
-    if plan := better_care(context, patient):
-        if doctor := aid.helper_of(context, plan):
+    if plan := better_care(context, patient, viewer):
+        doctor = aid.helper_of(context, plan)
+        if doctor and (game.doctored_levels or plan.level == patient.care.level):
             return "care", _("ask {name} for care").format(name=doctor.name)
         return "care", _("change to “{level}”").format(level=_(game.care_levels[plan.level]))
     if any(
-        _holds_back(condition) and condition.ends_at is None and not condition.resist
-        for condition in patient.conditions
+        holds_back(condition) and condition.ends_at is None and not condition.resist for condition in patient.conditions
     ):
         return "condition", _("end the condition")
-    if any(condition.resist for condition in patient.conditions) and risk_tone(kills) != "grave":
+    passes = patient.incubations or any(condition.resist for condition in patient.conditions)
+    if passes and risk_tone(kills) != "grave":
         return "time", _("let time pass")
-    if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care_levels) > 1 or game.care_fields):
+    if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care_levels) > 1 or game.doctored_levels):
         return "care", _("find better care")
     goes_on = fit_at > context.now if fit_at is not None else bool(game.wounds(patient, "stable"))
     return ("time", _("let time pass")) if goes_on else ("", "")
@@ -301,7 +259,7 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
     real = patient
     context, patient = as_known(context, patient, viewer)
     recoveries = [] if unseen else _recoveries(context, patient)
-    fit_at, fit_text, discharged_at = (
+    fit_at, fit_text, discharged_at, fatal = (
         Fitness(None, _("Under care")) if unseen else likely_fit(context, patient, recoveries)
     )
     onsets = [wound.taken_at for wound in patient.open_wounds] + [
@@ -314,7 +272,7 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
         progress = patient.points / game.max_points(patient)
     else:
         progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
-    need, advice = _advice(context, patient, fit_at, _kills(recoveries))
+    need, advice = _advice(context, patient, fit_at, _kills(recoveries), viewer)
     return Convalescence(
         character=patient.id,
         name=patient.name,
@@ -322,7 +280,7 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
         fit_at=fit_at,
         fit_in=None if fit_at is None else fit_at - context.now,
         fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
-        kills=_kills(recoveries),
+        kills=1.0 if fatal else _kills(recoveries),
         exact=all(recovery.exact for recovery in recoveries),
         bill=_bill(context, patient, discharged_at),
         need=need,
@@ -348,7 +306,7 @@ def convalescences(views: Views, wanted: list[int]) -> dict[int, Convalescence]:
 def suggested_care(views: Views, wanted: list[int]) -> dict[int, Care]:
     """Return a plan, by id, for each wanted character who would do better under an ally's care or at rest."""
     with views.now() as context:
-        plans = {key: better_care(context, context.world.characters[key]) for key in wanted}
+        plans = {key: better_care(context, context.world.characters[key], views.viewer) for key in wanted}
         return {key: plan for key, plan in plans.items() if plan}
 
 

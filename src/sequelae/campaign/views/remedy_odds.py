@@ -4,8 +4,9 @@ from typing import Literal
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.convalescence import as_known, likely_fit, own_patient, recoveries_of
+from sequelae.campaign.views.convalescence import as_known, own_patient, recoveries_of
 from sequelae.campaign.views.danger import is_secret
+from sequelae.campaign.views.fitness import likely_fit
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _, labelled, ngettext
