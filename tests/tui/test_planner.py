@@ -55,7 +55,8 @@ async def test_places_are_compared_and_one_choice_sets_the_whole_plan(ward):
         await gm.press("D")
         shown = await gm.text()
         assert "Éloïse has 100 credits" in shown
-        assert re.search(r"a hospital +day .* would owe", shown)
+        day, bill, debt = re.search(r"a street clinic +day (\d+) .*% +(\d+) +(\d+)", shown).groups()
+        assert (int(bill), int(debt)) == (40 * (int(day) - 1), int(bill) - 100)
         await gm.press("tab", "h", "enter", "2", "d")
         assert "likely to pay 300 credits in all, and to owe 200 credits" in await gm.text()
         await gm.press("enter")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from sequelae.campaign import CareForecast, CharacterView, percent, risk_tone
-from sequelae.i18n import _
+from sequelae.i18n import _, format_number
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
@@ -16,17 +16,17 @@ _NARROWEST_NAME = 10
 _Cell = tuple[str, StyleName]
 
 
-def _cells(game: Game, forecast: CareForecast, spare_money: int) -> list[_Cell]:
+def _cells(forecast: CareForecast, spare_money: int) -> list[_Cell]:
     kills = forecast.ahead.kills
     bill = forecast.ahead.bill
     debt = ""
     if bill and bill > spare_money:
-        debt = _("would owe {money}").format(money=money_text(game, bill - spare_money))
+        debt = format_number(bill - spare_money)
     return [
         (f"• {forecast.label}", "accent") if forecast.present else (f"  {forecast.label}", "plain"),
         (forecast.day_text, "plain"),
         (percent(kills), risk_tone(kills if kills >= 0.01 else 0)),
-        (forecast.bill_text, "bad" if debt else "plain"),
+        (forecast.bill_text if bill is None else format_number(bill), "bad" if debt else "plain"),
         (debt, "bad"),
     ]
 
@@ -36,13 +36,12 @@ def place_comparison(
 ) -> list[TextPart]:
     """Return a heading and one line for each place. `other_bills` is what the payer pays for other patients."""
     purse = _("{name} has {money}").format(name=payer.name, money=money_text(game, payer.money))
-    headings = (purse, _("Likely fit"), _("Death"), _("Likely bill"), "")
+    headings = (purse, _("Likely fit"), _("Death"), _("Likely bill"), _("Debt"))
     rows: list[list[_Cell]] = [[(heading, "dim") for heading in headings]]
-    rows += [_cells(game, forecast, payer.money - other_bills) for forecast in forecasts]
+    rows += [_cells(forecast, payer.money - other_bills) for forecast in forecasts]
     widths = [max(cell_len(words) for words, _style in column) for column in zip(*rows, strict=True)]
     room_for_names = width - sum(widths[1:]) - _GAP * len(widths)
     widths[0] = min(widths[0], max(_NARROWEST_NAME, room_for_names))
     return [
-        text(*(text(fitted(cell, size), " " * _GAP) for cell, size in zip(row, widths, strict=True) if size))
-        for row in rows
+        text(*(text(fitted(cell, size), " " * _GAP) for cell, size in zip(row, widths, strict=True))) for row in rows
     ]
