@@ -6,7 +6,7 @@ from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
 from tests.reuse import played_once
-from tests.support import facts, play, wound
+from tests.support import as_player, facts, play, wound
 from tests.tui.driver import SIZES, playing, snapshot
 
 # Endurance 3 in normal care: 5 days less 5 %.
@@ -68,6 +68,28 @@ async def test_places_are_compared_and_one_choice_sets_the_whole_plan(ward):
         assert (ward.views.table().clock, patient.money) == (2 * DAY, -200)
         assert (patient.care.helper, patient.care.treats) == (None, True)
         assert patient.care.options == {"skill": 65, "hygiene": "good", "equipment": "hospital"}
+
+
+async def test_a_new_place_is_offered_to_a_player_and_the_gm_can_edit_their_request(ward):
+    play(ward, actions.AddItem("Éloïse", "Gauze", 2))
+    async with playing(ward) as gm:
+        await gm.press("H")
+        await gm.run("rules.place")
+        await gm.fill(name="Back room", level="normal", cost="15", skill="40")
+        await gm.press("enter")
+    with as_player(ward) as players_campaign:
+        async with playing(players_campaign) as player:
+            await player.press("escape")
+            await player.run("care")
+            await player.press("b", "a")
+            await player.fill(using="Gauze")
+            await player.press("enter")
+    async with playing(ward) as gm:
+        await gm.run("requests")
+        await gm.press("e", "enter")
+    care = ward.views.character("Éloïse").care
+    assert (care.place, care.cost, care.options) == ("back-room", 15, {"skill": 40})
+    assert (care.treats, care.supply) == (True, "Gauze")
 
 
 async def test_it_warns_of_a_fire_but_not_that_a_foe_lacks_care(ward):

@@ -70,19 +70,21 @@ class CareForm(ActionForm):
             left.append(ChoiceControl("place", _("Place"), places, care.place, none=_("elsewhere")))
         left.append(control(care_level_field(game), care.level))
         right = [control(item, care.options.get(item.key)) for item in self._fields]
+        below: list[Control] = []
         if game.care_skill:
             helpers = doctors(game, self.basis.table, patient)
             doctor = care.helper if care.has_doctor and not patient.care_warning else helpers.best
             other = _("someone else") if game.doctored_levels else _("none, or someone else")
             left.append(ChoiceControl("by", _("Doctor"), helpers.choices, doctor, none=other))
             self._named_supply = care.supply
-            right.append(FlagControl("treat", _(TREATS.label), care.treats or not patient.care.has_doctor))
+            below.append(FlagControl("treat", _(TREATS.label), care.treats or not patient.care.has_doctor))
             supplies = self._supplies(self._together, doctor)
-            right.append(ChoiceControl("using", _(SUPPLY.label), supplies, care.supply, none="-"))
+            below.append(ChoiceControl("using", _(SUPPLY.label), supplies, care.supply, none="-"))
         if not self._proposes:
-            left.append(control(COST, care.cost or None))
+            right.append(control(COST, care.cost or None))
         left.append(ChoiceControl("paid_by", _("Paid by"), patients, care.payer, none=_("the patient")))
         yield columns(*filter(None, [left, right]))
+        yield from below
 
     def opened(self) -> None:
         super().opened()
@@ -178,19 +180,19 @@ class CareForm(ActionForm):
         plans = [self._plan(patient) for patient in self["name"]]
         return plans[0] if len(plans) == 1 else Batch(plans)
 
-    def _bill(self, patient: CharacterView, ahead: Convalescence, table: TableView) -> TextPart:
-        """Return the price of a patient's care beside the payer's money, with a warning if it leads to debt."""
+    def _bill(self, patient: CharacterView, ahead: Convalescence, table: TableView) -> Iterator[TextPart]:
+        """Yield the price of a patient's care, then the payer's money, with a warning if the bill leads to debt."""
         game = self.controller.game
+        price = _("{money} a day").format(money=money_text(game, patient.care.cost))
+        bill = "" if ahead.bill is None else _("likely bill {money}").format(money=money_text(game, ahead.bill))
+        yield f"  {joined(price, bill)}", "plain"
         payer = table.character(patient.care.payer) or patient
-        words = [_("{money} a day").format(money=money_text(game, patient.care.cost))]
-        if ahead.bill is not None:
-            words.append(_("likely bill {money}").format(money=money_text(game, ahead.bill)))
-        words.append(_("{name} has {money}").format(name=payer.name, money=money_text(game, payer.money)))
-        debt = (ahead.bill or 0) - payer.money
-        if ahead.bill and debt > 0:
-            words.append(_("would owe {money}").format(money=money_text(game, debt)))
-            return f"  {joined(*words)}", "bad"
-        return f"  {joined(*words)}", "plain"
+        purse = _("{name} has {money}").format(name=payer.name, money=money_text(game, payer.money))
+        if ahead.bill and ahead.bill > payer.money:
+            debt = _("would owe {money}").format(money=money_text(game, ahead.bill - payer.money))
+            yield f"  {joined(purse, debt)}", "bad"
+        else:
+            yield f"  {purse}", "dim"
 
     def _consequences(self, patient: CharacterView, ahead: Convalescence, table: TableView) -> Iterator[TextPart]:
         yield text((patient.name, "strong"), "  ", (ahead.fit_text, "plain" if ahead.fit_at else "bad"))
@@ -198,7 +200,7 @@ class CareForm(ActionForm):
             sign = "▲ " if ahead.tone == "grave" else ""
             yield f"  {sign}{ahead.risk_text}", ahead.tone
         if patient.care.cost:
-            yield self._bill(patient, ahead, table)
+            yield from self._bill(patient, ahead, table)
         for wound in patient.wounds:
             if (healing := ahead.wounds.get(wound.number)) and wound.next_in is not None:
                 step = format_due(wound.next_step, wound.next_in) + healing.chance_text
