@@ -8,6 +8,7 @@ from itertools import islice
 
 import sequelae
 from sequelae.campaign import Requests, Talk, actions, strikable
+from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.errors import Refused
 from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, SKILLS, NothingToPick, ref
 
@@ -646,6 +647,25 @@ def answer_a_request(table):
     character = table.someone(lambda character: character.able and not character.npc)
     other = table.someone(lambda character: not character.hidden)
     proposals = [actions.Attack([other.id], {}, character.id), actions.GiveAid(other.id, character.id)]
+    with table.as_player([character.id]) as player:
+        request = Requests(player).propose(table.pick(proposals))
+    table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
+def write_in_a_diary(table):
+    character = table.someone(lambda character: not character.npc)
+    with table.as_player([character.id]) as player:
+        player.perform(WriteDiary(character.id, table.name("Dear diary")))
+    table.run("diary", ref(table.someone(lambda character: character.npc)), table.secret())
+
+
+@move
+def plan_a_week(table):
+    character = table.someone(lambda character: character.able and not character.npc)
+    friend = table.someone(lambda character: not character.hidden)
+    proposals = [actions.TreatComplication(friend.id, character.id)]
+    proposals += [actions.SetCare(character.id, place=place) for place in table.game.tables.places]
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(table.pick(proposals))
     table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)

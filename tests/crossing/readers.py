@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
-from sequelae.campaign.chronicle import Chronicle, character_recap, party_recap, period_recap
+from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, party_recap, period_recap
 from sequelae.campaign.views.growth import growth
 from sequelae.campaign.views.spoils import fallen
 from sequelae.errors import Refused
@@ -77,6 +77,7 @@ def read_chronicle(campaign, most_sheets):
     views = campaign.views
     chronicle = Chronicle(views)
     yield "chapters", list(chronicle.chapters())
+    yield "news", news_since(views, 0, [actor.id for actor in chronicle.characters()])
     yield "memorial", chronicle.memorial()
     yield "records", chronicle.records()
     for actor in chronicle.characters()[-most_sheets:]:
