@@ -10,6 +10,7 @@ import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
 from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, party_recap, period_recap
 from sequelae.campaign.views.growth import growth
+from sequelae.campaign.views.payers import daily_bills
 from sequelae.campaign.views.spoils import fallen
 from sequelae.errors import Refused
 from sequelae.exchange import handout
@@ -78,6 +79,7 @@ def read_chronicle(campaign, most_sheets):
     chronicle = Chronicle(views)
     yield "chapters", list(chronicle.chapters())
     yield "news", news_since(views, 0, [actor.id for actor in chronicle.characters()])
+    yield "daily bills", daily_bills(views)
     yield "memorial", chronicle.memorial()
     yield "records", chronicle.records()
     for actor in chronicle.characters()[-most_sheets:]:

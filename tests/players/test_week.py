@@ -128,3 +128,14 @@ async def test_a_player_reads_their_week_and_acts_on_it_on_a_phone(week, gm):
     ):
         assert words in shown
     assert "diary · Rain." not in shown  # Ben has already seen it.
+
+
+async def test_the_gm_edits_an_offer_and_the_supply_is_still_the_doctors(week, gm, ben):
+    ben.propose(actions.TreatComplication("Éloïse", using="Antibiotics"))
+    async with playing(week) as table:
+        await table.press("Q", "e")
+        await table.fill(modifier="10")
+        await table.press("enter")
+    assert gm.all()[-1].state == "done"
+    assert item_count(week, "Noor", "Antibiotics") == 1
+    assert item_count(week, "Éloïse", "Antibiotics") == 1

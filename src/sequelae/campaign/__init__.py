@@ -81,6 +81,7 @@ from sequelae.campaign.views.odds_wording import (
     risk_text,
     scar_notice,
 )
+from sequelae.campaign.views.payers import daily_bills
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
 from sequelae.campaign.views.remedy_odds import RemedyView, Supply, remedy_views
 from sequelae.campaign.views.sheets import (

@@ -14,6 +14,7 @@ from sequelae.campaign import (
     Talk,
     WoundView,
     convalescences,
+    daily_bills,
     needs_aid,
     wound_to_remedy,
 )
@@ -22,6 +23,7 @@ from sequelae.campaign.chronicle import Passage, news_since
 from sequelae.i18n import _, ngettext
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined, rounded_duration
+from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.aid import give_aid, wound_label
 from sequelae.tui.flows.care import set_care
@@ -59,19 +61,16 @@ def _wound_line(wound: WoundView) -> TextPart:
 def _purse(controller: Controller, character: CharacterView) -> Iterator[TextPart]:
     """Yield the lines that say what a character owns or owes, and what their care and others' costs them each day."""
     game = controller.game
-    daily = 0
-    for patient in controller.table.characters:
-        if patient.active and (patient.care.payer or patient.id) == character.id:
-            daily += patient.care.cost
+    bills = daily_bills(controller.views)
+    daily = sum(bill.cost for bill in bills if bill.payer == character.id)
     is_in_debt = character.money < 0
     purse = _("Owes {money}") if is_in_debt else _("Has {money}")
-    bill = _("care costs {money} a day").format(money=money_text(game, daily)) if daily else ""
-    yield joined(purse.format(money=money_text(game, abs(character.money))), bill), "bad" if is_in_debt else "plain"
-    if character.care.cost and character.care.payer:
-        payer = controller.table.character(character.care.payer)
-        yield _("{name} pays {money} a day for this care").format(
-            name=payer.name if payer else _("someone unseen"), money=money_text(game, character.care.cost)
-        )
+    expense = _("care costs {money} a day").format(money=money_text(game, daily)) if daily else ""
+    yield joined(purse.format(money=money_text(game, abs(character.money))), expense), "bad" if is_in_debt else "plain"
+    for bill in bills:
+        if bill.patient == character.id != bill.payer:
+            form = _("{name} pays {money} a day for this care")
+            yield form.format(name=bill.payers_name, money=money_text(game, bill.cost))
 
 
 def _state(controller: Controller, character: CharacterView, ahead: Convalescence | None) -> Iterator[TextPart]:
@@ -85,7 +84,7 @@ def _state(controller: Controller, character: CharacterView, ahead: Convalescenc
         yield from ((words, ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words)
     if is_hurt(character):
         place = controller.game.tables.places.get(character.care.place)
-        yield _(place.name.message) if place else character.care_text, "dim"
+        yield capitalised(_(place.name.message) if place else character.care_text), "dim"
     yield from _purse(controller, character)
 
 
