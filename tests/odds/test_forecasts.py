@@ -14,6 +14,7 @@ from sequelae.rules import recoveries, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
+from tests.game_files.conftest import SALT, start  # noqa: F401
 from tests.odds.support import sampled
 from tests.odds.test_danger import add
 from tests.support import as_player, play
@@ -126,6 +127,14 @@ def test_remedies_and_neglect_in_silicium(silicium, treat):
     assert ahead(silicium).exact
     if treat:
         assert_median_bill(ahead(silicium).bill, patients)
+
+
+def test_remedies_in_a_game_file(start):  # noqa: F811
+    salt = start(SALT)
+    play(salt, actions.EnterWound("Ana", "trunk", "cut", {"grade": "gash", "heals_in": "20d"}, "stable", "abscess"))
+    play(salt, actions.SetCare("Ana", "hammock", options={"skill": 1}, treat=True))
+    assert_forecast_holds(salt)
+    assert all("treats complications" in care.assumes for care in prognosis(salt.views, "Ana").wounds[0].cares)
 
 
 def test_places_are_compared_by_day_and_bill(camp):

@@ -6,23 +6,24 @@ comes from the game's own odds, and the rest from following every course that th
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from sequelae.rules import aid, remedies
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import TestRule
 from sequelae.rules.game import total
 from sequelae.rules.odds import HealingChances, Odds, Recovery, outcomes, supposing
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.timers import next_remedy_at, turns_grave_at
 from sequelae.value import replace
 
-_COVERS = 0.9995
-"""The share of all recoveries that is followed before the calculation ends."""
-_NEGLIGIBLE = 1e-8
+_NEGLIGIBLE = 1e-6
+"""A course whose chance falls below this is followed no further."""
 _MOST_MOMENTS = 40_000
 """The number of moments after which the calculation gives up. Only house rules can make a wound last that long."""
 _MOST_SUPPLIES = 100
@@ -76,11 +77,15 @@ class _State(NamedTuple):
 
 def attempt(context: RulesContext, wound: Wound, chance: int) -> Attempt:
     """Return the chances that a remedy, tested at this chance, cures a wound's complication or makes it grave."""
-    rule = context.game.test_rule(chance)
+    return _attempt(context.game.test_rule(chance), is_operation=remedies.is_operation(context.game, wound))
+
+
+@lru_cache(maxsize=512)
+def _attempt(rule: TestRule, *, is_operation: bool) -> Attempt:
     results = list(outcomes(rule))
     cures = sum(odds for odds, test in results if test.success)
     botches = sum(odds for odds, test in results if remedies.is_botched(rule, test))
-    return Attempt(float(cures), float(botches) if remedies.is_operation(context.game, wound) else 0.0)
+    return Attempt(float(cures), float(botches) if is_operation else 0.0)
 
 
 def _attempt_at(terms: _Terms, state: _State) -> int:
@@ -98,7 +103,7 @@ def _changed(terms: _Terms, state: _State, now: int, complication: int) -> _Stat
     """Return the state once the complication is cured or grave. The share of the period still to serve is kept."""
     if complication == state.complication:
         return state
-    left = math.ceil(Fraction((state.due - now) * terms.slowdowns[complication], terms.slowdowns[state.complication]))
+    left = -((now - state.due) * terms.slowdowns[complication] // terms.slowdowns[state.complication])  # Rounded up.
     if complication == _CURED:
         return _State(now + left, state.stage, _CURED, 0, 0)
     return _State(now + left, state.stage, _GRAVE, min(100, state.risk + terms.grave_risk), state.attempts)
@@ -137,33 +142,60 @@ def _following(terms: _Terms, state: _State, now: int) -> Iterator[tuple[_State,
         yield _changed(terms, state, now, _GRAVE), 1.0
 
 
-@lru_cache(maxsize=512)
-def _follow(terms: _Terms, start: _State, heals: float) -> Recovery:
-    """Return the times of healing and the chance of a sequela, for a wound that has this chance to heal at all."""
+def _endings(terms: _Terms, start: _State) -> dict[_State, float]:
+    """Follow every course from a state until the wound heals or its complication is cured, and return their chances."""
     waiting = {start: 1.0}
     queue = [(_next_moment(terms, start), start)]
-    curve: dict[int, float] = {}
-    healed = seconds = sequela = 0.0
+    endings: dict[_State, float] = defaultdict(float)
     for _moment in range(_MOST_MOMENTS):
-        if not queue or (healed >= heals * _COVERS and len(terms.stages) > 1):
+        if not queue:
             break
         now, state = heapq.heappop(queue)
         reached = waiting.pop(state)
         for after, share in _following(terms, state, now):
             chance = reached * share
-            if after.stage < 0 and chance:
-                healed += chance
-                seconds += chance * now
-                sequela += chance * after.risk / 100
-                curve[now] = round(healed, 12)
+            if not chance:
+                continue
+            newly_cured = after.complication == _CURED and state.complication != _CURED
+            if after.stage < 0 or newly_cured:
+                endings[after] += chance
             elif after in waiting:
                 waiting[after] += chance
-            elif chance > _NEGLIGIBLE * heals:
+            elif chance > _NEGLIGIBLE:
                 waiting[after] = chance
                 heapq.heappush(queue, (_next_moment(terms, after), after))
-    if not healed:
+    return endings
+
+
+@lru_cache(maxsize=512)
+def _once_cured(stages: tuple[_Stage, ...], stage: int) -> list[tuple[int, float]]:
+    """Return each time at which a wound with no complication can heal, from its next step, with that time's chance."""
+    terms = _Terms(stages, (1, 1, 1), 0, _NEVER, 0, 0, _NEVER, _NEVER)
+    return [(state.due, chance) for state, chance in _endings(terms, _State(0, stage, _CURED, 0, 0)).items()]
+
+
+@lru_cache(maxsize=512)
+def _follow(terms: _Terms, start: _State, heals: float) -> Recovery:
+    """Return the times of healing and the chance of a sequela, for a wound that has this chance to heal at all."""
+    chances: dict[int, float] = defaultdict(float)
+    sequela = 0.0
+    for state, reached in _endings(terms, start).items():
+        if state.stage < 0:
+            chances[state.due] += reached
+            sequela += reached * state.risk / 100
+        elif reached > _NEGLIGIBLE:
+            for seconds, chance in _once_cured(terms.stages, state.stage):
+                chances[state.due + seconds] += reached * chance
+    if not (healed := sum(chances.values())):
         return Recovery(heals=heals)
-    return Recovery(heals=heals, mean=seconds / healed, sequela=sequela / healed, curve=tuple(curve.items()))
+    times = sorted(chances)
+    # The few courses that were too unlikely to follow are shared out among the others.
+    totals = accumulate(chances[seconds] * heals / healed for seconds in times)
+    curve = tuple((seconds, round(so_far, 12)) for seconds, so_far in zip(times, totals, strict=True))
+    mean = sum(seconds * chance for seconds, chance in chances.items()) / healed
+    if start.risk and not math.isclose(healed, heals):
+        sequela = max(sequela, _NEGLIGIBLE)  # A course that was not followed may leave one, so it is not impossible.
+    return Recovery(heals=heals, mean=mean, sequela=sequela / healed, curve=curve)
 
 
 def _first_attempt(context: RulesContext, patient: Character, wound: Wound) -> int | None:
