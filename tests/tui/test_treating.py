@@ -8,7 +8,7 @@ from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.care import CareForm
 from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.flows.surgery import SurgeryForm
-from tests.support import play, wound
+from tests.support import changed_rules, play, wound
 from tests.tui.driver import players_app, playing
 
 
@@ -87,3 +87,40 @@ def test_a_wound_without_a_complication_cannot_be_made_grave(street):
     wound(street, "Éloïse", 2, state="stable")
     with pytest.raises(Refused, match="no complication"):
         play(street, actions.SetComplication("Éloïse", 1, grave=True))
+
+
+async def test_the_card_gives_the_remedy_the_price_and_the_day_of_turning_grave(street):
+    play(street, actions.ChangeRules({"afflictions.grave_after_days": 10}))
+    infect(street)
+    play(street, actions.SetCare("Éloïse", "normal", options={"skill": 50}, cost=40))
+    wound(street, "Bastien", 6, state="stable", complication="infection")
+    async with playing(street, size=(200, 50)) as gm:
+        select(gm, "Éloïse")
+        await gm.press("c")
+        shown = await gm.text()
+        assert "40 credits a day" in shown
+        assert shown.count("Turns grave on day 11") == 1
+        assert "would save" in shown
+        assert "Likely bill" not in shown
+        await gm.press("=")
+        assert "Likely bill" in await gm.text()
+
+
+async def test_a_narrow_card_does_not_cut_off_the_grave_mark(street):
+    play(
+        street,
+        actions.EnterWound("Éloïse", "right-arm", "slashing", {"gravity": 4}, "stable", complication="infection"),
+    )
+    play(street, actions.SetComplication("Éloïse", 1, grave=True))
+    async with playing(street) as gm:
+        select(gm, "Bastien")
+        await gm.press("c")
+        assert "(grave)" in await gm.text()
+
+
+async def test_a_new_campaign_can_have_neglect_turn_complications_grave():
+    async with playing(None) as gm:
+        await gm.press("n")
+        await gm.fill(title="Rot", **{"afflictions.grave_after_days": True})
+        await gm.press("enter")
+        assert changed_rules(gm.controller.campaign) == {"afflictions.grave_after_days": 10}

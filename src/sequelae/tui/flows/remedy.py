@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Draft, Helpers, complicated_wounds, remedy_odds, treaters
+from sequelae.campaign import CharacterView, Draft, Helpers, complicated_wounds, remedy_odds, remedy_views, treaters
 from sequelae.campaign.actions import TreatComplication
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
@@ -29,19 +29,23 @@ class RemedyForm(ActionForm):
         self._proposes = proposing.proposes(controller)
         self._own = proposing.own_names(controller) if self._proposes else {}
         self._fields = proposing.settable(controller, TreatComplication, controller.game.care_fields)
+        self._remedies = remedy_views(self.basis.views, patient.id) if patient.known == "all" else {}
 
     def _helpers(self) -> Helpers:
         if self._proposes:
             return Helpers(self._own, next(iter(self._own)))
-        return treaters(self.controller.game, self.basis.table, self._patient)
+        helpers = treaters(self.controller.game, self.basis.table, self._patient)
+        remedy = self._remedies.get(self._wound or 0)
+        return Helpers(helpers.choices, remedy.medic.helper) if remedy and remedy.medic else helpers
 
     def _supplies(self, helper_id: int | None) -> dict[str, str]:
-        """Return the items that the patient and the helper carry, by name. The patient's are used up first."""
+        """Return the items that the patient and the helper carry, but for ammunition, by name."""
         helper = None if helper_id is None else self.basis.table.character(helper_id)
         supplies: dict[str, str] = {}
         for holder in filter(None, [self._patient, helper]):
+            ammunition = [weapon.ammunition for weapon in holder.weapons]
             for item in holder.items:
-                if item.count and fold(item.name) not in map(fold, supplies):
+                if item.count and fold(item.name) not in map(fold, [*supplies, *ammunition]):
                     supplies[item.name] = f"{item.name} × {item.count} ({holder.name})"
         return supplies
 
@@ -87,7 +91,8 @@ class RemedyForm(ActionForm):
         if wound is None or wound.complication is None:
             return ""
         remedy = remedy_name(self.controller.game, wound.complication.key, wound.complication.own_words)
-        return joined(capitalised(wound.complication.marked_name), remedy)
+        gain = self._remedies[wound.number].gain_text if wound.number in self._remedies else ""
+        return joined(capitalised(wound.complication.marked_name), remedy, gain)
 
     def preview(self) -> TextPart:
         rules = self.controller.game.tables.afflictions

@@ -24,6 +24,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
@@ -181,6 +182,8 @@ class CaseDetail(Vertical):
                 _("Next"), format_due(due.label, due.seconds) + (wound_outlook.chance_text if wound_outlook else "")
             )
         yield from ((line, "aside") for line in (wound_outlook.working if wound_outlook and self.arithmetic else ()))
+        if self.arithmetic and outlook and outlook.bill:
+            yield labelled_value(_("Likely bill"), money_text(self._controller.game, outlook.bill))
         if wound.ongoing:
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
         if character.treated_wound == wound.number and character.treated_by:
@@ -190,7 +193,7 @@ class CaseDetail(Vertical):
         yield from self._risk(case, wound)
         if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
             yield labelled_value(_("Sequela"), ", ".join(left))
-        if odds and odds.cares:
+        if odds and odds.cares and self.arithmetic:
             if odds.scars:
                 yield scar_notice(), "aside"
             yield lines("", *care_table(odds, self.size.width - _FRAME))
@@ -198,7 +201,7 @@ class CaseDetail(Vertical):
             yield f"! {capitalised(wound.warning)}", "bad"
 
     def _risk(self, case: Case, wound: WoundView) -> Iterator[TextPart]:
-        if wound.risk and wound.complication and wound.healed_at is None:
+        if self.arithmetic and wound.risk and wound.complication and wound.healed_at is None:
             yield labelled_value(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
         if not self.arithmetic or case.character.known != "all":
             return

@@ -6,12 +6,13 @@ from textual.widget import Widget
 
 from sequelae.campaign import (
     CharacterView,
-    Convalescence,
     Outcome,
+    RemedyView,
     WoundView,
     complicated_wounds,
     convalescences,
     needs_aid,
+    remedy_views,
     require_treatable,
     wound_to_remedy,
 )
@@ -104,10 +105,15 @@ class HealingPage(Page):
             return [self.controller.with_healed_wounds(selected)]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
-    def _key_for(self, outlook: Convalescence | None) -> str:
-        """Return the key of the command that a patient's outlook recommends, or an empty string if there is none."""
-        wanted = _COMMANDS_FOR.get(outlook.need, outlook.need) if outlook else None
+    def _key_for(self, need: str) -> str:
+        """Return the key of the command that deals with a patient's need, or an empty string if there is none."""
+        wanted = _COMMANDS_FOR.get(need, need)
         return next((key_name(command.key) for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
+
+    def _remedies(self, patient: CharacterView) -> dict[int, RemedyView]:
+        if not complicated_wounds(patient):
+            return {}
+        return self.controller.cached(("remedies", patient.id), lambda: remedy_views(self.controller.views, patient.id))
 
     def _draw(self, cursor: Key | None) -> None:
         """Draw the ward, with the cursor on the selected character.
@@ -128,7 +134,8 @@ class HealingPage(Page):
                 cases[character.id],
                 dangers.get(character.id),
                 outlooks.get(character.id),
-                self._key_for(outlooks.get(character.id)),
+                self._remedies(character) if character.id in outlooks else {},
+                self._key_for,
             )
             for character in characters
         ]
@@ -405,7 +412,7 @@ HealingPage.commands = (
         "healing.arithmetic",
         "=",
         N_("Arithmetic"),
-        N_("Show or hide how this wound's figures are worked out"),
+        N_("Show or hide this wound's other figures, and how they are worked out"),
         HealingPage.toggle_arithmetic,
         2,
         who="player",

@@ -1,13 +1,14 @@
 """The ward: a framed card for each patient, a line for everyone else, and one cursor through them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import msgspec
 from rich.style import Style
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Convalescence, DangerView
-from sequelae.i18n import _
+from sequelae.campaign import CharacterView, Convalescence, DangerView, RemedyView
+from sequelae.i18n import _, labelled
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
 from sequelae.tui.danger import danger_text
@@ -35,6 +36,8 @@ class Card(Value):
     notes: list[TextPart] = msgspec.field(default_factory=list)
     progress: tuple[float, TextPart] | None = None
     advice: TextPart = ""
+    remarks: dict[Key, list[TextPart]] = msgspec.field(default_factory=dict)
+    """The lines that go under a row, by the row's key."""
 
 
 def has_card(character: CharacterView) -> bool:
@@ -52,8 +55,34 @@ def _title(character: CharacterView) -> TextPart:
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
 
 
-def card_of(cases: list[Case], danger: DangerView | None, outlook: Convalescence | None, key: str) -> Card:
-    """Return the card of one character's cases. `key` is the key that does what the outlook advises."""
+def _remedy_lines(remedy: RemedyView) -> Iterator[TextPart]:
+    """Yield what can be done about a complication, by whom, what it would gain, and the days that matter."""
+    yield joined(labelled(capitalised(remedy.name), remedy.chance_text), remedy.gain_text)
+    if remedy.dates_text:
+        yield capitalised(remedy.dates_text), "bad" if remedy.grave_day else "dim"
+
+
+def _main_risk(character: CharacterView, outlook: Convalescence) -> list[TextPart]:
+    """Return the one risk that a card shows: that of death if it counts, or else the highest risk of a sequela."""
+    if outlook.kills >= 0.01:
+        return [(outlook.risk_text, outlook.tone)]
+    risks = [wound.risk or 0 for wound in character.wounds if wound.complication and wound.state == "stable"]
+    if risk := max(risks, default=0):
+        return [(_("{risk} % risk of a sequela if it healed now.").format(risk=risk), "dim")]
+    return []
+
+
+def card_of(
+    cases: list[Case],
+    danger: DangerView | None,
+    outlook: Convalescence | None,
+    remedies: Mapping[int, RemedyView],
+    key_for: Callable[[str], str],
+) -> Card:
+    """Return the card of one character's cases.
+
+    `remedies` is by the number of the wound. `key_for` returns the key of the command that deals with a need.
+    """
     character = cases[0].character
     rows = {case.key: cells(case) for case in cases}
     if not has_card(character):
@@ -70,8 +99,14 @@ def card_of(cases: list[Case], danger: DangerView | None, outlook: Convalescence
         notes.append((capitalised(character.care_text), "dim"))
         notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
         notes += [(outlook.fit_text, "bad")] if outlook.fit_at is None and outlook.tone != "grave" else []
-        notes += [(outlook.risk_text, outlook.tone)] if outlook.kills >= 0.01 else []
+        notes += _main_risk(character, outlook)
         style_name = "grave" if outlook.tone == "grave" else style_name
+    key = key_for(outlook.need)
+    advice = outlook.advice
+    ready = [remedy for remedy in remedies.values() if remedy.medic and not remedy.obstacle and not remedy.automatic]
+    if ready and outlook.need in ("time", ""):
+        key = key_for("aid")
+        advice = _("try the remedy")
     return Card(
         text(_title(character)),
         rows,
@@ -79,7 +114,12 @@ def card_of(cases: list[Case], danger: DangerView | None, outlook: Convalescence
         style_name,
         notes,
         progress=None if outlook.fit_at is None else (outlook.progress, outlook.fit_text),
-        advice=text((f"{key} " if key else "", "accent"), outlook.advice) if for_gm(outlook.advice) else "",
+        advice=text((f"{key} " if key else "", "accent"), advice) if for_gm(advice) else "",
+        remarks={
+            (character.id, "wound", number): list(_remedy_lines(remedy))
+            for number, remedy in remedies.items()
+            if not urgent
+        },
     )
 
 
@@ -90,8 +130,15 @@ def progress_bar(share: float, width: int) -> Text:
 
 
 def _row_lines(row: list[TextPart], width: int) -> list[Text]:
-    """Return a row's label and the longest deadline that fits beside it. If none fits, use a second line."""
+    """Return a row's label and the longest deadline that fits beside it. If none fits, use a second line.
+
+    A label that is too long for one line is wrapped, so that its complication is not cut off.
+    """
     what, *dues = map(text, row)
+    if what.cell_len > width:
+        first, *rest = wrapped(what, width - 2)
+        *middle, last = (text("  ", line) for line in rest)
+        return [first, *middle, *_row_lines([last, *dues], width)]
     due = next((due for due in dues if what.cell_len + due.cell_len < width), None)
     return [fitted(what, width - due.cell_len) + due] if due else [what, *(text("  ", due) for due in dues[:1] if due)]
 
@@ -107,7 +154,11 @@ def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
             (corners[0], card.style_name), *((rule, words) if right else (words, rule)), (corners[1], card.style_name)
         )
 
-    body = [(line, key) for key, row in card.rows.items() for line in _row_lines(row, inner)]
+    body: list[tuple[Text, Key | None]] = []
+    for row_key, row in card.rows.items():
+        body += [(line, row_key) for line in _row_lines(row, inner)]
+        for remark in card.remarks.get(row_key, ()):
+            body += [(text("  ", line), None) for line in wrapped(text(remark), inner - 2)]
     notes = list(map(text, card.notes))
     if card.progress:
         share = card.progress[0]
