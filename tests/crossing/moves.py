@@ -603,6 +603,20 @@ def let_notes_fall_due(table):
 
 
 @move
+def edit_a_note_and_wait_until_noon(table):
+    table.run("note", table.name("Pay the rent"), "--title", "Rent", "--due", "tomorrow")
+    note = table.campaign.views.notes()[-1].id
+    table.run("notes", "edit", note, "--text", table.secret(), "--secret", "--due", "1s")
+    table.run("advance", "--to", "noon")
+
+
+@move
+def remove_a_note(table):
+    table.run("note", table.secret(), "--title", table.secret(), "--secret")
+    table.run("notes", "remove", table.campaign.views.notes()[-1].id)
+
+
+@move
 def start_another_game_session(table):
     with suppress(Refused):
         table.run("session", "end", "--summary", table.name("They fled"), "--notes", table.secret())

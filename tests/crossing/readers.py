@@ -9,6 +9,7 @@ from contextlib import suppress
 import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
 from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, party_recap, period_recap
+from sequelae.campaign.views.agenda import agenda
 from sequelae.campaign.views.growth import growth
 from sequelae.campaign.views.payers import daily_bills
 from sequelae.campaign.views.spoils import fallen
@@ -36,6 +37,8 @@ def read_views(campaign, most_sheets):
     yield "latest entries", views.latest(200)
     yield "catalogue", views.catalogue()
     yield "sessions", views.sessions()
+    yield "notes", [views.notes(), views.notes(whole=False)]
+    yield "agenda", agenda(views)
     yield "cast", [views.cast(gone=False), views.cast(gone=True), views.retired()]
     yield "requests", Requests(campaign).all(None)
     yield "talk", Talk(campaign).messages(100)
@@ -113,6 +116,8 @@ def read_commands(table, most_sheets):
     """Run the GM's commands that change nothing, which give both text and JSON."""
     for words in (["show"], ["show", "--retired"], ["show", "--session", 1], ["log"], ["log", "--search", "wound"]):
         yield " ".join(map(str, words)), table.run(*words)
+    for word in ("agenda", "notes"):
+        yield word, table.run(word)
     for word in ("bestiary", "encounter", "catalogue", "session", "rules", "requests", "talk", "guests", "switches"):
         yield word, table.run(word)
     for character in table.characters()[-most_sheets:]:

@@ -114,7 +114,7 @@ from sequelae.campaign.actions.sheet_values import (
 )
 from sequelae.campaign.actions.skill_tests import RollTest
 from sequelae.campaign.actions.striking import StrikeOut
-from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound
+from sequelae.campaign.actions.time import UNTIL, Advance, AdvanceToNext, NextRound
 from sequelae.campaign.actions.wear import WEAR, DamageArmour, RepairArmour
 from sequelae.campaign.names import exact_gear_matches, partial_gear_matches
 

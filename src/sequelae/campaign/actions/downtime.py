@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from sequelae.campaign.actions.base import Action, NestedAction, load_action
-from sequelae.campaign.actions.time import first_stop, time_taken
+from sequelae.campaign.actions.time import first_stop, length_of_wait, time_taken
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -45,6 +45,7 @@ class _StoredDowntime(Value, forbid_unknown_fields=True):
     decisions: list[NestedAction | None]
     duration: str | None = None
     through: bool = False
+    to: str = ""
     requests: tuple[tuple[int, int], ...] = ()
 
 
@@ -64,6 +65,8 @@ class Downtime(Action):
     """
     through: bool = False
     """Whether to roll every danger without stopping."""
+    to: str = ""
+    """The time or the date at which to stop, in place of a duration."""
     requests: Sequence[tuple[int, int]] = ()
     """The players' requests that this carries out. Each gives a request's number and its step's index in `plans`."""
 
@@ -100,7 +103,8 @@ class Downtime(Action):
         def fit() -> bool:
             return not any(_is_recovering(context, character) for character in party)
 
-        if not self.duration and fit():
+        duration = length_of_wait(context, self.duration, self.to)
+        if duration is None and fit():
             for character in party:
                 for condition in _endless(character):
                     message = _("Time alone will not end this for {name}: {condition}. End it, or give a duration.")
@@ -108,10 +112,9 @@ class Downtime(Action):
                     raise Refused(message.format(name=character.name, condition=label), field="duration")
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
         start = context.now
-        duration = context.duration(self.duration) if self.duration else None
         end = start + (duration.seconds if duration else LONGEST_RECOVERY)
         until = end if self.through else first_stop(context, end)
-        done = None if self.duration else fit
+        done = None if duration else fit
         context.danger = scheduler.advance(context, until, None if self.through else 0, done, routine=True)
         for decision in self.decisions:
             if context.danger is None:
@@ -129,7 +132,7 @@ class Downtime(Action):
         decoded = msgspec.convert(stored, _StoredDowntime)
         plans = [load_action(*plan) for plan in decoded.plans]
         decisions = [load_action(*decision) if decision else None for decision in decoded.decisions]
-        return cls(decoded.duration, plans, decisions, decoded.through, decoded.requests)
+        return cls(decoded.duration, plans, decisions, decoded.through, decoded.to, decoded.requests)
 
     def rerolled(self) -> Action:
         return replace(self, decisions=())
@@ -139,4 +142,4 @@ class Downtime(Action):
         if not (seconds := time_taken(events)):
             return replace(self, requests=())
         decisions = [*self.decisions, *[None] * limits.EVENTS]
-        return replace(self, duration=f"{seconds}s", decisions=decisions, requests=())
+        return replace(self, duration=f"{seconds}s", to="", decisions=decisions, requests=())

@@ -17,13 +17,13 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests import timing
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
-from sequelae.rules.durations import parse_duration
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import Attacked
 from sequelae.rules.events.storage import StoredEvent, to_stored
 from sequelae.rules.fields import SKILL
 from sequelae.rules.game import Game
+from sequelae.rules.moments import parse_moment, parse_wait
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
 from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers
@@ -58,12 +58,15 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
 
 def remainder(action: Action, events: Sequence[Event], game: Game, now: int) -> Action:
     """Return the action that passes the rest of a wait's time. `events` are those of the part that has passed."""
-    if not isinstance(action, Advance | Downtime) or not action.duration:
+    if not isinstance(action, Advance | Downtime) or not (action.duration or action.to):
         if isinstance(action, Downtime):
             return Downtime()
         return action.with_risks(0) if isinstance(action, Wait) else action
     taken = time_taken(events)
-    duration = parse_duration(action.duration, game.tables.time_scale(now - taken))
+    scale = game.tables.time_scale(now - taken)
+    if not action.duration:
+        return type(action)(f"{parse_moment(action.to, scale) - now}s")
+    duration = parse_wait(action.duration, scale)
     rolls = (roll.value for event in events if isinstance(event, TimePassed) for roll in event.rolls)
     return type(action)(f"{duration.seconds(rolls) - taken}s")
 

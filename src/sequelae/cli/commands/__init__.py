@@ -9,6 +9,7 @@ from sequelae.cli.commands import (
     archive,
     campaigns,
     characters,
+    dates,
     declared,
     downtime,
     exchange,
@@ -36,6 +37,7 @@ _WRITTEN = (
     time,
     odds,
     record,
+    dates,
     report,
     site,
     archive,
@@ -55,7 +57,7 @@ _ORDER = """
     surgery, amputate, prosthesis,
     advance, next, downtime, round, session start, session end, session edit, session list,
     odds, prognosis,
-    log, note, undo, redo, reroll, void, correct
+    log, note, notes list, notes show, notes edit, notes remove, agenda, undo, redo, reroll, void, correct
 """
 """The order of the help, by command or by group. A command that is not named here comes last in its topic."""
 

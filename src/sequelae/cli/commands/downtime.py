@@ -17,15 +17,16 @@ topic = Topic(actions.Topic.TIME.value)
 def downtime(
     call: Call,
     duration: Annotated[Text, option("--for", "DURATION", DURATION.help)] = None,
+    to: Annotated[str, option("--to", actions.UNTIL.metavar, actions.UNTIL.help)] = "",
     through: Annotated[bool, flag("--through", THROUGH.help)] = False,
     leave_requests: Annotated[
         bool, flag("--leave-requests", N_("Do not carry out the players' open requests for care and remedies."))
     ] = False,
 ) -> Reply:
     if leave_requests:
-        return call.perform(actions.Downtime(duration, through=through))
+        return call.perform(actions.Downtime(duration, through=through, to=to))
     draft = CareDraft(call.campaign, suggests=False)
-    reply = call.perform(draft.downtime(duration, through=through))
+    reply = call.perform(replace(draft.downtime(duration, through=through), to=to))
     left = [request.text for request in draft.left]
     if left and isinstance(reply.value, dict):
         reply = replace(reply, value=reply.value | {"requests_left": [item.request.id for item in draft.left]})

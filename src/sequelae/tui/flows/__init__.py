@@ -7,6 +7,7 @@ from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
+    agenda,
     aid,
     attack,
     awards,
@@ -85,6 +86,14 @@ _PLACED: tuple[Command[Controller], ...] = (
         "wait", "w", N_("Wait"), N_("Let time pass; it stops before a player character could die"), waiting.wait, 24
     ),
     Command("next", "W", N_("Next event"), N_("Wait until the next thing due"), waiting.next_event),
+    Command(
+        "agenda",
+        "",
+        N_("Agenda"),
+        N_("See what is coming: healing rolls, recoveries, conditions and notes"),
+        agenda.show_agenda,
+        who="player",
+    ),
     Command("undo", "u", N_("Undo"), N_("Undo the last action"), history.undo, 25),
     Command("redo", "U", N_("Redo"), N_("Redo the action last undone"), history.redo),
     Command(

@@ -25,8 +25,8 @@ from sequelae.campaign import (
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.dice import PlayerRollNeeded
-from sequelae.rules.durations import parse_duration
 from sequelae.rules.game import Game
+from sequelae.rules.moments import parse_wait
 from sequelae.rules.state import KeptNote
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.text import shortened
@@ -206,7 +206,7 @@ class Planner(Form[Outcome]):
         """Return the latest time at which the typed duration can end, or None if no duration can be read."""
         now = self._care.table.clock
         try:
-            return now + parse_duration(self.get_text("duration"), self._controller.game.tables.time_scale(now)).longest
+            return now + parse_wait(self.get_text("duration"), self._controller.game.tables.time_scale(now)).longest
         except Refused:
             return None
 
@@ -239,7 +239,7 @@ class Planner(Form[Outcome]):
             return _("Until everyone is fit."), "accent"
         scale = self._controller.game.tables.time_scale(self._care.table.clock)
         try:
-            return span_text(parse_duration(self.get_text("duration"), scale)), "accent"
+            return span_text(parse_wait(self.get_text("duration"), scale)), "accent"
         except Refused:  # The duration is only half typed.
             return "…", "dim"
 

@@ -11,8 +11,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import PlayerRollNeeded
-from sequelae.rules.durations import Duration, parse_duration
+from sequelae.rules.durations import Duration
 from sequelae.rules.events.campaign import NoteFellDue
+from sequelae.rules.moments import parse_wait
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import hazards, proposing, turns
@@ -171,7 +172,7 @@ async def offer_the_rest(controller: Controller, draft: TimeDraft) -> None:
 
 
 class WaitForm(Form[tuple[Action, int]]):
-    """Asks how long to wait. Its answer is the action, and the most seconds that it can last."""
+    """Asks how long to wait, or until when. Its answer is the action, and the most seconds that it can last."""
 
     WIDTH = 70
 
@@ -180,11 +181,11 @@ class WaitForm(Form[tuple[Action, int]]):
         self._controller = controller
 
     def controls(self) -> ComposeResult:
-        yield TextControl("duration", _("For"), hint=_("3r, 45s, 20min, 5h, 21d, 3w"))
+        yield TextControl("duration", _("For or until"), hint=_("3r, 20min, 5h, 21d, 3w; 14:00, day 15"))
 
     def _typed(self) -> Duration:
         scale = self._controller.game.tables.time_scale(self._controller.table.clock)
-        return parse_duration(self.get_text("duration"), scale)
+        return parse_wait(self.get_text("duration"), scale)
 
     def _seconds(self) -> int:
         if self.get_text("duration").strip():
@@ -206,7 +207,7 @@ class WaitForm(Form[tuple[Action, int]]):
         ).strip() else AdvanceToNext(), self._seconds()
 
 
-async def _wait_for(controller: Controller, action: Action, seconds: int) -> None:
+async def wait_for(controller: Controller, action: Action, seconds: int) -> None:
     """Let time pass. Before a long wait in a fight, offer to end the fight."""
     if not await settle_awaited(controller):
         return
@@ -223,7 +224,7 @@ async def _wait_for(controller: Controller, action: Action, seconds: int) -> Non
 
 async def wait(controller: Controller) -> None:
     if chosen := await WaitForm(controller).ask():
-        await _wait_for(controller, *chosen)
+        await wait_for(controller, *chosen)
 
 
 async def next_turn(controller: Controller) -> None:
@@ -238,4 +239,4 @@ async def next_round(controller: Controller) -> None:
 
 
 async def next_event(controller: Controller) -> None:
-    await _wait_for(controller, AdvanceToNext(), controller.table.next_due_in or 0)
+    await wait_for(controller, AdvanceToNext(), controller.table.next_due_in or 0)

@@ -27,6 +27,7 @@ from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
+from sequelae.tui.flows.agenda import show_agenda
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.flows.remedy import RemedyForm
@@ -415,6 +416,14 @@ HealingPage.commands = (
         N_("Show or hide this wound's other figures, and how they are worked out"),
         HealingPage.toggle_arithmetic,
         2,
+        who="player",
+    ),
+    Command(
+        "healing.agenda",
+        "g",
+        N_("Agenda"),
+        N_("See what is coming: healing rolls, recoveries, conditions and notes"),
+        lambda page: show_agenda(page.controller),
         who="player",
     ),
     limbs_command("healing"),
