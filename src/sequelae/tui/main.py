@@ -180,7 +180,9 @@ class MainScreen(Shell):
             return offers
         own = [command for command in self.tab.commands if command.footer in ROUTINE]
         own.sort(key=lambda command: command.footer)
-        return {command.id: "" for command in own} | proposing.offers(self.controller)
+        suggested = proposing.offers(self.controller)
+        awaited_die = {"accept": ""} if "accept" in suggested else {}  # It comes first, so that a phone shows it.
+        return awaited_die | {command.id: "" for command in own} | suggested
 
     def own_commands(self) -> list[ListedCommand]:
         return [*self.tab.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]

@@ -56,7 +56,7 @@ class Notifier:
             controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
             return
         has_something_to_read = controller.last_visit.last_entry or any(map(is_hurt, controller.own_characters()))
-        if has_something_to_read and not (self._gm or controller.table.round):
+        if has_something_to_read and controller.views.viewer.characters and not controller.table.round:
             app.key_queue.start(partial(show_week, controller))
 
     def check(self) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from sequelae.campaign.actions.corrections import Corrected
 from sequelae.campaign.chronicle.chapters import Passage, passages
 from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.reading import Views
 from sequelae.rules.events.fights import FightEnded, FightStarted
 from sequelae.rules.events.remedies import CarePaid
@@ -11,6 +13,7 @@ from sequelae.store.journal import Selection
 from sequelae.value import Value
 
 _MOST_ENTRIES = 1_000
+_MOST_SHEET_CHANGES = 10
 
 
 class News(Value, kw_only=True):
@@ -18,6 +21,8 @@ class News(Value, kw_only=True):
 
     passages: list[Passage]
     """The story. What befell the player's own characters outside fights comes first."""
+    sheet_changes: list[Entry]
+    """The latest changes to the player's own points and possessions, which a story leaves out."""
     seconds: int
     """How far the campaign's clock has moved."""
     bills: int
@@ -35,6 +40,13 @@ def news_since(views: Views, last_entry: int, own: Collection[int]) -> News:
     bounds = (entry.event for entry in entries if isinstance(entry.event, FightStarted | FightEnded))
     told = passages(sources, entries, downtime=True, fighting=isinstance(next(bounds, None), FightEnded))
     own_names = {entry.event.name for entry in entries if entry.event.character in own}
+    sheet_changes = [
+        entry
+        for entry in entries
+        if entry.event.character in own
+        and (isinstance(entry.event, Corrected) or entry.event.group == "gear")
+        and not entry.is_notable
+    ]
     bills = 0
     for entry in views.story_entries(Selection(after=last_entry, kinds=[CarePaid.kind])):
         event = entry.event
@@ -42,6 +54,7 @@ def news_since(views: Views, last_entry: int, own: Collection[int]) -> News:
             bills += event.cost
     return News(
         passages=sorted(told, key=lambda passage: not (passage.kind == "change" and passage.title in own_names)),
+        sheet_changes=sheet_changes[-_MOST_SHEET_CHANGES:],
         seconds=sources.clock - min((entry.event.at for entry in entries), default=sources.clock),
         bills=bills,
         is_whole=not missed,

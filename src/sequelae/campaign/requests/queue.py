@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import REASON, Action, Downtime, RollTest
+from sequelae.campaign.actions import REASON, Action, Downtime, RollTest, TreatComplication
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -15,7 +15,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.requests import timing
 from sequelae.campaign.requests.proposals import proposal
-from sequelae.campaign.requests.runner import RequestRunner, rest_of, rolls_so_far, set_action
+from sequelae.campaign.requests.runner import RequestRunner, action_of, rest_of, rolls_so_far, set_action
 from sequelae.campaign.requests.switches import SWITCHES, as_accepted, goes_through, read_switches
 from sequelae.campaign.requests.views import STATES, RequestView, is_authors, owns, request_views
 from sequelae.campaign.views.reading import Views
@@ -75,6 +75,14 @@ def _new_request(kind: str, author: str, character: int | None, action: Action, 
         basis=requests.last_action(whole.loader.connection),
         state="proposed",
     )
+
+
+def _as_edited(request: RequestRow, edited: Action) -> Action:
+    """Return the GM's version of a request. A supply that a player has offered still comes from their own character."""
+    match action_of(request), edited:
+        case TreatComplication() as offer, TreatComplication() as remedy if offer.using == remedy.using:
+            return replace(remedy, doctors_supply=offer.doctors_supply and offer.by == remedy.by)
+    return edited
 
 
 def _find(context: CampaignContext, number: int | str, user: str, *states: RequestState) -> RequestRow:
@@ -253,7 +261,7 @@ class Requests:
             if edited and (request.answers or edited.kind != request.action_kind):
                 raise Refused(_("A request keeps its kind, and cannot be edited once a die is cast."))
             if not request.answers:
-                set_action(request, edited or as_accepted(whole, request))
+                set_action(request, _as_edited(request, edited) if edited else as_accepted(whole, request))
             progress = self._run(runner, request)
             if request.cause == "refused" and (edited or request.kind in _LASTING_KINDS):
                 raise Refused(request.reason)  # The GM can put it right.

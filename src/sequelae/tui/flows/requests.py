@@ -18,6 +18,7 @@ from sequelae.campaign.actions import (
     GiveAid,
     NextTurn,
     SetCare,
+    TreatComplication,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -29,6 +30,7 @@ from sequelae.tui.flows.care import CareForm, proposed_values
 from sequelae.tui.flows.declared import form_for_request
 from sequelae.tui.flows.newcomers import form_for_newcomer
 from sequelae.tui.flows.purchases import form_for_purchase
+from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.widgets.controls import Control, TextControl, control
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
@@ -88,6 +90,9 @@ def _form_for(controller: Controller, request: RequestView) -> tuple[ActionForm,
             return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
         case SetCare() if patient:
             return CareForm(controller, patient), proposed_values(action)
+        case TreatComplication() if patient:
+            chosen = {"by": action.by, "wound": action.wound, "using": action.using or None}
+            return RemedyForm(controller, patient), chosen | dict(action.options)
         case AddCharacter() | AddEquipped():
             return form_for_newcomer(controller, action)
         case AddItem() | AddArmour() | AddWeapon() | EditCharacter() if proposer:

@@ -22,7 +22,7 @@ from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.campaign.chronicle import Passage, news_since
 from sequelae.i18n import _, ngettext
 from sequelae.rules.wording.descriptions import money_text
-from sequelae.rules.wording.phrases import joined, rounded_duration
+from sequelae.rules.wording.phrases import joined, rounded_duration, sentence
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.aid import give_aid, wound_label
@@ -90,7 +90,7 @@ def _state(controller: Controller, character: CharacterView, ahead: Convalescenc
 
 def _passage_text(passage: Passage) -> TextPart:
     title = text((passage.title, "accent"), " · ") if passage.title and passage.kind != "change" else ""
-    return text(title, text(" ").join(text((sentence.text, sentence.tone)) for sentence in passage.sentences))
+    return text(title, text(" ").join(text((told.text, told.tone)) for told in passage.sentences))
 
 
 def _changes(controller: Controller) -> Iterator[TextPart]:
@@ -109,6 +109,7 @@ def _changes(controller: Controller) -> Iterator[TextPart]:
         if request.id in visit.open_requests and not request.open:
             yield request.news, "good" if request.state == "done" else "bad"
     yield from map(_passage_text, news.passages)
+    yield from (sentence(entry.text) for entry in news.sheet_changes)
     if not news.is_whole:
         yield _("The Archive has what came before this."), "dim"
     messages = Talk(controller.campaign).messages(_MOST_MESSAGES, visit.last_message)
