@@ -538,7 +538,16 @@ def lose_the_doctor(table):
     level = table.pick(level for level in table.game.care_levels if table.game.allows_doctor(level))
     table.run("care", ref(patient), level, "--by", ref(doctor))
     table.run("advance", "6d", "--through")
+    table.run("care", ref(patient), level, "--by", ref(doctor))  # The first plan has ended if they have recovered.
     table.run("retire", ref(doctor))
+
+
+@move
+def recover_at_a_price(table):
+    patient = table.newcomer()
+    table.run("condition", "add", ref(patient), "Chill", "--loses", 1, "--every", "1d", "--for", "1min")
+    table.run("care", ref(patient), table.game.default_care().level, "--cost", 5)
+    table.run("advance", "1min", "--through")
 
 
 @move

@@ -12,6 +12,7 @@ from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, 
 from sequelae.campaign.views.agenda import agenda
 from sequelae.campaign.views.growth import growth
 from sequelae.campaign.views.payers import daily_bills
+from sequelae.campaign.views.remedy_odds import remedy_views
 from sequelae.campaign.views.spoils import fallen
 from sequelae.errors import Refused
 from sequelae.exchange import handout
@@ -72,6 +73,7 @@ def read_character(views, number):
         yield f"condition of @{number}", condition_history(views, number, condition)
     if sheet.known == "all":
         yield f"prognosis of @{number}", prognosis(views, number)
+        yield f"remedies of @{number}", remedy_views(views, number)
     for session in views.sessions()[-2:]:
         with suppress(Refused):  # They may have arrived later.
             yield f"sheet of @{number} after session {session.number}", views.character(number, session.number)
