@@ -14,8 +14,6 @@ from sequelae.campaign.access.credentials import (
 from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder
 from sequelae.campaign.access.invitations import Invitation, Invitations
 from sequelae.campaign.access.viewer import GM, Viewer
-from sequelae.campaign.actions.care import COST, SUPPLY, TREATS
-from sequelae.campaign.actions.time import DURATION, THROUGH
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of

@@ -27,7 +27,7 @@ from sequelae.campaign.actions.bestiary import (
     SaveTemplate,
     StartEncounter,
 )
-from sequelae.campaign.actions.care import GiveAid, SetCare, StopAid, Wake, care_level_field
+from sequelae.campaign.actions.care import COST, SUPPLY, TREATS, GiveAid, SetCare, StopAid, Wake, care_level_field
 from sequelae.campaign.actions.characters import XP_PRICE, AddCharacter, CopyCharacter, EditCharacter
 from sequelae.campaign.actions.conditions import (
     CONDITION,
@@ -114,7 +114,7 @@ from sequelae.campaign.actions.sheet_values import (
 )
 from sequelae.campaign.actions.skill_tests import RollTest
 from sequelae.campaign.actions.striking import StrikeOut
-from sequelae.campaign.actions.time import UNTIL, Advance, AdvanceToNext, NextRound
+from sequelae.campaign.actions.time import DURATION, THROUGH, UNTIL, Advance, AdvanceToNext, NextRound
 from sequelae.campaign.actions.wear import WEAR, DamageArmour, RepairArmour
 from sequelae.campaign.names import exact_gear_matches, partial_gear_matches
 

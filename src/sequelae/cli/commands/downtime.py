@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from sequelae.campaign import DURATION, THROUGH, CareDraft, actions
+from sequelae.campaign import CareDraft, actions
+from sequelae.campaign.actions import DURATION, THROUGH
 from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import Text, flag, option

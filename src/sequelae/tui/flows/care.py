@@ -5,9 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from textual.app import ComposeResult
 
 from sequelae.campaign import (
-    COST,
-    SUPPLY,
-    TREATS,
     CharacterView,
     Convalescence,
     Draft,
@@ -17,7 +14,7 @@ from sequelae.campaign import (
     doctors,
     suggested_care,
 )
-from sequelae.campaign.actions import Action, Batch, SetCare, care_level_field
+from sequelae.campaign.actions import COST, SUPPLY, TREATS, Action, Batch, SetCare, care_level_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due

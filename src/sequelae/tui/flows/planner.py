@@ -29,6 +29,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_wait
 from sequelae.rules.state import KeptNote
 from sequelae.rules.wording.descriptions import money_text
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
@@ -93,7 +94,7 @@ def _debts(game: Game, bills: list[Bill]) -> Iterator[TextPart]:
 def _requests(care: CareDraft) -> Iterator[TextPart]:
     """Yield the players' requests that the downtime carries out, then those that it cannot."""
     if care.granted:
-        summaries = "; ".join(request.summary for request in care.granted)
+        summaries = joined(*(request.summary for request in care.granted))
         yield labelled(_("Requests carried out"), summaries), "good"
     for left in care.left:
         yield f"! {left.text}", "bad"

@@ -4,8 +4,7 @@ import re
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import COST
-from sequelae.campaign.actions import ChangeRules, care_level_field
+from sequelae.campaign.actions import COST, ChangeRules, care_level_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import NAME, parse_values
