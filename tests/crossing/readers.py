@@ -10,6 +10,7 @@ import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
 from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, party_recap, period_recap
 from sequelae.campaign.views.agenda import agenda
+from sequelae.campaign.views.care_plans import place_forecasts
 from sequelae.campaign.views.growth import growth
 from sequelae.campaign.views.payers import daily_bills
 from sequelae.campaign.views.remedy_odds import remedy_views
@@ -74,6 +75,7 @@ def read_character(views, number):
     if sheet.known == "all":
         yield f"prognosis of @{number}", prognosis(views, number)
         yield f"remedies of @{number}", remedy_views(views, number)
+        yield f"places for @{number}", place_forecasts(views, number)
     for session in views.sessions()[-2:]:
         with suppress(Refused):  # They may have arrived later.
             yield f"sheet of @{number} after session {session.number}", views.character(number, session.number)
