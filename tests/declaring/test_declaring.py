@@ -64,7 +64,8 @@ def test_nested_actions_are_decoded():
     downtime = {"duration": "3w", "through": False, "plans": [care], "decisions": [None, ["wake", {"character": 2}]]}
     expected = actions.Downtime("3w", [actions.SetCare(2, "rest")], [None, actions.Wake(2)])
     assert load_action("batch", {"actions": [["downtime", downtime]]}) == actions.Batch([expected])
-    assert expected.as_stored() == downtime
+    care[1] |= {"place": "", "cost": None, "paid_by": None, "treat": False, "using": ""}
+    assert expected.as_stored() == downtime | {"requests": [], "to": ""}
 
 
 def test_a_field_that_an_action_lacks_is_refused():

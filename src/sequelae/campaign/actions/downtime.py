@@ -90,7 +90,8 @@ class Downtime(Action):
                 request_store.save(connection, request)
 
     def apply(self, context: CampaignContext) -> None:
-        self._check_requests(context.loader.connection)
+        if self.requests:
+            self._check_requests(context.loader.connection)
         context.is_routine = True
         mark = len(context.events)
         for plan in self.plans:
