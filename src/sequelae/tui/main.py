@@ -178,7 +178,7 @@ class MainScreen(Shell):
         offers = self.page.offers() if self.page else None
         if offers is not None or not proposing.proposes(self.controller):
             return offers
-        own = [command for command in self.tab.commands if command.footer in ROUTINE]
+        own = [command for command in self.tab.commands if 0 < command.footer < ROUTINE.stop]
         own.sort(key=lambda command: command.footer)
         suggested = proposing.offers(self.controller)
         awaited_die = {"accept": ""} if "accept" in suggested else {}  # It comes first, so that a phone shows it.
