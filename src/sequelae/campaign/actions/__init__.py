@@ -47,6 +47,7 @@ from sequelae.campaign.actions.corrections import (
     CorrectWound,
     wound_correction_fields,
 )
+from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.campaign.actions.downtime import Downtime
 from sequelae.campaign.actions.edits import Conflict
 from sequelae.campaign.actions.enrolment import COPIES

@@ -198,7 +198,7 @@ class SetCare(Action):
             place=place_key,
             cost=(place.cost if place else 0) if cost is None else cost,
             payer=payer.id if payer else None,
-            treats=self.treat,
+            treats=bool(TREATS.parse(self.treat)),
             supply=SUPPLY.require(self.using),
         )
         _check_doctor(context, care)

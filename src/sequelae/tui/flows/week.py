@@ -18,7 +18,7 @@ from sequelae.campaign import (
     needs_aid,
     wound_to_remedy,
 )
-from sequelae.campaign.actions.diary import WriteDiary
+from sequelae.campaign.actions import WriteDiary
 from sequelae.campaign.chronicle import Passage, news_since
 from sequelae.i18n import _, ngettext
 from sequelae.rules.wording.descriptions import money_text
