@@ -10,12 +10,14 @@ from textual.widget import Widget
 from sequelae.campaign import (
     CharacterView,
     Convalescence,
+    RemedyView,
     RequestView,
     Talk,
     WoundView,
     convalescences,
     daily_bills,
     needs_aid,
+    remedy_views,
     wound_to_remedy,
 )
 from sequelae.campaign.actions import WriteDiary
@@ -33,6 +35,7 @@ from sequelae.tui.flows.requests import show_queue
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.widgets.dialogs import Dialog, Picker, Scroller
 from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.remedy_lines import remedy_lines
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 from sequelae.value import Value
 
@@ -52,10 +55,14 @@ def is_hurt(character: CharacterView) -> bool:
     return character.active and (character.points < character.max_points or bool(character.wounds))
 
 
-def _wound_line(wound: WoundView) -> TextPart:
+def _wound_lines(wound: WoundView, remedy: RemedyView | None) -> Iterator[TextPart]:
+    """Yield the lines that name a wound, and say what can be done about its complication and by when."""
     if wound.complication is None:
-        return wound_label(wound)
-    return text(wound_label(wound), " · ", (wound.complication.marked_name, "bad"))
+        yield wound_label(wound)
+        return
+    yield text(wound_label(wound), " · ", (wound.complication.marked_name, "bad"))
+    if remedy:
+        yield from remedy_lines(remedy)
 
 
 def _purse(controller: Controller, character: CharacterView) -> Iterator[TextPart]:
@@ -79,7 +86,9 @@ def _state(controller: Controller, character: CharacterView, ahead: Convalescenc
     yield text((character.name, "strong"), (points, "dim"), (character.state, character.tone))
     if not character.active:
         return
-    yield from map(_wound_line, character.wounds)
+    remedies = remedy_views(controller.views, character.id)
+    for wound in character.wounds:
+        yield from _wound_lines(wound, remedies.get(wound.number))
     if ahead and (is_hurt(character) or character.conditions):
         yield from ((words, ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words)
     if is_hurt(character):

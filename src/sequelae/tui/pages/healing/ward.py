@@ -7,12 +7,12 @@ from rich.style import Style
 from rich.text import Text
 
 from sequelae.campaign import CharacterView, Convalescence, DangerView, RemedyView
-from sequelae.i18n import _, labelled
-from sequelae.rules.wording.phrases import joined
+from sequelae.i18n import _
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
 from sequelae.tui.danger import danger_text
 from sequelae.tui.pages.healing.cases import Case, Key, cells, is_ailing
+from sequelae.tui.widgets.remedy_lines import remedy_lines
 from sequelae.tui.widgets.row_list import CURSOR, RowList
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
@@ -53,13 +53,6 @@ def _title(character: CharacterView) -> TextPart:
     if character.penalty:
         words.append(_("penalty {penalty}").format(penalty=f"{character.penalty:+}"))
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
-
-
-def _remedy_lines(remedy: RemedyView) -> Iterator[TextPart]:
-    """Yield what can be done about a complication, by whom, what it would gain, and the days that matter."""
-    yield joined(labelled(capitalised(remedy.name), remedy.chance_text), remedy.gain_text)
-    if remedy.dates_text:
-        yield capitalised(remedy.dates_text), "bad" if remedy.grave_day else "dim"
 
 
 def _main_risk(character: CharacterView, outlook: Convalescence) -> list[TextPart]:
@@ -116,7 +109,7 @@ def card_of(
         progress=None if outlook.fit_at is None else (outlook.progress, outlook.fit_text),
         advice=text((f"{key} " if key else "", "accent"), advice) if for_gm(advice) else "",
         remarks={
-            (character.id, "wound", number): list(_remedy_lines(remedy))
+            (character.id, "wound", number): list(remedy_lines(remedy))
             for number, remedy in remedies.items()
             if not urgent
         },
