@@ -139,3 +139,20 @@ async def test_the_gm_edits_an_offer_and_the_supply_is_still_the_doctors(week, g
     assert gm.all()[-1].state == "done"
     assert item_count(week, "Noor", "Antibiotics") == 1
     assert item_count(week, "Éloïse", "Antibiotics") == 1
+
+
+async def test_the_week_names_the_remedy_and_follows_the_campaign_while_it_is_open(week):
+    async with playing(week, PHONE, players_app(week, "ana", "Éloïse")) as ana:
+        await notice(ana)
+        await ana.press("ctrl+w")
+        assert "Treat the infection" in await ana.text()
+        play(week, actions.TreatComplication("Éloïse", options={"skill": 90}), "remedy=20")
+        await notice(ana)
+        shown = await ana.text()
+    assert "Your week" in shown
+    assert "Treat the infection" not in shown
+
+
+def test_a_patient_who_treats_their_own_complication_is_named_once(week):
+    play(week, actions.TreatComplication("Éloïse", "Éloïse", options={"skill": 90}), "remedy=20")
+    assert any(entry.text.startswith("Éloïse tries to treat the infection unaided") for entry in week.views.journal())

@@ -30,7 +30,12 @@ class RemedyTried(Treated):
     """The name of the item that was used up, if any."""
 
     def describe(self, game: Game) -> Wording:
-        form = _("{by} tries to {remedy} for {name}") if self.by else _("A doctor tries to {remedy} for {name}")
+        if not self.by:
+            form = _("A doctor tries to {remedy} for {name}")
+        elif self.doer_name == self.name:
+            form = _("{name} tries to {remedy} unaided")
+        else:
+            form = _("{by} tries to {remedy} for {name}")
         attempt = form.format(by=self.doer_name, name=self.name, remedy=remedy_name(game, self.key, self.label))
         return Wording(with_result(attempt, self), joined(self.supply, test_text(self.terms, self, game)), self.tone)
 

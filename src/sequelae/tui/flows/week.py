@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
@@ -49,6 +50,10 @@ class Step(Value):
 
     label: str
     run: Callable[[Controller], Awaitable[object] | None]
+
+
+_REOPEN = Step("", lambda controller: None)
+"""The step that does nothing, after which the week is shown again as it is after any other."""
 
 
 def is_hurt(character: CharacterView) -> bool:
@@ -186,18 +191,34 @@ class WeekDialog(Dialog[Step]):
         self._controller = controller
         self._steps = _steps(controller)
         self._waiting = _waiting([request for request in controller.queue if request.open])
+        self._states = self._read_states()
+        self._news = self._read_news()
 
-    def body(self) -> ComposeResult:
+    def _read_states(self) -> list[Text]:
+        """Return a paragraph on each of the player's characters."""
         controller = self._controller
         own = [character for character in controller.own_characters() if character.active]
         own = own or controller.own_characters()
         ahead = convalescences(controller.views, [character.id for character in own])
-        parts: list[Widget] = [
-            TextLabel(lines(*_state(controller, character, ahead.get(character.id)))) for character in own
-        ]
-        if controller.last_visit.last_entry:
-            changes = list(_changes(controller)) or [(_("Nothing has changed."), "dim")]
-            parts += [Heading(_("Since your last visit")), TextLabel(lines(*changes))]
+        return [lines(*_state(controller, character, ahead.get(character.id))) for character in own]
+
+    def _read_news(self) -> list[TextPart]:
+        """Return what has changed since the last visit. There is nothing to tell on a first visit."""
+        if not self._controller.last_visit.last_entry:
+            return []
+        return list(_changes(self._controller)) or [(_("Nothing has changed."), "dim")]
+
+    def follow(self) -> None:
+        """Have the week opened afresh if someone else's action has made it out of date."""
+        waiting = _waiting([request for request in self._controller.queue if request.open])
+        present = (self._read_states(), self._read_news(), waiting, _steps(self._controller).keys())
+        if present != (self._states, self._news, self._waiting, self._steps.keys()):
+            self.finish(_REOPEN)
+
+    def body(self) -> ComposeResult:
+        parts: list[Widget] = [TextLabel(state) for state in self._states]
+        if self._news:
+            parts += [Heading(_("Since your last visit")), TextLabel(lines(*self._news))]
         page = Vertical(*parts)
         page.styles.height = "auto"
         yield Scroller(page)
