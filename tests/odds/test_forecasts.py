@@ -189,3 +189,10 @@ def test_the_points_that_an_incubating_condition_will_take(fer, loses):
         assert fer.views.character("Ana").points < fer.views.character("Ana").max_points
         play(fer, actions.Advance("1s"))
         assert fer.views.character("Ana").points == fer.views.character("Ana").max_points
+
+
+def test_the_present_place_is_forecast_without_remedies_if_its_plan_has_none(camp):
+    play(camp, actions.SetCare("Ana", place="surgeon"))
+    present = next(place for place in place_forecasts(camp.views, "Ana") if place.present)
+    # The complication stays, and doubles the 30 days of a serious wound.
+    assert present.ahead.fit_at == 60 * DAY

@@ -240,3 +240,21 @@ async def test_a_crowd_with_long_care_plans_fits_the_smallest_screen(street, lan
         await gm.assert_dialog_fits()
         unwrapped = " ".join(line.strip(" │▁▂▃▄▅▆▇") for line in re.findall("│(.*)│", await gm.text()))
         assert street.views.character(gm.dialog.rows.current).care_text in unwrapped
+
+
+async def test_warnings_that_do_not_fit_are_shown_by_page_down(street):
+    for name in ("Éloïse", "Bastien", "Noor"):
+        wound(street, name, 4, state="stable")
+        play(street, actions.SetCare(name, place="hospital"))
+    for day, title in enumerate(("Rent", "Raid", "Debt"), start=2):
+        play(street, actions.WriteNote("Pay up.", title=title, due=f"day {day}"))
+    for name in ("Ada", "Ben"):
+        play(street, actions.AddCharacter(name, {"endurance": 3, "points": 6}))
+    async with playing(street) as gm:
+        await gm.press("D")
+        shown = await gm.text()
+        assert "a private clinic" in shown
+        assert "PgDn shows the rest" in shown
+        assert "and 1 more note" not in shown
+        await gm.press("pagedown")
+        assert "and 1 more note" in await gm.text()

@@ -67,6 +67,7 @@ def place_forecasts(views: Views, ref: Ref) -> list[CareForecast]:
     """Return what would come of a stay at each place of care, where the place's own doctor treats complications.
 
     The payer and the supply are those of the present plan. A place that the rules forbid is left out.
+    Where the patient already stays, the doctor treats complications only if the present plan says so.
     """
     with views.now() as context:
         patient = own_patient(context, ref)
@@ -76,6 +77,8 @@ def place_forecasts(views: Views, ref: Ref) -> list[CareForecast]:
         found = []
         for key, place in context.game.tables.places.items():
             treats = "skill" in place.options and context.game.allows_doctor(place.level)
+            if patient.care.place == key:
+                treats = treats and patient.care.treats
             action = SetCare(
                 patient.id,
                 place=key,

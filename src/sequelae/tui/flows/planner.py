@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from textual.app import ComposeResult
+from textual.containers import VerticalScroll
 
 from sequelae.campaign import (
     Bill,
@@ -43,11 +44,14 @@ from sequelae.tui.widgets.dates import format_day, span_text
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 
-_MOST_WARNINGS = 4
 _MOST_NOTES = 2
+_MOST_LIST_LINES = 8
+_LINES_AROUND_THE_LIST = 3
+"""The duration's line, and the blank lines above the list and above the preview."""
+_FEWEST_WARNING_LINES = 3
 
 
 def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPart:
@@ -55,7 +59,7 @@ def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPa
 
 
 def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[TextPart]:
-    """Return the first few warnings about these characters, in the given order (player characters come first).
+    """Return the warnings about these characters, in the given order (player characters come first).
 
     A foe, such as a prisoner, is mentioned only if something could kill them.
     """
@@ -75,9 +79,7 @@ def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping
             found.append(_warning("▲", name, forecast.risk_text, "grave"))
         elif forecast and forecast.fit_at is None and not danger and not is_foe:
             found.append(_warning("!", name, forecast.fit_text, "bad"))
-    if (more := len(found) - _MOST_WARNINGS) <= 1:
-        return found
-    return [*found[:_MOST_WARNINGS], (_("and {count} more warnings").format(count=more), "dim")]
+    return found
 
 
 def _debts(game: Game, bills: list[Bill]) -> Iterator[TextPart]:
@@ -129,6 +131,7 @@ class Planner(Form[Outcome]):
         self._dangers: Dangers = {}
         self._forecast_of: Views | None = None
         self._places: dict[int, list[CareForecast]] = {}
+        self._whole_preview: TextPart = ""
         self.saved: TimeDraft | None = None
         """The draft of the downtime, once it is saved."""
         self.rows: Rows[int] = Rows(
@@ -139,15 +142,16 @@ class Planner(Form[Outcome]):
             Column(_("Death")),
         )
         self.rows.steer_from_outside()
-        self.rows.styles.max_height = 8
+        self.rows.styles.max_height = _MOST_LIST_LINES
         self.rows.styles.margin = (1, 0, 0, 0)
 
     def controls(self) -> ComposeResult:
         yield TextControl("duration", _("For"), hint=_("21d, 3w, 1 month… or empty: until everyone is fit"))
         yield self.rows
-        yield (in_full := self.rows.in_full())
-        in_full.styles.margin = 0
-        in_full.styles.height = "auto"
+        self._in_full = self.rows.in_full()
+        self._in_full.styles.margin = 0
+        self._in_full.styles.height = "auto"
+        yield self._in_full
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
@@ -195,13 +199,48 @@ class Planner(Form[Outcome]):
         drawn += _debts(self._controller.game, bills)
         drawn += _requests(self._care)
         drawn += _notes(self._care.notes_due(until or self._everyone_fit_at()))
-        drawn += self._comparison(bills)
+        comparison = self._comparison(bills)
+        asides: list[TextPart] = []
         if self._care.plans:
-            drawn.append((_("* New care, which starts with this downtime."), "aside"))
+            asides.append((_("* New care, which starts with this downtime."), "aside"))
         if (session := self._care.table.session) and session.ended_at is None:
             reminder = _("Game session {number} has not ended, so this time will count in it.")
-            drawn.append((reminder.format(number=session.number), "aside"))
-        return lines(self._span(), *drawn)
+            asides.append((reminder.format(number=session.number), "aside"))
+        self._whole_preview = lines(self._span(), *drawn, *comparison, *asides)
+        if self._height(self._whole_preview) <= self._room():
+            return self._whole_preview
+        return self._abridged(drawn, comparison)
+
+    def _height(self, *parts: TextPart) -> int:
+        """Return the number of lines that these parts take once they are wrapped, with room left for a scroll bar."""
+        rows = [row for part in parts for row in text(part).plain.splitlines()]
+        return sum(len(wrapped(row.rstrip(), self.inner_width - 1)) for row in rows)
+
+    def _room(self) -> int:
+        """Return the number of lines that the screen leaves for the preview."""
+        limit = self.query_one(VerticalScroll).styles.max_height
+        body_lines = int(limit.value) if limit else self.app.size.height
+        list_lines = min(len(self._care.party) + 1, _MOST_LIST_LINES)
+        return body_lines - list_lines - max(1, self._in_full.size.height) - _LINES_AROUND_THE_LIST
+
+    def _abridged(self, warnings: list[TextPart], comparison: list[TextPart]) -> TextPart:
+        """Return as much of the preview as fits, and the key that shows the rest.
+
+        The comparison of places gives way when someone's life is in danger, or when the warnings would have too
+        little room.
+        """
+        hint: TextPart = (_("… PgDn shows the rest"), "accent")
+        room = self._room() - self._height(self._span(), hint)
+        is_urgent = any(danger.untreated.death != 0 for danger in self._dangers.values())
+        if is_urgent or room - len(comparison) < min(_FEWEST_WARNING_LINES, self._height(*warnings)):
+            comparison = []
+        shown = list(warnings)
+        while shown and self._height(*shown) > room - len(comparison):
+            shown.pop()
+        return lines(self._span(), *shown, *comparison, hint)
+
+    async def _show_whole_preview(self) -> None:
+        await Choice(self.heading, self._whole_preview, {"escape": _("Back to the plan")}).ask()
 
     def _end(self) -> int | None:
         """Return the latest time at which the typed duration can end, or None if no duration can be read."""
@@ -249,7 +288,9 @@ class Planner(Form[Outcome]):
             self.rows.move_cursor(self.rows.cursor_row + (1 if key == "down" else -1))
         elif key == "tab":
             current_app().key_queue.start(self._set_care)
-        return key in ("up", "down", "tab") or super().press(key)
+        elif key == "pagedown":
+            current_app().key_queue.start(self._show_whole_preview)
+        return key in ("up", "down", "tab", "pagedown") or super().press(key)
 
     async def _set_care(self) -> None:
         if patient := self._care.table.character(self.rows.current):
