@@ -262,3 +262,9 @@ def test_an_illness_is_told_as_one(fer):
         assert texts(Chronicle(fer.views).chapter(0, downtime=True))[-1] == (
             "Aude tombe malade (fièvre des marais). Aude n'est plus malade (fièvre des marais)."
         )
+
+
+def test_a_player_character_with_a_secret_condition_is_not_called_hidden(silicium):
+    silicium.perform(do.AddCharacter("Wren", {"endurance": 3, "points": 6}), Answers())
+    silicium.perform(do.AddCondition("Wren", "Grey lung", {"secret": True}), Answers())
+    assert left_out(party_recap(silicium.views)) == "The players' copy leaves out the secrets of Wren."

@@ -121,7 +121,10 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
     notes = 0
     sessions = 0
     names = []
+    player_characters: dict[int | None, str] = {}
     for sheet in sheets:
+        if not sheet.npc:
+            player_characters[sheet.id] = sheet.name
         if sheet.hidden:
             hidden[sheet.id] = sheet.name
         if sheet.secret:
@@ -130,7 +133,9 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
         sessions += bool(chapter.notes)
         notes += sum(passage.kind == "narration" and passage.secret for passage in chapter.passages)
         for event in (entry.event for passage in chapter.passages for entry in passage.entries):
-            if event.audience == "gm" and event.character:
+            if event.audience == "gm" and event.character in player_characters:
+                names.append(player_characters[event.character])
+            elif event.audience == "gm" and event.character:
                 hidden[event.character] = event.name
             if event.by and event.by.hidden:
                 hidden[event.by.id] = event.by.name
@@ -143,7 +148,7 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
     elif sessions:
         yield _("your notes on {count} game sessions").format(count=sessions)
     if names:
-        yield _("the secrets of {names}").format(names=listed(names))
+        yield _("the secrets of {names}").format(names=listed(dict.fromkeys(names)))
 
 
 def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> str:
