@@ -36,7 +36,10 @@ def test_a_players_process_is_given_only_what_is_declared_public():
         (name, 1): dict.fromkeys(models.table(name).columns.keys(), 0) | {"character_id": 1, "added_later": "secret"}
         for name in models.RECORDED_TABLES
     }
+    rows["characters", 1] |= {"conditions": [], "incubations": []}
+    rows["kept_notes", 1]["secret"] = True
     given = viewer.PLAYERS.censor(rows)
+    assert ("kept_notes", 1) not in given
     assert ("encounters", 1) not in given
     assert not {"added_later", "secret", "npc_side", "dice_key"} & {column for row in given.values() for column in row}
 

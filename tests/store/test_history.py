@@ -178,7 +178,6 @@ def test_opening_acting_and_undoing_scan_no_table_that_grows(silicium):
     assert {step for step in steps if step.startswith("SCAN")} == {
         "SCAN campaign",
         "SCAN encounters",
-        "SCAN kept_notes",
         "SCAN CONSTANT ROW",
     }
     assert [step for step in steps if "AUTOMATIC" in step] == []

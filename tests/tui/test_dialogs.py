@@ -99,7 +99,7 @@ async def test_buttons_follow_a_terminal_that_narrows(street):
 async def test_wide_letters_are_wrapped_whole_in_the_journal_and_on_the_sheet(street):
     play(street, actions.EnterWound("Noor", "trunk", "piercing", {"gravity": 1}, description=WIDE_LETTERS))
     play(street, actions.WriteNote(WIDE_LETTERS))
-    async with playing(street, (80, 50)) as gm:
+    async with playing(street, (140, 50)) as gm:
         await gm.press("=")
         drawn = gm.dialog.query_one("Entries")
         await gm.text()

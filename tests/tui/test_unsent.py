@@ -19,7 +19,7 @@ from tests.tui.driver import playing
 async def test_a_gms_note_is_back_after_a_kill_and_still_secret(street, home):
     with Terminal([sys.executable, "-m", "sequelae", "play", str(street.path)]) as terminal:
         terminal.wait_for("Éloïse")
-        terminal.send("m\t \tThe butler\t")
+        terminal.send("m\t \x1b[ZThe butler\t")
         terminal.wait_for("The butler")
         terminal.send("\x1b")
         terminal.wait_for("not saved")

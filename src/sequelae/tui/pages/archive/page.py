@@ -136,12 +136,13 @@ class ArchivePage(Page):
             self.reader.go_to(("life", paragraph.character))
 
     async def edit(self) -> None:
+        """Edit the note or the game session that is being read."""
+        if note := self._subject_number("note"):
+            await notes.edit_note(self.controller, note)
+            return
         number = self._subject_number("chapter") or 0
         for session in self.controller.views.sessions(number, number):
             await edit_session(self.controller, session)
-
-    async def edit_note(self) -> None:
-        await notes.edit_note(self.controller, self._subject_number("note") or 0)
 
     async def remove_note(self) -> None:
         await notes.remove_note(self.controller, self._subject_number("note") or 0)
@@ -218,11 +219,11 @@ BACK = _player_command(
 EDIT: Command[ArchivePage] = Command(
     "journal.edit",
     "e",
-    N_("Summary"),
-    N_("Write this game session's summary, or change its title, date or notes"),
+    N_("Edit"),
+    N_("Edit this note, or this game session's summary, title, date and notes"),
     ArchivePage.edit,
     11,
-    when=lambda page: bool(page._subject_number("chapter")),
+    when=lambda page: bool(page._subject_number("chapter")) or _on_a_note(page),
 )
 ArchivePage.commands = (
     _player_command(
@@ -317,15 +318,6 @@ ArchivePage.commands = (
         when=lambda page: page.has_story,
     ),
     EDIT,
-    Command(
-        "journal.edit-note",
-        "e",
-        N_("Edit"),
-        N_("Change this note's title, text, date or secrecy"),
-        ArchivePage.edit_note,
-        3,
-        when=_on_a_note,
-    ),
     Command(
         "journal.remove-note", "x", N_("Remove"), N_("Remove this note"), ArchivePage.remove_note, 4, when=_on_a_note
     ),
