@@ -12,9 +12,9 @@ from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showi
 FORMS = ["╭─ Hit", "╭─ Attack", "╭─ First aid"]
 OPENINGS = {"attack": ("a", "42 % to hit"), "hit": ("h", "a 6 adds a die on"), "aid": ("f", "% to succeed")}
 CURSOR_MOVES = ((DOWN, "▸   48 Razor"), (UP, "▸ ▶ 52 Éloïse"))
-PANE_MOVES = ((DOWN, Showing("╭─ Razor", "Katana")), (UP, Showing("╭─ Éloïse", "Heavy pistol")))
+PANE_MOVES = ((DOWN, Showing("╭─ Razor", "Katana")), (UP, Showing("╭─ Éloïse", "Pistols 42")))
 PAGES = {
-    "Sheet": ("s", "Attributes and skills"),
+    "Sheet": ("s", "Possessions"),
     "Armour": ("A", "─ One hit"),
     "Healing": ("c", "Likely fit by"),
     "Archive": ("j", "blow by blow"),

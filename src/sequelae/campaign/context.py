@@ -86,6 +86,9 @@ class CampaignContext(RulesContext):
             matches = next(filter(None, found), [])
         return self._loaded(names.only_match(ref, matches, present, _("Nobody is called “{name}”."), field))
 
+    def character_with_id(self, character_id: int) -> Character | None:
+        return self.world.characters.get(character_id) or self.loader.character(character_id)
+
     def template(self, ref: Ref) -> Character:
         """Return the template that a name or an id means."""
         templates = self.loader.absent("template")[::-1]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic
 
 from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Doer, Event
-from sequelae.rules.state import Character, World, Wound
+from sequelae.rules.state import Character, Dealer, World, Wound
 from sequelae.rules.type_variables import T, W
 from sequelae.value import replace
 
@@ -20,6 +20,11 @@ _GMS_PURPOSES = ("complication", "sequela")
 """The kinds of roll that the GM always makes, even though they have a target number as a player's rolls do."""
 _ROUTINE_PURPOSES = ("remedy", "surgery")
 """The kinds of roll, apart from those of passing time, for which nobody waits when the action is routine."""
+
+
+def dealer_of(character: Character | None) -> Dealer | None:
+    """Return the record that a harm keeps of the character who causes it now."""
+    return Dealer(character.id, character.hidden) if character else None
 
 
 @dataclass
@@ -36,6 +41,8 @@ class RulesContext(Generic[W, T]):
     """Every roll so far, with the id of the character whom it was about."""
     is_routine: bool = field(default=False, init=False)
     """Whether the players may be away, so that the app rolls for their recovery unless a life hangs on the die."""
+    dealer: Dealer | None = field(default=None, init=False)
+    """Who is behind the harm that is being resolved, if anyone."""
     _attacker: Character | None = field(default=None, init=False)
     _story: dict[int, list[str]] = field(default_factory=dict, init=False)
 
@@ -106,10 +113,24 @@ class RulesContext(Generic[W, T]):
         self.world.attacks += 1
         self._attacker = attacker
         try:
-            with self.dice.attack(self.world.attacks, self.game.attack_purposes):
+            with self.dice.attack(self.world.attacks, self.game.attack_purposes), self.harm_by(dealer_of(attacker)):
                 yield
         finally:
             self._attacker = None
+
+    @contextmanager
+    def harm_by(self, dealer: Dealer | None) -> Iterator[None]:
+        """Attribute to a dealer every wound, stopped heart and death inside the `with` block."""
+        earlier = self.dealer
+        self.dealer = dealer
+        try:
+            yield
+        finally:
+            self.dealer = earlier
+
+    def character_with_id(self, character_id: int) -> Character | None:
+        """Return the character who has an id, or None if there is none."""
+        return self.world.characters.get(character_id)
 
     def narrate(self, character: Character, words: str, *, afresh: bool = False) -> None:
         """Add text to the prompt that asks for the next real die about a character.

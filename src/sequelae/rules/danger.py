@@ -77,14 +77,15 @@ def _copy_for_simulation(character: Character) -> Character:
         notes="",
         secret="",
         treatment=copy(character.treatment),
-        exposures=[replace(exposure, costs=[]) for exposure in character.exposures],
+        exposures=[replace(exposure, costs=[], dealer=None) for exposure in character.exposures],
         conditions=list(map(copy, character.conditions)),
         incubations=[replace(caught, condition=copy(caught.condition)) for caught in character.incubations],
         care=replace(character.care, cost=0),
         money=0,
         armour=list(map(copy, character.armour)),
         items=list(map(copy, character.items)),
-        wounds=list(map(copy, character.wounds)),
+        wounds=[replace(wound, dealer=None) for wound in character.wounds],
+        heart_stopped_by=None,
         sequelae=list(map(copy, character.sequelae)),
     )
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sequelae.rules.context import RulesContext
+from sequelae.rules.context import RulesContext, dealer_of
 from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events.harm import Exposed, ExposureEnd, ExposureEnded, Fell
@@ -57,6 +57,7 @@ def expose(
             every=every,
             due_at=context.now + every,
             limit=limit,
+            dealer=dealer_of(by) or context.dealer,
         )
     )
     event = Exposed(damage, every, spread, type=damage_type, location=location)
@@ -75,7 +76,8 @@ def strike(context: RulesContext, character: Character, exposure: Exposure) -> N
     exposure.strikes += 1
     exposure.due_at += exposure.every
     before = character.points
-    context.game.strike(context, character, exposure)
+    with context.harm_by(exposure.dealer):
+        context.game.strike(context, character, exposure)
     exposure.costs.append(before - character.points)
     if not character.dead and exposure.strikes >= exposure.limit:
         spent = _ends_alone(context.game.exposure_types[exposure.type], exposure.fed)

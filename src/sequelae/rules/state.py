@@ -14,6 +14,8 @@ Presence = Literal["in-play", "out", "retired", "template"]
 Side = Literal["party", "ally", "foe", "neutral"]
 Slot = tuple[int, int]
 """A turn in a round, as a character's id and the index of their action, from 0."""
+Pronouns = Literal["", "she", "he", "they"]
+"""How the chronicle refers to a character. Without pronouns, it repeats their name."""
 WoundState = Literal["unstable", "stable", "healed"]
 
 
@@ -63,6 +65,15 @@ class Weapon:
     """The values of the game's weapon fields."""
 
 
+@dataclass(frozen=True)
+class Dealer:
+    """The character who caused some harm. It is kept so that a later death can say who dealt it."""
+
+    id: int
+    was_hidden: bool
+    """Whether they were hidden at the time, in which case players are never told that it was they."""
+
+
 @dataclass(kw_only=True)
 class Wound:
     """The fields that a wound has in every game. Each game adds its own in a subclass."""
@@ -96,6 +107,7 @@ class Wound:
     """The kind of attack or accident that caused the wound, if known. It affects only the wound's description."""
     description: str = ""
     healed_at: int | None = None
+    dealer: Dealer | None = None
 
     @property
     def look_cause(self) -> str | None:
@@ -240,6 +252,7 @@ class Exposure:
     costs: list[int] = field(default_factory=list[int])
     """The points that each strike took."""
     wound: int | None = None
+    dealer: Dealer | None = None
 
 
 @dataclass(kw_only=True)
@@ -313,6 +326,9 @@ class Character:
     """The name that a numbered copy shares with the other copies."""
     notes: str = ""
     secret: str = ""
+    pronouns: Pronouns = ""
+    epitaph: str = ""
+    """The GM's words for the memorial."""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
     money: int = 0
@@ -331,6 +347,7 @@ class Character:
     wakes_at: int | None = None
     heart_fails_at: int | None = None
     """When the character will die, if their heart has stopped."""
+    heart_stopped_by: Dealer | None = None
     revival_from: int | None = None
     """The earliest time of the next attempt to restart the heart."""
     treatment: Treatment | None = None

@@ -12,6 +12,7 @@ from sequelae.rules.events.harm import DeathCause, Died, HeartTested, KnockedOut
 from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Condition, Presence, Wound
 from sequelae.rules.timers import timers
+from sequelae.value import replace
 
 
 def require_active(character: Character, field: str = "name") -> None:
@@ -37,6 +38,14 @@ def wake(context: RulesContext, character: Character, *, by_gm: bool = False) ->
     context.record(Woke(by_gm), character)
 
 
+def _killer(context: RulesContext, victim: Character, cause: DeathCause, wound: Wound | None) -> Character | None:
+    """Return who dealt a death: whoever is striking now, or else whoever stopped the heart or made the wound."""
+    earlier = victim.heart_stopped_by if cause == "heart" else wound.dealer if wound else None
+    dealer = context.dealer or earlier
+    killer = context.character_with_id(dealer.id) if dealer else None
+    return replace(killer, hidden=True) if killer and dealer and dealer.was_hidden else killer
+
+
 def kill(
     context: RulesContext,
     character: Character,
@@ -48,7 +57,12 @@ def kill(
     character.status = "dead"
     named = ConditionName.of(condition) if condition else None
     secret = condition is not None and condition.secret
-    context.record(Died(cause, wound.dealt_by if wound else None, named, secret), character, wound)
+    context.record(
+        Died(cause, wound.dealt_by if wound else None, named, secret),
+        character,
+        wound,
+        by=_killer(context, character, cause, wound),
+    )
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()
     _freeze(context, character)
@@ -137,6 +151,7 @@ def shock(context: RulesContext, character: Character, terms: Terms, rule: str =
     context.record(HeartTested(terms, not test.success, seconds), character, rolls=[test.roll], rule=rule)
     if not test.success:
         character.heart_fails_at = context.now + seconds
+        character.heart_stopped_by = context.dealer
         knock_out(context, character)
 
 

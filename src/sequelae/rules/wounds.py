@@ -14,7 +14,7 @@ from sequelae.rules.events.care import BecameStable, ComplicationSet, Healed
 from sequelae.rules.events.harm import MissingLimbRolled
 from sequelae.rules.events.sequelae import SequelaAvoided, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Sequela, Wound
+from sequelae.rules.state import Character, Dealer, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import at_least, worse_grade
 from sequelae.value import replace
@@ -65,12 +65,20 @@ class WoundBasics(TypedDict):
     grade: str
     worst_grade: str
     taken_at: int
+    dealer: Dealer | None
 
 
 def next_wound(context: RulesContext, character: Character, grade: str) -> WoundBasics:
     """Return the basic fields of a character's next wound. The game builds the wound, and adds it to their list."""
     number = character.wounds[-1].number + 1 if character.wounds else 1
-    return WoundBasics(id=context.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=context.now)
+    return WoundBasics(
+        id=context.new_id("wounds"),
+        number=number,
+        grade=grade,
+        worst_grade=grade,
+        taken_at=context.now,
+        dealer=context.dealer,
+    )
 
 
 def set_grade(wound: Wound, grade: str) -> None:

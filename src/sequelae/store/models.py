@@ -124,6 +124,9 @@ class CharacterRow(RecordedRow, table=True):
     money: int
     xp: int
     incubations: list[JsonObject] = Field(sa_type=Json)
+    heart_stopped_by: JsonObject | None = Field(sa_type=Json)
+    pronouns: str
+    epitaph: str
 
 
 class ArmourRow(ItemRow, table=True):
@@ -178,6 +181,7 @@ class WoundRow(ItemRow, table=True):
     neglect: int
     neglected_since: int | None
     remedy_from: int | None
+    dealer: JsonObject | None = Field(sa_type=Json)
 
 
 class SequelaRow(ItemRow, table=True):

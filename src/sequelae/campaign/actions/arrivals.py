@@ -112,6 +112,9 @@ class Arrive(Action):
         _move_to_clock(game, model, context.now, then)
         for wound in model.wounds:
             wound.id = context.new_id("wounds")
+            wound.dealer = None  # The id is one of the old campaign's.
+        for exposure in model.exposures:
+            exposure.dealer = None
         for sequela in model.sequelae:
             sequela.id = context.new_id("sequelae")
         character = replace(

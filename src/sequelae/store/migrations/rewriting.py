@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from alembic import op
 from pydantic import JsonValue
 from sqlalchemy import JSON, Boolean, Column, Integer, String, bindparam, column, literal_column, select, table, update
+from sqlmodel import AutoString
 
 JsonObject = dict[str, JsonValue]
-ColumnType = Boolean | Integer | String | JSON
+ColumnType = Boolean | Integer | String | AutoString | JSON
 
 JSON_COLUMN = JSON(none_as_null=True)
 

@@ -2,6 +2,7 @@
 
 from alembic import op
 
+from sequelae.store.migrations.format_3.chronicle import add_the_facts_of_the_chronicle
 from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
@@ -28,3 +29,4 @@ def upgrade() -> None:
     keep_lost_points()
     add_possessions()
     add_the_weeks_between_sessions()
+    add_the_facts_of_the_chronicle()
