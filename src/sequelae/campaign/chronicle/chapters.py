@@ -6,8 +6,9 @@ from typing import Literal
 import msgspec
 from msgspec.structs import asdict
 
-from sequelae.campaign.chronicle.narrator import Narrator, Sentence
+from sequelae.campaign.chronicle.narrator import Narrator
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.events.campaign import NoteWritten, TimePassed

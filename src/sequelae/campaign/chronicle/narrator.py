@@ -4,25 +4,25 @@ The narrator knows the shared kinds of event by their class. It knows a game's o
 and whether they are notable. Sentences are in the present tense, which in French needs nobody's gender.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in, doer, is_part_of_a_blow
+from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
+from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry, folded
 from sequelae.campaign.views.sheets import WoundView
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.care import BecameStable, CareEnded, CarePlanned, ComplicationSet, Healed, PointsRecovered
-from sequelae.rules.events.characters import Arrived, CharacterAdded, PresenceChanged, Revealed
+from sequelae.rules.events.characters import Arrived, CharacterAdded, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
-from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, KnockedOut, Woke
+from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, Woke
 from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
-from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.phrases import listed, place, rounded_duration, sentence, with_asides
-from sequelae.value import Value
+from sequelae.rules.vocabulary import at_least
+from sequelae.rules.wording.phrases import place, rounded_duration
 
 E = TypeVar("E", bound=Event)
 
@@ -30,62 +30,11 @@ _RESULTS_OF_SURGERY = (SequelaRemoved, Amputated, ProsthesisChanged)
 """The events that get no sentence after an operation, because the operation's own sentence tells them."""
 
 
-class Sentence(Value):
-    """One sentence of a story."""
-
-    text: str
-    tone: Tone = "plain"
-    secret: bool = False
-    """Whether the sentence is for the GM only."""
-
-
-def _goes_down(event: Event) -> bool:
-    """Say whether the event takes a character out of a fight: they faint, die, or are marked out by the GM."""
-    return isinstance(event, KnockedOut | Died) or (isinstance(event, PresenceChanged) and event.presence == "out")
-
-
-def _breaks_prosthesis(event: Event) -> bool:
-    return isinstance(event, ProsthesisChanged) and event.change == "broken"
-
-
 def _is_brief_condition(event: Event) -> bool:
     """Say whether the event is about a condition that lasts less than a minute, which a summary leaves out."""
     if isinstance(event, ConditionEnded):
         return event.at - event.condition.since < MINUTE
     return isinstance(event, ConditionBegan) and (event.lasts or MINUTE) < MINUTE
-
-
-@dataclass
-class _GroupSentence:
-    """A sentence about several characters, such as "Ada and Bo go down". Names are added as entries are read."""
-
-    form: str
-    by: str
-    secret: bool
-    position: int
-    """The index of this sentence among the narrator's sentences."""
-    names: dict[int | None, str] = field(default_factory=dict)
-
-    def worded(self) -> Sentence:
-        count = len(self.names)
-        form = {
-            "joins": ngettext("{names} joins the party", "{names} join the party", count),
-            "arrives": ngettext(
-                "{names} comes from another campaign, {by}", "{names} come from another campaign, {by}", count
-            ),
-            "appears": ngettext("{names} comes into sight", "{names} come into sight", count),
-            "hurt": ngettext(
-                "{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count
-            ),
-            "falls": ngettext("{names} goes down", "{names} go down", count),
-            "out": ngettext("{names} is out of the fight", "{names} are out of the fight", count),
-            "dies": ngettext("{names} dies", "{names} die", count),
-            "hits": _("{by} hits {names}"),
-            "fells": _("{by} brings down {names}"),
-            "kills": _("{by} kills {names}"),
-        }[self.form]
-        words = form.format(by=self.by, names=listed(self.names.values()))
-        return Sentence(sentence(words), secret=self.secret)
 
 
 class Narrator:
@@ -103,24 +52,17 @@ class Narrator:
         self._entries = entries
         self._fight = fight
         self._hero = hero
-        self.blows = blows_in(entries)
-        self._sentences: list[Sentence | _GroupSentence] = []
-        self._group_sentences: dict[tuple[str, str, bool], _GroupSentence] = {}
-        self._last_blow: dict[int | None, Blow] = {}
-        self._struck_at: dict[int | None, int] = {}
-        """The number of sentences that had been written when each character dealt their last blow."""
+        self._story = Story()
+        self._blow_teller = BlowTeller(sources, entries, self._story, fight=fight, hero=hero)
+        self.blows = self._blow_teller.blows
         self._carer: dict[tuple[int | None, int | None], Actor | None] = {}
         self._seen_keys: set[tuple[object, ...]] = set()
         self._last_entries = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
-        self._final_falls = {entry.event.character: entry.id for entry in entries if _goes_down(entry.event)}
-        self._final_falls |= {entry.event.character: entry.id for entry in entries if isinstance(entry.event, Died)}
-        self._new_wounds = self._find_new_wounds()
         self._healed_or_dead = {entry.event.character for entry in entries if isinstance(entry.event, Healed | Died)}
         """The characters who heal a wound or die here. Their waking and their regained points are not mentioned."""
         self._amputations = {
             (entry.action, entry.event.character) for entry in entries if isinstance(entry.event, Amputated)
         }
-        self._breaks = {(entry.action, entry.event.character) for entry in entries if _breaks_prosthesis(entry.event)}
         payments = (entry for entry in entries if isinstance(entry.event, CarePaid))
         self._bills = {bill.id: bill for bill in folded(payments, sources.game)}
         """Each patient's whole bill, by the id of its last payment."""
@@ -129,39 +71,15 @@ class Narrator:
         """Say whether the event is about the party or the hero, whose wounds get a sentence each."""
         return event.audience == "all" or event.character == self._hero
 
-    def _find_new_wounds(self) -> dict[int | None, dict[int, tuple[Entry, WoundView]]]:
-        """Return the wounds that main characters take, each with its first entry, by character and then by number."""
-        found: dict[int | None, dict[int, tuple[Entry, WoundView]]] = {}
-        for entry in self._entries:
-            event = entry.event
-            if entry.event.group in ("hits", "wounds") and self._is_main_character(event):
-                wound = self._sources.wound(entry)
-                if wound and wound.taken_at == event.at and not isinstance(event, ComplicationSet):
-                    found.setdefault(event.character, {}).setdefault(wound.number, (entry, wound))
-        return found
-
     def sentences(self) -> list[Sentence]:
         """Return the sentences that sum the entries up. Call this only once."""
         for entry in self._entries:
-            if blow := self.blows.get(entry.id):
-                self._last_blow[entry.event.character] = blow
-                self._struck_at[blow.by.id if blow.by else None] = len(self._sentences)
-                self._add_minor_blow(blow)
             if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
-            for words, tone in self._sentences_for(entry):
-                self._sentences.append(Sentence(sentence(words), tone, entry.event.audience == "gm"))
-        return [item if isinstance(item, Sentence) else item.worded() for item in self._sentences]
-
-    def _add_to_group(self, form: str, event: Event, by: str = "") -> None:
-        """Add the event's character to the group sentence of that form, starting a new sentence if needed."""
-        key = (form, by, event.audience == "gm")
-        earlier = self._group_sentences.get(key)
-        # Nobody may fall in a sentence that comes before one of their own blows.
-        if earlier is None or (_goes_down(event) and earlier.position < self._struck_at.get(event.character, 0)):
-            self._group_sentences[key] = _GroupSentence(*key, len(self._sentences))
-            self._sentences.append(self._group_sentences[key])
-        self._group_sentences[key].names[event.character] = event.name
+            if not self._blow_teller.tell(entry):
+                for words, tone in self._sentences_for(entry):
+                    self._story.add(entry, words, tone)
+        return self._story.sentences()
 
     def _first_time(self, *key: object) -> bool:
         """Remember a key, and say whether it is new."""
@@ -175,35 +93,16 @@ class Narrator:
         together = other and (other.action, other.event.at) == (entry.action, entry.event.at)
         return other.event if other and together and other.is_notable and isinstance(other.event, kind) else None
 
-    def _add_minor_blow(self, blow: Blow) -> None:
-        """Mention a blow, unless the story says that its target was wounded, went down or broke a prosthesis."""
-        event = blow.entry.event
-        if event.character in self._new_wounds or event.character in self._final_falls:
-            return
-        if (blow.entry.action, event.character) in self._breaks:
-            return
-        if event.audience == "all":  # Players know nothing of an NPC's wounds, so not that there is none.
-            self._add_to_group("hurt", event)
-        elif blow.by and not (self._fight and blow.by.npc):
-            self._add_to_group("hits", event, blow.by.name)
-        elif not self._fight:
-            self._sentences.append(Sentence(sentence(blow.entry.text), secret=event.audience == "gm"))
-
     def _sentences_for(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
         """Yield the words and the tone of each sentence for an entry, or add its character to a group sentence."""
         event = entry.event
-        first, wound = self._new_wounds.get(event.character, {}).get(event.wound or 0, (None, None))
-        if wound and first is entry:
-            yield from self._new_wound_sentences(entry, wound)
-        elif _goes_down(event):
-            yield from self._fall_sentences(entry)
-        elif isinstance(event, Revealed):
-            self._add_to_group("appears", event)
+        if isinstance(event, Revealed):
+            self._story.add_to_group("appears", entry)
         elif isinstance(event, Arrived):
-            self._add_to_group("arrives", event, event.campaign)
+            self._story.add_to_group("arrives", entry, event.campaign)
         elif isinstance(event, CharacterAdded):
             if entry.is_notable and not self._simultaneous(Arrived, entry):
-                self._add_to_group("joins", event)
+                self._story.add_to_group("joins", entry)
         elif isinstance(event, CarePaid):
             if bill := self._bills.get(entry.id):
                 yield bill.text, bill.tone
@@ -217,52 +116,6 @@ class Narrator:
                 yield _("{name} grows stronger").format(name=event.name), "good"
         elif entry.id not in self.blows and entry.is_notable and (words := self._other_sentence(entry)):
             yield words, entry.tone
-
-    def _worst_wound(self, characters: Iterable[int | None]) -> WoundView:
-        taken = (wound for character in characters for _first, wound in self._new_wounds[character].values())
-        return max(taken, key=lambda wound: grade_rank(wound.worst_grade))
-
-    def _new_wound_sentences(self, entry: Entry, wound: WoundView) -> Iterator[tuple[str, Tone]]:
-        """Yield the sentences that say who made a wound, where it is and what it looks like."""
-        event = entry.event
-        if self._fight and wound is not self._worst_wound([event.character]):
-            return
-        blow = self._last_blow.get(event.character)
-        where = place(self._sources.game, wound.location)
-        if blow and blow.by and blow.entry.action == entry.action:
-            words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
-            words = with_asides(words, blow.weapon)
-        else:
-            words = _("{name} takes a wound {where}").format(name=event.name, where=where)
-        tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
-        yield words, tone
-        if wound.description:
-            yield wound.description, "plain"
-        elif wound.look != wound.type_label and (not self._fight or wound is self._worst_wound(self._new_wounds)):
-            yield wound.look, "plain"
-        if self._fight and (others := len(self._new_wounds[event.character]) - 1):
-            form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
-            yield form.format(name=event.name, count=others), "bad"
-
-    def _fall_sentences(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
-        """Yield the sentence saying that a character goes down or dies.
-
-        A character who goes down several times is mentioned once: for their death, or else for the last time.
-        """
-        event = entry.event
-        if self._final_falls[event.character] != entry.id:
-            return
-        blow = self._last_blow.get(event.character)
-        dead = isinstance(event, Died)
-        by = blow.by if blow and (self._fight or blow.entry.event.at == event.at) else None
-        if self._is_main_character(event):
-            outright = dead and blow and blow.entry.action == entry.action
-            kill = by and outright and _("{by} kills {names}").format(by=by.name, names=event.name)
-            yield kill or entry.text, entry.tone
-        elif by:
-            self._add_to_group("kills" if dead else "fells", event, by.name)
-        else:
-            self._add_to_group("dies" if dead else "out" if isinstance(event, PresenceChanged) else "falls", event)
 
     def _other_sentence(self, entry: Entry) -> str:
         """Return the sentence for any other notable entry, or an empty string if it adds nothing to the story."""
@@ -286,10 +139,10 @@ class Narrator:
             isinstance(event, Woke) and event.character in self._healed_or_dead
         ):
             return ""
-        blow = self._last_blow.get(event.character)
+        blow = self._blow_teller.last_blow.get(event.character)
         if (
             isinstance(event, ProsthesisChanged)
-            and _breaks_prosthesis(event)
+            and breaks_prosthesis(event)
             and blow
             and blow.by
             and blow.entry.action == entry.action

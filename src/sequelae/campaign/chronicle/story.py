@@ -1,0 +1,78 @@
+"""A story as it is written: its sentences, in the order of the entries that they tell."""
+
+from dataclasses import dataclass, field
+
+from sequelae.campaign.journal.entries import Entry
+from sequelae.i18n import _, ngettext
+from sequelae.rules.events import Tone
+from sequelae.rules.wording.phrases import listed, sentence
+from sequelae.value import Value
+
+
+class Sentence(Value):
+    """One sentence of a story."""
+
+    text: str
+    tone: Tone = "plain"
+    secret: bool = False
+    """Whether the sentence is for the GM only."""
+    entry: int | None = None
+    """The id of the first journal entry that the sentence tells, if it tells any."""
+
+
+@dataclass
+class _GroupSentence:
+    """A sentence about several characters, such as "Ada and Bo go down". Names are added as entries are read."""
+
+    form: str
+    by: str
+    secret: bool
+    entry: int | None
+    names: dict[int | None, str] = field(default_factory=dict)
+
+    def worded(self) -> Sentence:
+        count = len(self.names)
+        form = {
+            "joins": ngettext("{names} joins the party", "{names} join the party", count),
+            "arrives": ngettext(
+                "{names} comes from another campaign, {by}", "{names} come from another campaign, {by}", count
+            ),
+            "appears": ngettext("{names} comes into sight", "{names} come into sight", count),
+            "hurt": ngettext(
+                "{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count
+            ),
+            "falls": ngettext("{names} goes down", "{names} go down", count),
+            "out": ngettext("{names} is out of the fight", "{names} are out of the fight", count),
+            "dies": ngettext("{names} dies", "{names} die", count),
+            "hits": _("{by} hits {names}"),
+            "fells": _("{by} brings down {names}"),
+            "kills": _("{by} kills {names}"),
+        }[self.form]
+        words = form.format(by=self.by, names=listed(self.names.values()))
+        return Sentence(sentence(words), secret=self.secret, entry=self.entry)
+
+
+class Story:
+    """The sentences that have been written so far."""
+
+    def __init__(self) -> None:
+        self._sentences: list[Sentence | _GroupSentence] = []
+
+    def add(self, entry: Entry, words: str, tone: Tone = "plain") -> None:
+        """Add a sentence that tells an entry."""
+        self._sentences.append(Sentence(sentence(words), tone, entry.event.audience == "gm", entry.id))
+
+    def add_to_group(self, form: str, entry: Entry, by: str = "") -> None:
+        """Add the entry's character to the last sentence if it has that form, or else start a new sentence.
+
+        An earlier sentence is never extended, because the entry would then be told ahead of what came before it.
+        """
+        secret = entry.event.audience == "gm"
+        last = self._sentences[-1] if self._sentences else None
+        if not isinstance(last, _GroupSentence) or (last.form, last.by, last.secret) != (form, by, secret):
+            last = _GroupSentence(form, by, secret, entry.id)
+            self._sentences.append(last)
+        last.names[entry.event.character] = entry.event.name
+
+    def sentences(self) -> list[Sentence]:
+        return [item if isinstance(item, Sentence) else item.worded() for item in self._sentences]
