@@ -5,6 +5,7 @@ import pytest
 
 from sequelae import i18n
 from sequelae.rules.clock import format_every
+from sequelae.rules.wording.weapons import with_weapon
 from tests.catalogues import forms, french_messages, source_messages, untranslated
 
 
@@ -54,7 +55,10 @@ def test_the_language_follows_the_locale(monkeypatch):
         ("Éloïse", "d'Éloïse", "à Éloïse"),
         ("Le Balafré", "du Balafré", "au Balafré"),
         ("Les Gués", "des Gués", "aux Gués"),
-        ("La Vouivre", "de La Vouivre", "à La Vouivre"),
+        ("La Vouivre", "de la Vouivre", "à la Vouivre"),
+        ("Ysolde", "d'Ysolde", "à Ysolde"),
+        ("Yann", "de Yann", "à Yann"),
+        ("le MJ", "du MJ", "au MJ"),
         ("Lestat {0}", "de Lestat {0}", "à Lestat {0}"),
     ],
 )
@@ -83,3 +87,37 @@ def test_a_rate_is_in_words(seconds, english, french):
 def test_french_has_a_decimal_comma():
     with i18n.speaking("fr"):
         assert [i18n.format_decimal(number) for number in (2.5, 3.0, 4)] == ["2,5", "3", "4"]
+
+
+def test_the_article_of_a_name_keeps_its_capital_only_at_the_start_of_a_sentence():
+    with i18n.speaking("fr"):
+        aid = i18n._("{by} gives {name} first aid").format(by="Le Balafré", name="La Vouivre")
+    assert aid == "Le Balafré donne les premiers soins à la Vouivre"
+
+
+@pytest.mark.parametrize(
+    ("code", "weapon", "phrase"),
+    [
+        ("en", "Light pistol", "with a light pistol"),
+        ("en", "Assault rifle", "with an assault rifle"),
+        ("en", "Excalibur", "with Excalibur"),
+        ("en", "Ada's knife", "with Ada's knife"),
+        ("fr", "Épée longue", "avec une épée longue"),
+        ("fr", "Pistolet léger", "avec un pistolet léger"),
+        ("fr", "Durandal", "avec Durandal"),
+        ("fr", "", ""),
+    ],
+)
+def test_a_weapon_takes_an_article_only_if_it_is_a_common_noun(code, weapon, phrase):
+    with i18n.speaking(code):
+        assert with_weapon(weapon) == phrase
+
+
+def test_a_real_date_is_written_in_the_readers_language():
+    assert i18n.format_date("2026-03-14") == "14 March 2026"
+    with i18n.speaking("fr"):
+        assert [i18n.format_date(day) for day in ("2026-08-01", "2026-03-14", "")] == [
+            "1er août 2026",
+            "14 mars 2026",
+            "",
+        ]

@@ -1,5 +1,6 @@
 """The reader's language. Messages are written in English and translated in `locale/fr/*.po`."""
 
+import datetime
 import gettext
 import hashlib
 import io
@@ -13,15 +14,24 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from babel import dates
 from platformdirs import user_cache_path
 
 LANGUAGES = ("en", "fr")
 # Windows names a locale in full, as in French_France.
 _SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
+_BABEL_LOCALES = {"en": "en_GB", "fr": "fr"}
 CATALOGUES = Path(__file__).with_name("locale")
 # Babel's own rule for French has a third form, for millions, which our catalogues leave out.
 _PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
-_BEFORE_A_NAME = re.compile(r"\b(de|à|que) \{(name|by|patient|user|title|game|skill|field)\}")
+_WORD_AND_PLACEHOLDER = re.compile(r"(\w+) \{(\w+)\}")
+_PEOPLE = frozenset({"name", "names", "by", "patient", "other", "party", "foes", "target", "killer", "recipient"})
+"""The placeholders that hold people, whose article loses its capital inside a French sentence."""
+_LITERALS = frozenset({"address", "choices", "columns", "file", "key", "keys", "path", "table", "text"})
+"""The placeholders that hold what a user typed or must type. Nothing is ever merged with them."""
+_ELIDED_WORDS = frozenset({"de", "que", "lorsque", "puisque"})
+_VOWEL_SOUND = re.compile(r"[aàâæeéèêëiîïoôœuùû]|y[^\Waàâeéèêiîoôu]", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?:Le |La |Les |L['\u2019])(?=\w)")
 _CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 
 _process_language = "en"
@@ -130,31 +140,37 @@ class Bilingual(str):
 
 
 class _French(str):
-    """A message in which “de” or “à” comes before a name, and so may have to merge with it."""
+    """A French message in which a word comes before a placeholder, and so may have to merge with its value."""
 
     def format(self, *args: object, **names: object) -> str:
         def merged(match: re.Match[str]) -> str:
-            return _with_preposition(match[1], str(names[match[2]])).replace("{", "{{").replace("}", "}}")
+            placeholder = match[2]
+            if placeholder in _LITERALS or placeholder not in names:
+                return match[0]
+            value = str(names[placeholder])
+            if placeholder in _PEOPLE and _ARTICLE.match(value):
+                value = value[0].lower() + value[1:]
+            return _joined_in_french(match[1], value).replace("{", "{{").replace("}", "}}")
 
-        return _BEFORE_A_NAME.sub(merged, self).format(*args, **names)
+        return _WORD_AND_PLACEHOLDER.sub(merged, self).format(*args, **names)
 
 
-def _with_preposition(word: str, name: str) -> str:
-    """Join a preposition to a name, as in `d'Aliénor`, `du Balafré` or `aux Gués`.
+def _joined_in_french(word: str, name: str) -> str:
+    """Join a word to the name that follows it, as in `d'Ysolde`, `du Balafré` or `aux Gués`.
 
-    Nothing is elided before an H or a Y, because spelling does not tell whether it is mute.
+    Nothing is elided before an H, because spelling does not tell whether it is mute.
     """
     article, _space, rest = name.partition(" ")
-    if rest and (contraction := _CONTRACTIONS.get((word, article.lower()))):
-        return f"{contraction} {rest}"
-    if word != "à" and name.lower().startswith(tuple("aàâæeéèêëiîïoôœuùû")):
+    if rest and (contraction := _CONTRACTIONS.get((word.lower(), article.lower()))):
+        return f"{contraction.capitalize() if word[0].isupper() else contraction} {rest}"
+    if word.lower() in _ELIDED_WORDS and _VOWEL_SOUND.match(name):
         return f"{word[:-1]}'{name}"
     return f"{word} {name}"
 
 
 @cache
-def _formattable(translation: str) -> str:
-    return _French(translation) if _BEFORE_A_NAME.search(translation) else translation
+def _formattable(translation: str, code: str) -> str:
+    return _French(translation) if code == "fr" and _WORD_AND_PLACEHOLDER.search(translation) else translation
 
 
 def _(message: str) -> str:
@@ -162,17 +178,17 @@ def _(message: str) -> str:
     if isinstance(message, Bilingual):
         return message.french if language() == "fr" else str(message)
     translation = _translations(language()).gettext(message) if message else ""
-    return translation if translation is message else _formattable(translation)
+    return translation if translation is message else _formattable(translation, language())
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     """Translate the singular or the plural of a message, as the count requires."""
-    return _formattable(_translations(language()).ngettext(singular, plural, count))
+    return _formattable(_translations(language()).ngettext(singular, plural, count), language())
 
 
 def pgettext(context: str, message: str) -> str:
     """Translate an English word that has several French meanings."""
-    return _translations(language()).pgettext(context, message)
+    return _formattable(_translations(language()).pgettext(context, message), language())
 
 
 def N_(message: str) -> str:  # noqa: N802 - gettext's usual name
@@ -194,6 +210,25 @@ def format_decimal(number: float) -> str:
     """Write a number with the reader's decimal mark: `2.5`, or `2,5` in French."""
     figure = str(number).removesuffix(".0")
     return figure.replace(".", ",") if language() == "fr" else figure
+
+
+def format_date(day: datetime.date | str) -> str:
+    """Write a real date for a person to read: `2 January 2027`, or `2 janvier 2027`.
+
+    The date may be given as ISO text. Text that is no date, such as an empty one, is returned as it is.
+    """
+    if isinstance(day, str):
+        try:
+            day = datetime.date.fromisoformat(day)
+        except ValueError:
+            return str(day)
+    written = dates.format_date(day, "long", locale=_BABEL_LOCALES[language()])
+    return f"1er{written[1:]}" if language() == "fr" and day.day == 1 else written
+
+
+def format_date_and_time(moment: datetime.datetime) -> str:
+    """Write a real date and its time of day for a person to read: `2 January 2027, 20:30`."""
+    return f"{format_date(moment.date())}, {moment:%H:%M}"
 
 
 def in_every_language(message: str) -> list[str]:

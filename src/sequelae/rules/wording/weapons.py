@@ -1,0 +1,48 @@
+"""Naming a weapon inside a sentence."""
+
+from sequelae.i18n import language
+
+_ENGLISH_NOUNS = """
+    axe bat baton blade blaster bow carbine chain club crossbow crowbar cudgel dagger flail flamethrower grenade gun
+    halberd hammer hatchet javelin katana knife lance longbow longsword machete mace musket pike pistol quarterstaff
+    rapier revolver rifle sabre shortbow shortsword shotgun sling spear staff stick sword taser torch warhammer whip
+"""
+_MASCULINE_NOUNS = """
+    arc bâton couteau coutelas espadon fléau fouet fusil glaive gourdin javelot katana lance-flammes marteau mousquet
+    pistolet pistolet-mitrailleur poignard revolver sabre taser épieu
+"""
+_FEMININE_NOUNS = """
+    arbalète barre batte carabine chaîne dague fronde grenade hache hachette hallebarde lame lance machette masse
+    massue matraque mitraillette mitrailleuse pique rapière torche épée
+"""
+_FRENCH_ARTICLES = dict.fromkeys(_MASCULINE_NOUNS.split(), "un") | dict.fromkeys(_FEMININE_NOUNS.split(), "une")
+
+
+def with_weapon(name: str) -> str:
+    """Return a phrase such as `with a light pistol` or `avec une épée longue`, or nothing for an empty name.
+
+    A weapon takes an article only when its name is built on a common noun of the reader's language. Any other name
+    may be the weapon's own, and stays as it was typed: `with Excalibur`.
+    """
+    words = name.split()
+    if not words:
+        return ""
+    french = language() == "fr"
+    preposition = "avec" if french else "with"
+    article = _french_article(words) if french else _english_article(words)
+    if article and name[1:] == name[1:].lower():
+        return f"{preposition} {article} {name.lower()}"
+    return f"{preposition} {name}"
+
+
+def _french_article(words: list[str]) -> str:
+    return _FRENCH_ARTICLES.get(words[0].lower(), "")
+
+
+def _english_article(words: list[str]) -> str:
+    first = words[0].lower()
+    is_determined = first in ("a", "an", "the", "his", "her", "their") or first.endswith(("'s", "\u2019s"))
+    if is_determined or words[-1].lower() not in _ENGLISH_NOUNS.split():
+        return ""
+    starts_with_vowel = first.startswith(tuple("aeiou")) and not first.startswith(("one", "use", "uti"))
+    return "an" if starts_with_vowel else "a"
