@@ -74,7 +74,7 @@ def pages(cli, line):
     found = {one.name: Page(one.read_text(encoding="utf-8")) for one in Path(written["path"]).parent.glob("*.html")}
     assert len(found) == written["pages"]
     for name, page in found.items():
-        assert "script" not in page.tags
+        assert page.tags.count("script") == (2 if name == "search.html" else 0)
         for target, _hash, anchor in (link.partition("#") for link in page.links):
             assert not anchor or found[target or name].ids.count(anchor) == 1
             assert not target or target in found
@@ -182,7 +182,13 @@ def test_another_body_is_a_chart_of_its_places(cli, monkeypatch):
 def test_a_game_file_has_a_site_from_its_first_day(cli):
     game = Path(__file__).parents[2] / "campaigns" / "last-shift.toml"
     assert cli(["new", "shift", "--rules", str(game)]).code == 0
-    assert set(pages(cli, "site shift out")) == {"index.html", "memorial.html"}
+    assert set(pages(cli, "site shift out")) == {
+        "index.html",
+        "memorial.html",
+        "people.html",
+        "book.html",
+        "search.html",
+    }
     play(cli, "shift", "add Ada\nsession start")
     assert "Ada joins the party." in pages(cli, "site shift out --force")["session-0.html"].text
 
@@ -220,8 +226,8 @@ def test_a_failure_at_any_point_leaves_the_old_site_whole(cli, neon, monkeypatch
             patch.setattr(Path, "replace", lambda *paths: (full if next(calls) == failing else replace)(*paths))
             (draft / "index.html").write_text("new")
 
-    # Two lists of the pages, and a move for each of the four old pages and the new one.
-    for failing in range(7):
+    # Two lists of the pages, and a move for each of the seven old pages and the new one.
+    for failing in range(10):
         with pytest.raises(Refused, match="No space left"):
             write(failing, count())
         assert files() == before
@@ -236,4 +242,5 @@ def test_what_a_killed_run_left_is_cleared(cli, neon):
 
 def test_a_long_one_shows_its_progress(cli, neon, monkeypatch):
     monkeypatch.setattr("sequelae.cli.commands.site.monotonic", count(step=3).__next__)
-    assert re.findall(r"Writing the site: (\d+) %", cli("site neon out --gm").err) == ["25", "50", "75", "100"]
+    shown = re.findall(r"Writing the site: (\d+) %", cli("site neon out --gm").err)
+    assert shown == [str(100 * done // 7) for done in range(1, 8)]

@@ -1,0 +1,77 @@
+"""Turning the names of characters into links to their pages, wherever the prose mentions them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from sequelae.text import capitalised
+
+# A number stays with the word before it, so that “Guard 2” is never taken for “Guard”.
+_TOKEN = re.compile(r"\w+(?:-\w+)*(?: \d+\b)?|\S")
+_LINK = Markup('<a href="{}">{}</a>')
+
+
+@dataclass
+class _Branch:
+    """A node in a tree of names, in which each step is one word or one sign."""
+
+    following: dict[str, "_Branch"] = field(default_factory=dict)
+    pages: set[str] = field(default_factory=set)
+    """The pages of the characters whose name ends here."""
+
+
+class Names:
+    """Finds names in a text, at a cost that does not depend on how many characters there are."""
+
+    def __init__(self, pages: Iterable[tuple[str, str]]) -> None:
+        """Take each name with the file of its page."""
+        self._root = _Branch()
+        for name, page in pages:
+            for spelling in (name, capitalised(name)):
+                branch = self._root
+                for token in _TOKEN.findall(spelling):
+                    branch = branch.following.setdefault(token, _Branch())
+                branch.pages.add(page)
+
+    def mentions(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Yield the start, the end and the page of each name. The longest name wins, and a shared one is skipped."""
+        tokens = list(_TOKEN.finditer(text))
+        start = 0
+        while start < len(tokens):
+            branch = self._root
+            last = start
+            pages: set[str] = set()
+            for position in range(start, len(tokens)):
+                if tokens[position][0] not in branch.following:
+                    break
+                branch = branch.following[tokens[position][0]]
+                if branch.pages:
+                    last = position
+                    pages = branch.pages
+            if len(pages) == 1:
+                yield tokens[start].start(), tokens[last].end(), next(iter(pages))
+            start = last + 1
+
+    def paragraph(self) -> "Paragraph":
+        return Paragraph(self)
+
+
+class Paragraph:
+    """Links the first mention of each character in one paragraph, which may be given a sentence at a time."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._linked: set[str] = set()
+
+    def linked(self, text: str) -> Markup:
+        """Return the text as HTML. Everything but the links is escaped."""
+        pieces: list[str] = []
+        done = 0
+        for start, end, page in self._names.mentions(text):
+            if page not in self._linked:
+                self._linked.add(page)
+                pieces += [text[done:start], _LINK.format(page, text[start:end])]
+                done = end
+        return Markup().join([*pieces, text[done:]])
