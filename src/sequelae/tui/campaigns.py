@@ -14,7 +14,7 @@ from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
 from sequelae.campaign.actions import ChangeRules
 from sequelae.exchange.files import typed_path
 from sequelae.exchange.rule_files import read_game
-from sequelae.i18n import N_, _, pgettext
+from sequelae.i18n import N_, _, format_date, format_date_and_time, pgettext
 from sequelae.library import Demo
 from sequelae.rules.clock import format_day
 from sequelae.rules.fields import FlagField
@@ -140,7 +140,7 @@ def _summary_lines(summary: Summary) -> list[TextPart]:
     return [
         labelled_value(_("Game"), summary.game),
         labelled_value(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
-        labelled_value(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
+        labelled_value(_("Last played"), format_date_and_time(played)),
     ]
 
 
@@ -177,7 +177,7 @@ class CampaignsScreen(Shell):
         rows: dict[Path | Demo, list[TextPart]] = {}
         for path, summary in self._summaries.items():
             when = pgettext("campaign", "closed") if summary.closed else format_day(summary.clock, summary.calendar)
-            played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {when}"
+            played = f"{format_date(datetime.fromtimestamp(summary.modified).date())} · {when}"
             rows[path] = [
                 (summary.title, "strong"),
                 summary.game,

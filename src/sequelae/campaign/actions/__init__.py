@@ -108,6 +108,7 @@ from sequelae.campaign.actions.sheet_values import (
     HIDDEN,
     NOTES,
     NPC,
+    PRONOUNS,
     SECRET,
     SIDE,
     detail_fields,

@@ -210,10 +210,11 @@ class SetCare(Action):
         care = self.plan(context)
         if care.payer == patient.id:
             care.payer = None
+        changes_level = care.level != patient.care.level
         patient.care = care
         payer = context.world.characters.get(care.payer or 0)
         payers_name = payer.name if payer and not payer.hidden else ""
-        event = CarePlanned(care.level, care.options, care.place, care.cost, payers_name, care.treats)
+        event = CarePlanned(care.level, care.options, care.place, care.cost, payers_name, care.treats, changes_level)
         context.record(event, patient, by=aid.helper_of(context, care))
 
     def _as_a_player_may(self, context: CampaignContext) -> "SetCare":

@@ -23,6 +23,7 @@ from sequelae.campaign.actions.sheet_values import (
     HIDDEN,
     NOTES,
     NPC,
+    PRONOUNS,
     SECRET,
     detail_fields,
     keep_lost_points,
@@ -107,20 +108,26 @@ class AddCharacter(Action):
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a new character.
 
-        The player must have no character yet, and may give only attributes, skills, a body, notes and their wealth.
+        The player must have no character yet, and may give only attributes, skills, a body, pronouns, notes and wealth.
         """
         if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
             raise Refused(_("You already have a character."))
         wealth = [field.key for field in wealth_fields(context.game)]
         for word, value in self.values.items():
             detail = find_field(word, detail_fields(context.game))
-            if detail and detail.key not in (NOTES.key, "body", *wealth) and value not in (None, "", False):
+            if (
+                detail
+                and detail.key not in (NOTES.key, PRONOUNS.key, "body", *wealth)
+                and value not in (None, "", False)
+            ):
                 raise left_to_the_gm(word, _(detail.label))
         known = set(context.world.characters)
         AddCharacter(self.name, self.values).apply(context)
         made = next(character for key, character in context.world.characters.items() if key not in known)
         values: dict[str, object] = {**made.attributes, **made.skills, NOTES.key: made.notes}
         values.setdefault("body", made.body)
+        if made.pronouns:
+            values[PRONOUNS.key] = made.pronouns
         values |= {key: getattr(made, key) for key in wealth if getattr(made, key)}
         return Proposal(None, AddCharacter(made.name, values))
 
@@ -199,9 +206,9 @@ class EditCharacter(Edit):
     price: Annotated[Number | None, Option(XP_PRICE)] = None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """Return the character if only their notes change, since any other edit needs the GM."""
-        only_notes = set(self.values) == {NOTES.key} and set(self.expected) <= {NOTES.key}
-        return self.character if only_notes and not self.price else None
+        """Return the character if only their notes or pronouns change, since any other edit needs the GM."""
+        is_personal = bool(self.values) and {*self.values, *self.expected} <= {NOTES.key, PRONOUNS.key}
+        return self.character if is_personal and not self.price else None
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for an improvement, which may change only attributes and skills."""

@@ -62,6 +62,7 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
         away=model.away,
         notes=model.notes,
         secret=model.secret,
+        pronouns=model.pronouns,
         attributes=dict(model.attributes),
         skills=dict(model.skills),
         money=model.money,

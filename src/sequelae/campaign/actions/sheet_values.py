@@ -32,6 +32,18 @@ from sequelae.rules.wording.descriptions import Changes, xp_text
 from sequelae.text import fold, fold_key
 from sequelae.value import replace
 
+
+class PronounsField(ChoiceField):
+    """A character's pronouns, which may be typed in full, as in `she/her`. An empty value means none."""
+
+    def parse(self, raw: object) -> str:
+        return super().parse(raw) or ""
+
+    def _read(self, raw: object) -> str | None:
+        return super()._read(str(raw).partition("/")[0].strip())
+
+
+PRONOUNS = PronounsField("pronouns", N_("Pronouns"), choices={"she": N_("she"), "he": N_("he"), "they": N_("they")})
 NPC = FlagField("npc", N_("NPC"), default=False)
 HIDDEN = FlagField("hidden", N_("Hidden"), default=False)
 NOTES = notes_field("notes", N_("Notes"))
@@ -43,7 +55,7 @@ DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
     """Return the fields of a sheet that are neither attributes nor skills."""
-    return (*DETAILS, SIDE, AWAY, body_field(game), *wealth_fields(game))
+    return (*DETAILS, SIDE, AWAY, PRONOUNS, body_field(game), *wealth_fields(game))
 
 
 def wealth_fields(game: Game) -> list[NumberField]:
@@ -137,11 +149,11 @@ def split_details_and_numbers(
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Split values into the sheet's details and its numbers (attributes and skills).
 
-    `body` and `side` are normally details, but a number under either key is read as a skill of that name.
+    `body`, `side` and `pronouns` are normally details, but a number under such a key is read as a skill of that name.
     """
     keyed = values_by_key(game, values, character)
     keys = {item.key for item in detail_fields(game)}
-    keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}
+    keys -= {key for key in ("body", "side", "pronouns") if _is_score(keyed.get(key))}
     details = {key: raw for key, raw in keyed.items() if key in keys}
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 
@@ -151,7 +163,7 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
     old_side = character.side
     old_body = game.body(character)
     check_unchanged(SIDE, expected, old_side)
-    changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
+    changes = edit(character, (*DETAILS, AWAY, PRONOUNS, body_field(game)), values, expected)
     changes |= _set_wealth(game, character, values, expected)
     if character.hidden and not character.npc:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")

@@ -10,7 +10,7 @@ from sequelae.campaign.chronicle.narrator import Narrator
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
-from sequelae.i18n import _, labelled, ngettext
+from sequelae.i18n import _, format_date, labelled, ngettext
 from sequelae.rules.events.campaign import NoteWritten, TimePassed
 from sequelae.rules.events.characters import Arrived, CharacterAdded, SkillTested
 from sequelae.rules.events.diary import DiaryWritten
@@ -102,7 +102,7 @@ def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
         downtime=False,
         title=period_title(number, session.title),
         name=session.title,
-        date=session.date,
+        date=format_date(session.date),
         days=days(session.started_at, end, sources.calendar),
         summary=session.summary,
         notes=session.notes,

@@ -4,7 +4,7 @@ from sequelae.campaign import actions, sheet_json
 from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.registry import Topic
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, format_date
 
 topic = Topic(actions.Topic.TIME.value)
 
@@ -18,7 +18,7 @@ def list_sessions(call: Call) -> Reply:
     lines = []
     for played in sessions:
         facts = (
-            f"{played.number}. {played.date}",
+            f"{played.number}. {format_date(played.date)}",
             played.title,
             _("still going on") if played.ended_at is None else "",
         )

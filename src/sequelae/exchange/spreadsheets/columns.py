@@ -10,6 +10,7 @@ from sequelae.campaign.actions import (
     NEW_COUNT,
     NOTES,
     NPC,
+    PRONOUNS,
     SECRET,
     SIDE,
     WORN,
@@ -75,6 +76,7 @@ _SYNONYMS = {
     "item": ", ".join([*_ARMOUR, "piece, weapon, arme, objet"]),
     "notes": "note, comment, comments, commentaire, commentaires, remarques",
     "secret": "secrets, gm notes, notes mj",
+    "pronouns": "pronoun, pronom",
     "hidden": "invisible",
     "points": "hp, hit points, points de blessure, points de vitalité, points de vie",
     "endurance_bonus": "bonus d'endurance",
@@ -160,7 +162,7 @@ class Columns:
             ("armour", [PIECE_WEAR]),
             ("weapon", list(game.weapon_fields)),
             ("item", [NEW_COUNT]),
-            ("character", [NOTES, SECRET]),
+            ("character", [PRONOUNS, NOTES, SECRET]),
         ]
         self.all = [self._column(role, item) for role, items in groups for item in items]
         self._game = game

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from sequelae.i18n import _
+from sequelae.i18n import _, format_date
 from sequelae.rules.clock import format_clock, spell_duration
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.game import Game
@@ -63,7 +63,7 @@ class SessionStarted(SessionEvent):
     date: Public[str]
 
     def describe(self, game: Game) -> Wording:
-        return Wording(self.headline(_("Game session {number} starts")), self.date)
+        return Wording(self.headline(_("Game session {number} starts")), format_date(self.date))
 
 
 class SessionEnded(SessionEvent):

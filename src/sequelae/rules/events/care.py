@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Self
 
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Group, PartyDoerOnly, PartyOnly, Public, Shown, Tone, Wording
 from sequelae.rules.fields import Values
@@ -119,6 +119,16 @@ class ComplicationSet(Event):
         return Wording(text, detail, "good" if self.eased else "bad")
 
 
+_CHANGES_OF_LEVEL = {
+    "resting": N_("{name} settles down to rest"),
+    "active": N_("{name} is up and about"),
+    "no care": N_("{name} now goes without care"),
+    "normal care": N_("{name} now receives normal care"),
+    "intensive care": N_("{name} goes into intensive care"),
+}
+"""The sentence for a change to a level of care, by the level's English label."""
+
+
 class CarePlanned(Event):
     kind = "care"
     group = "care"
@@ -131,6 +141,7 @@ class CarePlanned(Event):
     payer: Public[str] = ""
     """The name of the character who pays, if it is not the patient and the players can see them."""
     treats: Public[bool] = False
+    changes_level: Public[bool] = True
 
     def redacted(self) -> Self:
         """Return a copy without the skill that the GM typed for the doctor, if the doctor is an NPC."""
@@ -138,9 +149,15 @@ class CarePlanned(Event):
             return self
         return replace(self, options={key: value for key, value in self.options.items() if key != "skill"})
 
+    def _headline(self, game: Game) -> str:
+        if not self.changes_level:
+            return _("New arrangements are made for {name}'s care").format(name=self.name)
+        level = game.care_levels.get(self.level, self.level)
+        form = _CHANGES_OF_LEVEL.get(level, N_("Care for {name} from now on: {level}"))
+        return _(form).format(name=self.name, level=_(level))
+
     def describe(self, game: Game) -> Wording:
-        level = _(game.care_levels.get(self.level, self.level))
-        text = _("{name}'s care plan is now “{level}”").format(name=self.name, level=level)
+        text = self._headline(game)
         if self.place:
             text = joined(text, place_name(game, self.place))
         detail = joined(

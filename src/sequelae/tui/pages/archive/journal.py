@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from sequelae.campaign import EVERYTHING, Entry, Filter
 from sequelae.errors import Refused
-from sequelae.i18n import _, labelled
+from sequelae.i18n import _, format_date_and_time, labelled
 from sequelae.rules.wording.phrases import rolls_text
 from sequelae.text import clean
 from sequelae.tui.controller import Controller
@@ -179,7 +179,7 @@ class JournalPanel(Vertical):
         """Show the entry under the cursor in a dialog, with its dice, its author and its real date."""
         entry = self.chosen_entry()
         entries = self.list.current.entries if self.list.current else []
-        moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
+        moment = format_date_and_time(datetime.fromisoformat(entry.recorded_at).astimezone())
         facts: list[TextPart] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
         if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
             facts.append((labelled(_("Dice"), rolls), "dim"))

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from sequelae.campaign import EVERYTHING, Entry, Filter, Views
 from sequelae.campaign.chronicle import period_title
+from sequelae.i18n import format_date
 from sequelae.rules.clock import day_number
 from sequelae.rules.state import GameSession
 from sequelae.rules.wording.phrases import joined
@@ -88,7 +89,7 @@ def period_of(entry: Entry, sessions: Mapping[int, GameSession]) -> str:
     """Return the title and the date of the game session or downtime that an entry belongs to."""
     session = None if entry.downtime else sessions.get(entry.session)
     title = period_title(entry.session, session.title if session else "", downtime=entry.downtime or not entry.session)
-    return joined(title, session.date if session else "")
+    return joined(title, format_date(session.date) if session else "")
 
 
 def _grouped(entries: Sequence[Entry]) -> Iterator[Block]:

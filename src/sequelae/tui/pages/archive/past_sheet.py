@@ -9,7 +9,7 @@ from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 
 from sequelae.campaign import CharacterView, Section, SectionKey, SheetDescription, describe_sheet
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, format_date
 from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
@@ -162,7 +162,12 @@ class PastSheet(Dialog[int]):
         words = _("at the end of game session {number}").format(number=self.session)
         found = self._controller.views.sessions(self.session, self.session)
         return joined(
-            words, *(part for ended in found for part in (format_day(ended.ended_at or 0), ended.title, ended.date))
+            words,
+            *(
+                part
+                for ended in found
+                for part in (format_day(ended.ended_at or 0), ended.title, format_date(ended.date))
+            ),
         )
 
     def _show(self) -> None:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from sequelae.campaign import Views
 from sequelae.campaign.actions import DATE, SESSION_NOTES, SUMMARY, TITLE, EditSession
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, format_date
 from sequelae.rules.state import GameSession
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.flows import command
@@ -27,7 +27,7 @@ REACH = 30
 def _row(session: GameSession) -> list[TextPart]:
     end = _("going on") if session.ended_at is None else format_day(session.ended_at)
     span = " → ".join(dict.fromkeys([format_day(session.started_at), end]))
-    return [str(session.number), (session.title, "strong"), session.date, (span, "dim")]
+    return [str(session.number), (session.title, "strong"), format_date(session.date), (span, "dim")]
 
 
 class SessionList(Dialog[tuple[str, GameSession]]):
