@@ -104,14 +104,14 @@ async def test_a_game_session_is_listed_edited_and_gone_to(saga):
     async with playing(saga) as gm:
         await gm.press("j", "J", "g")
         shown = await gm.text()
-        assert all(words in shown for words in ("Rain", "2026-01-10", "It rained."))
+        assert all(words in shown for words in ("Rain", "10 January 2026", "It rained."))
         await gm.press("e")
         await gm.fill(title="Storm")
         await gm.press("ctrl+s", "enter")
         assert [(session.title, session.notes) for session in saga.views.sessions()] == [("Storm", "It rained.")]
         assert under_cursor(gm).event.kind == "session-started"
         shown = await gm.text()
-        assert "Game session 1 · Storm · 2026-01-10" in shown.splitlines()[3]
+        assert "Game session 1 · Storm · 10 January 2026" in shown.splitlines()[3]
         assert "Downtime after game session 1" in shown
 
 
