@@ -7,10 +7,11 @@ and whether they are notable. Sentences are in the present tense, which in Frenc
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from sequelae.campaign.chronicle import convalescence
 from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
 from sequelae.campaign.chronicle.story import Sentence, Story
-from sequelae.campaign.journal.entries import Entry, folded
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE
@@ -63,9 +64,6 @@ class Narrator:
         self._amputations = {
             (entry.action, entry.event.character) for entry in entries if isinstance(entry.event, Amputated)
         }
-        payments = (entry for entry in entries if isinstance(entry.event, CarePaid))
-        self._bills = {bill.id: bill for bill in folded(payments, sources.game)}
-        """Each patient's whole bill, by the id of its last payment."""
 
     def _is_main_character(self, event: Event) -> bool:
         """Say whether the event is about the party or the hero, whose wounds get a sentence each."""
@@ -104,18 +102,26 @@ class Narrator:
             if entry.is_notable and not self._simultaneous(Arrived, entry):
                 self._story.add_to_group("joins", entry)
         elif isinstance(event, CarePaid):
-            if bill := self._bills.get(entry.id):
-                yield bill.text, bill.tone
+            if words := convalescence.debt_words(event):
+                yield words, "bad"
         elif isinstance(event, PointsRecovered):
             told = (
                 not self._fight
                 and self._hero in (None, event.character)
                 and event.character not in self._healed_or_dead
             )
-            if told and event.points == event.maximum and self._first_time("rested", event.character):
-                yield _("{name} grows stronger").format(name=event.name), "good"
+            if told and self._is_fully_recovered(event) and self._first_time("rested", event.character):
+                yield _("{name} is back to full strength").format(name=event.name), "good"
         elif entry.id not in self.blows and entry.is_notable and (words := self._other_sentence(entry)):
             yield words, entry.tone
+
+    def _is_fully_recovered(self, event: PointsRecovered) -> bool:
+        """Say whether the character has all their points back, and had no open wound at that moment."""
+        sheet = self._sources.sheet(event.character or 0)
+        if sheet is None or event.points != event.maximum:
+            return False
+        taken = (wound for wound in sheet.wounds if wound.taken_at <= event.at)
+        return all(wound.healed_at is not None and wound.healed_at <= event.at for wound in taken)
 
     def _other_sentence(self, entry: Entry) -> str:
         """Return the sentence for any other notable entry, or an empty string if it adds nothing to the story."""
@@ -125,8 +131,8 @@ class Narrator:
         names = {"name": event.name}
         by = doer(event)
         if isinstance(event, CarePlanned):
-            tends = by and by.id != event.character and self._first_time("care", event.character, by.id)
-            return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
+            words = convalescence.care_words(event, game)
+            return words if self._first_time(words, event.character) else ""
         if _is_brief_condition(event):
             return ""
         if isinstance(event, ConditionBegan):
@@ -170,8 +176,10 @@ class Narrator:
             echo = is_part_of_a_blow(event)
             return "" if minor or echo or not self._first_time(entry.text) else entry.text
         if not self._is_main_character(event) or (wound := self._sources.wound(entry)) is None:
-            cares = group == "care" and by and self._first_time("care", event.character, by.id)
-            return _("{by} takes care of {name}").format(by=by.name, **names) if by and cares else ""
+            if group != "care" or by is None or by.id == event.character:
+                return ""
+            words = _("{by} takes care of {name}").format(by=by.name, **names)
+            return words if self._first_time(words, event.character) else ""
         return self._wound_progress_sentence(entry, wound, names | {"where": place(game, wound.location)})
 
     def _wound_progress_sentence(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
@@ -186,10 +194,12 @@ class Narrator:
                 form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
                 return form.format(what=left.bare_name(game), **names)
             return _("{name}'s wound {where} heals after {time}").format(**names)
-        if isinstance(event, ComplicationTurnedGrave) or (isinstance(event, ComplicationSet) and event.eased):
+        if isinstance(event, ComplicationTurnedGrave):
+            return convalescence.grave_complication_words(event, game)
+        if isinstance(event, ComplicationSet) and event.eased:
             return entry.text
         if isinstance(event, RemedyTried):
-            return entry.text if event.success or self._first_time("remedy failed", *about) else ""
+            return convalescence.remedy_words(event, game)
         if isinstance(event, ComplicationSet):
             what = event.complication_words(game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))
@@ -200,7 +210,7 @@ class Narrator:
             if (by := self._carer.get((event.character, entry.action))) is None:
                 worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
                 return _("{name}'s wound {where} is no longer a danger").format(**names) if worth else ""
-            own = _("{name} dresses their own wound {where}")
+            own = _("{name} dresses a wound {where} without help")
             words = (own if by.id == event.character else _("{by} dresses {name}'s wound {where}")).format(
                 by=by.name, **names
             )
