@@ -70,7 +70,7 @@ def test_the_memorial_names_who_dealt_a_wound_that_killed_later(brawl):
     fire(brawl, "Rat 1", "Kira", damage=12)
     brawl.perform(do.Advance("2d", None), dice(death=[1]))
     (epitaph,) = Chronicle(brawl.views.for_players()).memorial()
-    assert epitaph.text == "Kira dies of a wound that was never stabilised. Rat 1 dealt the blow."
+    assert epitaph.text == "Kira dies of a wound that was never stabilised, at the hands of Rat 1."
     assert [thread.outcome for thread in Chronicle(brawl.views).life(1).lifeline.threads] == ["fatal"]
 
 
@@ -133,7 +133,7 @@ def test_the_memorial_and_the_records(saga):
     fire(saga, "Kira", "Ash", "head", 40)
     chronicle = Chronicle(saga.views)
     assert [(one.actor.name, one.text) for one in chronicle.memorial()] == [
-        ("Ash", "Killed by Kira."),
+        ("Ash", "Ash dies of a mortal wound, at the hands of Kira."),
         ("Ganger", "Ganger dies of a mortal wound."),
     ]
     held = {record.title: record for record in chronicle.records()}
@@ -150,7 +150,7 @@ def test_who_saved_whom(silicium):
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
     held = {record.title: record.text for record in Chronicle(silicium.views).records()}
     assert held["Who saved whom"] == "Noor saves Kira."
-    assert held["The closest call"].startswith("Kira survives a serious wound in the trunk")
+    assert held["The closest call"].startswith("Kira survives a wound in the trunk (gravity")
     fire(silicium, None, "Kira", "left-leg", 6)
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
     assert Chronicle(silicium.views).records()[-1].text == "Noor saves Kira (twice)."

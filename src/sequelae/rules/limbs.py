@@ -14,6 +14,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChange, ProsthesisChanged
 from sequelae.rules.game import Operation, SurgeryAim
 from sequelae.rules.state import Character, Prosthesis, Sequela
+from sequelae.rules.vocabulary import grade_rank
 
 
 def _record(context: RulesContext, change: ProsthesisChange, character: Character, sequela: Sequela) -> None:
@@ -86,10 +87,12 @@ def amputation(context: RulesContext, patient: Character, location: str) -> Oper
 
     def take_off() -> None:
         numbers = [wound.number for wound in hurt]
-        context.record(Amputated(numbers, location=location), patient, rule="rule.limbs")
+        # The gravest open wound costs the limb. Between equals, it is the newest.
+        culprit = max(hurt, key=lambda wound: (grade_rank(wound.grade), wound.number), default=None)
+        context.record(Amputated(numbers, location=location), patient, culprit, rule="rule.limbs")
         for wound in hurt:
             game.amend_wound(context, patient, wound, "healed", game.wound_values(wound))
             wounds.close(context, wound)
-        wounds.add_sequela(context, patient, key, location, max(hurt, key=game.urgency, default=None))
+        wounds.add_sequela(context, patient, key, location, culprit)
 
     return Operation(location, None, SurgeryAim(key, "", amputation=True), take_off)

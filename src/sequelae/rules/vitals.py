@@ -8,7 +8,7 @@ from sequelae.rules.dice import Die
 from sequelae.rules.events.care import AidStopped, CareLapsed, RevivalTried
 from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.conditions import ConditionName
-from sequelae.rules.events.harm import DeathCause, Died, HeartTested, KnockedOut, WillWake, Woke
+from sequelae.rules.events.harm import DeathCause, Died, HeartTested, HitTaken, KnockedOut, Resurrected, WillWake, Woke
 from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Condition, Presence, Wound
 from sequelae.rules.timers import timers
@@ -53,16 +53,33 @@ def kill(
     wound: Wound | None = None,
     *,
     condition: Condition | None = None,
+    hit: HitTaken | None = None,
+    reason: str | None = None,
+    stated_cause: str = "",
 ) -> None:
+    """Kill a character, and record how they died and who dealt the death.
+
+    `hit` is the hit that kills them at once, which may have left no wound. `reason` and `stated_cause` are the GM's
+    words, as `Died` explains.
+    """
     character.status = "dead"
-    named = ConditionName.of(condition) if condition else None
-    secret = condition is not None and condition.secret
-    context.record(
-        Died(cause, wound.dealt_by if wound else None, named, secret),
-        character,
-        wound,
-        by=_killer(context, character, cause, wound),
+    harm = wound or hit
+    damage_type = harm.type if harm else ""
+    dealt_by = (wound.dealt_by if wound else None) or (hit.cause if hit else None)
+    still_exposed = any(exposure.type == damage_type for exposure in character.exposures)
+    death = Died(
+        cause,
+        dealt_by=dealt_by,
+        condition=ConditionName.of(condition) if condition else None,
+        secret=condition is not None and condition.secret,
+        exposed=dealt_by == "exposure" and still_exposed,
+        drained=cause == "points" and wound is not None and hit is None,
+        reason=reason,
+        stated_cause=stated_cause,
+        type=damage_type,
+        location=harm.location if harm else "",
     )
+    context.record(death, character, wound, by=_killer(context, character, cause, wound))
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()
     _freeze(context, character)
@@ -70,6 +87,7 @@ def kill(
 
 def resurrect(context: RulesContext, character: Character) -> None:
     character.status = "unconscious"
+    context.record(Resurrected(), character)
     _thaw(context, character)
     context.game.resurrect(context, character)
 

@@ -29,6 +29,7 @@ REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("pla
 POINTS = NumberField("points", N_("Points"), required=True)
 POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
 STATUS = ChoiceField("status", N_("Status"), required=True, choices=STATUSES)
+CAUSE = line_field("cause", N_("Cause of death"))
 RISK = NumberField("risk", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
 
@@ -80,7 +81,10 @@ class CorrectCharacter(Edit):
     kind = "correct"
     character: Ref
     values: RawValues
-    """The new `points` and `status`. Points with a sign are added to those that the character has."""
+    """The new `points` and `status`. Points with a sign are added to those that the character has.
+
+    With the status `dead`, `cause` gives the cause of the death in words that players read, even of an NPC.
+    """
     reason: str
 
     def apply(self, context: CampaignContext) -> None:
@@ -88,7 +92,10 @@ class CorrectCharacter(Edit):
         mark = len(context.events)
         if character.presence != "in-play":
             raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
-        refuse_unknown_keys(self.values, (POINTS, STATUS))
+        refuse_unknown_keys(self.values, (POINTS, STATUS, CAUSE))
+        cause = CAUSE.parse(self.values.get("cause")) or ""
+        if cause and (character.dead or STATUS.parse(self.values.get("status") or character.status) != "dead"):
+            raise Refused(_("A cause of death goes with status=dead, for someone who is alive."), field="cause")
         points = replace(POINTS, maximum=context.game.max_points(character))
         values = dict(self.values)
         expected = self.expected
@@ -103,18 +110,21 @@ class CorrectCharacter(Edit):
             new = STATUS.require(self.values["status"])
             if new != old:
                 changes["status"] = [old, new]
-                self._set_status(context, character, new)
+                self._set_status(context, character, new, cause)
         if context.game.dies_without_points and not character.points and not character.dead:
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
-        reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason)
+        reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason or cause)
         _record_first(context, mark, Corrected(changes, reason or ""), character)
 
-    def _set_status(self, context: CampaignContext, character: Character, status: str) -> None:
+    def _set_status(self, context: CampaignContext, character: Character, status: str, cause: str) -> None:
         if character.dead:
             vitals.resurrect(context, character)
-        if status == "dead":
-            vitals.kill(context, character, "gm")
+            if status == "conscious":
+                character.status = "conscious"
+        elif status == "dead":
+            reason = REASON.parse(self.reason or cause)
+            vitals.kill(context, character, "gm", reason=reason, stated_cause=cause)
         elif status == "conscious":
             vitals.wake(context, character, by_gm=True)
         else:

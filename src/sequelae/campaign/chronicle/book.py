@@ -17,7 +17,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.fights import Attacked, FightStarted
-from sequelae.rules.events.harm import Died
+from sequelae.rules.events.harm import Died, Resurrected
 from sequelae.store.journal import Selection
 from sequelae.store.loading import Listed
 from sequelae.value import replace
@@ -128,23 +128,24 @@ class Chronicle:
             actor=actor,
             sheet=sheet,
             lifeline=self.lifeline(character),
-            deeds=list(lives.deeds(character, entries)),
+            deeds=[*lives.deeds(character, entries), *lives.fate(self._sources, character, entries)],
             chapters=[chapter for chapter in life_chapters if chapter.passages],
         )
 
     def memorial(self) -> list[Epitaph]:
-        """Return the epitaphs of the party's dead, then of the NPCs who are not numbered copies, in order of death."""
+        """Return the epitaphs of the party's dead, then of every dead NPC, in order of death."""
         deaths = {
             entry.event.character: entry
-            for entry in self._views.story_entries(Selection(kinds=[Arrived.kind, Died.kind]))
+            for entry in self._views.story_entries(Selection(kinds=[Arrived.kind, Died.kind, Resurrected.kind]))
         }
-        named = {listed.id: listed for npc in (False, True) for listed in self._views.named_characters(npc=npc)}
         found = []
         for character, death in deaths.items():
-            listed = named.get(character or 0)
+            if isinstance(death.event, Resurrected):
+                continue
+            sheet = self.sheet(character or 0)
             # Players who saw someone die must not learn here that they live on in hiding.
-            believed = listed and listed.hidden and not self.with_secrets and isinstance(death.event, Died)
-            if listed and (listed.status == "dead" or believed):
+            believed = sheet is None and not self.with_secrets and isinstance(death.event, Died)
+            if believed or (sheet and sheet.status == "dead"):
                 found.append(records.epitaph(self._sources, death))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)
 

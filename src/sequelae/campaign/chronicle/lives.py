@@ -10,8 +10,8 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.care import BecameStable, Healed
-from sequelae.rules.events.harm import Died
-from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
+from sequelae.rules.events.harm import Died, HitTaken, KnockedOut
+from sequelae.rules.events.sequelae import Amputated, SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined, listed, rounded_duration
 from sequelae.store.journal import Recorded
@@ -120,7 +120,15 @@ def _wound_spans(wound: WoundView, marks: list[tuple[str, float]], end: float) -
         yield Span("stable", stable, healed)
 
 
-def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Span], *, fatal: bool = False) -> Thread:
+def _thread(
+    wound: WoundView | None,
+    sequelae: list[SequelaView],
+    spans: list[Span],
+    *,
+    fatal: bool = False,
+    amputated: bool = False,
+) -> Thread:
+    """Return the row for an injury. `amputated` says that the wound was still open when its limb was taken off."""
     lasting = ", ".join(sequela.label for sequela in sequelae if sequela.removed_at is None)
     if wound is None:
         label = sequelae[0].location_label
@@ -132,7 +140,10 @@ def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Sp
         outcome = _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
         brief = f"{wound.type_label}, {wound.worst_severity}"
         look = wound.description or wound.look
-        if wound.healed_at is not None:
+        if amputated and not any(sequela.takes_limb for sequela in sequelae):
+            outcome = lasting or _("lost with the limb")
+            brief = joined(brief, _("lost with the limb"))
+        elif wound.healed_at is not None:
             taken_off = any(sequela.takes_limb and sequela.since == wound.healed_at for sequela in sequelae)
             form = _("limb lost after {time}") if taken_off else _("healed in {time}")
             brief = joined(brief, form.format(time=rounded_duration(wound.healed_at - wound.taken_at)))
@@ -148,6 +159,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
     end = _now(sources)
     start = int(2 * _position(sources, events[0])) / 2 if events else end - 0.5
     fatal = None
+    amputated: set[int] = set()
     for recorded in events:
         event = recorded.event
         position = _position(sources, recorded)
@@ -155,6 +167,8 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
             wounds.setdefault(event.wound, []).append((event.kind, position))
         if isinstance(event, SequelaGained | SequelaRemoved) and event.sequela:
             scars.setdefault(event.sequela, []).append(position)
+        if isinstance(event, Amputated):
+            amputated.update(event.wounds or ())
         if isinstance(event, Died) and dead:
             end = position + 0.01
             fatal = event.wound
@@ -171,8 +185,32 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
         own = sequelae_by_wound.get(wound.number, [])
         marks = wounds.get(wound.number, [("", start)])
         spans = [*_wound_spans(wound, marks, end), *scar_spans(own)]
-        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal))
+        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal, amputated=wound.number in amputated))
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
+
+
+def fate(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterator[str]:
+    """Yield sentences that say who has knocked an NPC out and, for the dead, how they died and their epitaph."""
+    own = [entry for entry in entries if entry.event.character == character]
+    strikers = {(entry.action, entry.event.at): entry.event.by for entry in own if isinstance(entry.event, HitTaken)}
+    falls = [entry for entry in own if isinstance(entry.event, KnockedOut) and entry.event.audience != "all"]
+    fellers = [by for fall in falls if (by := strikers.get((fall.action, fall.event.at)))]
+    if fellers:
+        yield _("Was brought down by {names}").format(names=listed({by.id: by.name for by in fellers}.values()))
+    sheet = sources.sheet(character)
+    if sheet is None or sheet.status != "dead":
+        return
+    if deaths := [entry.event for entry in own if isinstance(entry.event, Died)]:
+        yield deaths[-1].telling(sources.game)
+    if sheet.epitaph:
+        yield _("Epitaph: “{epitaph}”").format(epitaph=sheet.epitaph)
+
+
+def _was_dealt_by(character: int, death: Entry, blows: set[tuple[int | None, int | None]]) -> bool:
+    """Say whether a character dealt a death. `blows` has the action and the target of each blow that they dealt."""
+    if death.event.by:
+        return death.event.by.id == character != death.event.character
+    return (death.action, death.event.character) in blows
 
 
 def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
@@ -183,7 +221,7 @@ def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
     deaths = [entry for entry in entries if isinstance(entry.event, Died)]
-    if killed := [death for death in deaths if (death.action, death.event.character) in dealt]:
+    if killed := [death for death in deaths if _was_dealt_by(character, death, dealt)]:
         yield _("Has killed {names}").format(names=_names(killed))
     care = [
         entry

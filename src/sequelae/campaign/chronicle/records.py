@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.chronicle.chapters import heading
-from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer, subject
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
 from sequelae.rules.events.care import BecameStable, RevivalTried
 from sequelae.rules.events.characters import Arrived
+from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import joined, listed, place, rounded_duration, sentence, with_asides
@@ -45,22 +46,28 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
     event = death.event
     actor = subject(event)
     assert actor is not None
-    blows = blows_in(sources.views.story_entries(Selection(action=death.action))).values()
-    fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
     text = death.text
     if isinstance(event, Arrived):
         text = _("Died in another campaign, {title}").format(title=event.campaign)
-    elif fatal and fatal.by:
-        text = with_asides(_("Killed by {by}").format(by=fatal.by.name), fatal.weapon)
-    elif sources.wound(death) and (story := sources.views.story(actor.id, wound=event.wound)).attacker:
-        text += ". " + with_asides(_("{name} dealt the blow").format(name=story.attacker), story.weapon)
+    elif isinstance(event, Died):
+        text = event.telling(sources.game)
+        # A death that was recorded by an earlier release names no killer, but the story of its wound may.
+        unsigned = event.by is None and sources.wound(death)
+        if unsigned and (attacker := sources.views.story(actor.id, wound=event.wound).attacker):
+            text = sentence(text) + " " + _("{name} dealt the blow").format(name=attacker)
+    text = sentence(text)
+    if (sheet := sources.sheet(actor.id)) and sheet.epitaph:
+        text += " " + _("“{epitaph}”").format(epitaph=sheet.epitaph)
     period = heading(sources, death.session, downtime=death.downtime).title
     when = joined(format_day(event.at, sources.calendar), period)
-    return Epitaph(actor=actor, session=death.session, when=when, text=sentence(text), secret=event.audience == "gm")
+    return Epitaph(actor=actor, session=death.session, when=when, text=text, secret=event.audience == "gm")
 
 
 def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
-    """Yield each entry in which a serious wound became stable or a heart restarted, with the helper if any."""
+    """Yield each entry in which a serious wound became stable or a heart restarted, with the helper if any.
+
+    Closing the wound that an operation has made saves nobody.
+    """
     carers: dict[tuple[int | None, int | None], Actor | None] = {}
     for entry in care:
         event = entry.event
@@ -69,7 +76,7 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
             yield entry, doer(event)
         elif not isinstance(event, BecameStable):
             carers[key] = doer(event)
-        elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious"):
+        elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious") and not wound.from_surgery:
             yield entry, carers.get(key)
 
 
@@ -92,9 +99,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
         words = {"grade": wound.worst_severity, "where": place(sources.game, wound.location)}
-        named = _("{name} survives a wound {where} ({grade})")  # The GM's names need not be adjectives.
-        form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
-        text = form.format(name=event.name, **words)
+        text = _("{name} survives a wound {where} ({grade})").format(name=event.name, **words)
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
@@ -114,8 +119,15 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 
+def _scarring(sheet: CharacterView) -> tuple[int, int, int]:
+    """Rank a character by their lost limbs, then by how much their sequelae hinder them, then by how many they bear."""
+    lost_limbs = sum(sequela.takes_limb for sequela in sheet.sequelae)
+    hindrance = -sum(min(change, 0) for sequela in sheet.sequelae for change in sequela.effects.values())
+    return lost_limbs, hindrance, len(sheet.sequelae)
+
+
 def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
-    sheet = max(party, key=lambda member: len(member.sequelae), default=None)
+    sheet = max(party, key=_scarring, default=None)
     if sheet and (count := len(sheet.sequelae)):
         form = ngettext("{name} bears one sequela: {what}", "{name} bears {count} sequelae: {what}", count)
         text = form.format(name=sheet.name, count=count, what=listed(sequela.label for sequela in sheet.sequelae))

@@ -128,6 +128,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         look=game.own_look(wound) or one_look(looks, character.id, wound.number),
         description=wound.description,
         source=wound.source,
+        from_surgery=wound.dealt_by in _OPERATIONS,
         values=game.wound_values(wound),
         facts=game.wound_facts(wound),
         next_in=wound.due_at - now if running and wound.due_at is not None else None,
@@ -384,6 +385,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         care_payer=payers_name,
         care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
         notes=character.notes,
+        epitaph=character.epitaph,
         secret=character.secret,
         attributes=[
             _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)

@@ -81,6 +81,8 @@ class WoundView(Value, kw_only=True):
     description: str
     """The GM's own words."""
     source: str | None
+    from_surgery: bool
+    """Whether an operation made the wound."""
     values: dict[str, int | str | None]
     """The values of the game's wound fields, as a correction form shows them."""
     facts: Mapping[str, object]
@@ -296,6 +298,7 @@ class CharacterView(Value, kw_only=True):
     """The name of whoever pays for the care, or None if the patient does or the viewer may not know."""
     care_warning: str
     notes: str
+    epitaph: str
     secret: str
     attributes: list[Stat]
     skills: list[Stat]

@@ -39,11 +39,22 @@ _DEATHS: dict[DeathCause, str] = {
     "check": N_("{name} dies of a wound that was never stabilised"),
     "points": N_("{name} dies, with no strength left"),
     "crushed": N_("{name} is crushed to death"),
-    "heart": N_("{name} dies of a stopped heart"),
+    "heart": N_("{name} dies of a heart stopped by an electric shock"),
     "condition": N_("{name} dies of {condition}"),
     "gm": N_("{name} dies, by the GM's word"),
 }
 _CRUSHED = {"trunk": N_("{name} dies of a crushed and broken spine"), "head": N_("{name} dies of a crushed skull")}
+_DEATHS_WHILE_EXPOSED = {
+    "fire": N_("{name} burns to death"),
+    "acid": N_("{name} is eaten away by acid"),
+    "cold": N_("{name} freezes to death"),
+}
+_DEATHS_BY_TYPE = {
+    "fire": N_("{name} dies of burns"),
+    "acid": N_("{name} dies of acid burns"),
+    "cold": N_("{name} dies of the cold"),
+    "electric": N_("{name} dies of an electric shock"),
+}
 
 
 class HitTaken(Event, kw_only=True):
@@ -250,6 +261,15 @@ class Woke(Event):
         return Wording(form.format(name=self.name), tone="good")
 
 
+class Resurrected(Event):
+    kind = "resurrected"
+    group = "fates"
+    shown = "of anyone"
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("{name} comes back from the dead").format(name=self.name), tone="good")
+
+
 class HeartTested(Event):
     kind = "heart"
     group = "wounds"
@@ -280,16 +300,67 @@ class Died(Event):
     condition: Annotated[PartyOnly[ConditionName], Mark.INLINE] = None
     secret: Public[bool] = False
     """Whether the fatal condition is secret, so that players are not told its name."""
+    exposed: Public[bool] = False
+    """Whether the fire, cold, acid or grip that killed the character was still at work."""
+    drained: Public[bool] = False
+    """Whether an open wound took the character's last points after the blow that made it."""
+    reason: PartyOnly[str] = None
+    """The GM's reason for correcting the character's status. Players never read it of an NPC."""
+    stated_cause: Public[str] = ""
+    """The cause of the death in the GM's words, which everyone may read."""
 
     def redacted(self) -> Self:
         return replace(self, condition=None) if self.secret else self
 
     def describe(self, game: Game) -> Wording:
-        form = _DEATHS[self.cause]
+        words = self._form(game).format(
+            name=self.name,
+            condition=self.condition.words(game) if self.condition else "",
+            where=place(game, self.location) if self.location else "",
+            reason=self.stated_cause or self.reason,
+        )
+        return Wording(words, tone="grave")
+
+    def telling(self, game: Game) -> str:
+        """Say how the character died and, if the reader may know it, who dealt the death."""
+        death = self.describe(game).text
+        if self.by is None or self.by.id == self.character:
+            return death
+        return _("{death}, at the hands of {by}").format(death=death, by=self.by.name)
+
+    def _form(self, game: Game) -> str:
+        """Return the translated sentence that the recorded facts support, with its placeholders still to fill."""
+        if self.cause == "gm" and (self.stated_cause or self.reason):
+            return _("{name} dies: {reason}")
         if self.cause == "condition" and self.condition is None:
-            form = N_("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.
-        crushing = (self.cause, self.type, self.dealt_by) == ("wound", "blunt", "exposure")
-        if (crushing or self.cause == "crushed") and self.location:
-            form = _CRUSHED.get(game.part_of(self.location), _DEATHS["crushed"])
-        condition = self.condition.words(game) if self.condition else ""
-        return Wording(_(form).format(name=self.name, condition=condition), tone="grave")
+            return _("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.
+        if self.cause in ("gm", "condition", "heart"):
+            return _(_DEATHS[self.cause])
+        return self._injury_form(game)
+
+    def _injury_form(self, game: Game) -> str:
+        """Return the sentence for a death that came from a blow, a fall, an exposure or the wound that one left."""
+        own_type = game.damage_types.get(self.type)
+        damage_type = (own_type.like if own_type else None) or self.type
+        squeezed = damage_type == "blunt" and self.dealt_by == "exposure"
+        if self.cause == "crushed" or (squeezed and self.cause == "wound"):
+            part = game.part_of(self.location) if self.location else ""
+            return _(_CRUSHED.get(part, _DEATHS["crushed"]))
+        if squeezed and self.exposed:
+            by_the_neck = self.by is not None and game.part_of(self.location) == "head"
+            return _("{name} is strangled") if by_the_neck else _("{name} is crushed or choked to death")
+        if self.dealt_by == "fall":
+            return _("{name} dies of a fall")
+        if self.dealt_by in ("surgery", "botched-surgery"):
+            return _("{name} dies of an operation")
+        if self.exposed and damage_type in _DEATHS_WHILE_EXPOSED:
+            return _(_DEATHS_WHILE_EXPOSED[damage_type])
+        if damage_type in _DEATHS_BY_TYPE:
+            return _(_DEATHS_BY_TYPE[damage_type])
+        if self.drained and damage_type in ("slashing", "piercing"):
+            return _("{name} bleeds to death")
+        if self.cause == "points" and self.wound is not None:
+            return _("{name} dies of a wound {where}")
+        if self.cause == "points" and self.dealt_by == "attack":
+            return _("{name} dies of a last blow")
+        return _(_DEATHS[self.cause])

@@ -91,7 +91,7 @@ class Amputated(Event):
     shown = "of anyone"
 
     wounds: PartyOnly[list[int]]
-    """The numbers of the open wounds that went with the limb."""
+    """The numbers of the open wounds that went with the limb. `wound` is the one that cost it."""
 
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s {location} is amputated")

@@ -243,6 +243,7 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
                 location=place,
                 type=threat.type,
                 description=blow.description,
+                dealt_by=None if cause == "attack" else cause,
             )
             about += [which, *healing]
     target.points = max(0, before - net)
@@ -268,11 +269,17 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
         exposure.wound = wound.number if wound else exposure.wound
     if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):
         limbs.break_prosthesis(context, target, place)
-    _apply_harm(context, threat, wound, about, emptied=bool(net) and not target.points)
+    _apply_harm(context, threat, event, wound, about, emptied=bool(net) and not target.points)
 
 
 def _apply_harm(
-    context: FileContext, threat: Threat, wound: FileWound | None, rolls: list[Roll | None], *, emptied: bool
+    context: FileContext,
+    threat: Threat,
+    hit: FileHit,
+    wound: FileWound | None,
+    rolls: list[Roll | None],
+    *,
+    emptied: bool,
 ) -> None:
     """Record the wound of a hit, then kill or knock out. `emptied` says whether the hit took the last point."""
     game = context.game
@@ -290,9 +297,9 @@ def _apply_harm(
         rule = None if threat.has_typed_wound else course.rule_of(wound)
         context.record(event, target, wound, rolls=rolls, rule=rule)
     if harm and harm.kills:
-        vitals.kill(context, target, "wound", wound)
+        vitals.kill(context, target, "wound", wound, hit=hit)
     elif emptied and game.dies_without_points:
-        vitals.kill(context, target, "points", wound)
+        vitals.kill(context, target, "points", wound, hit=hit)
     else:
         if (harm and harm.knocks_out) or (emptied and game.tables.points.at_zero == "unconscious"):
             vitals.knock_out(context, target)

@@ -257,6 +257,6 @@ def _suffer(
     if breaks and context.game.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
     if impact.cost and target.points == 0:
-        vitals.kill(context, target, "points", wound)
+        vitals.kill(context, target, "points", wound, hit=event)
     elif wound and worse and at_least(wound.grade, context.game.tables.thresholds.knocks_out_from):
         vitals.knock_out(context, target)

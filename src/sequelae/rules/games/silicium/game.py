@@ -113,9 +113,12 @@ class Silicium(Game[Critical, Tables]):
     def urgency(self, wound: Critical) -> int:
         return wound.gravity
 
+    def worst_severity(self, wound: Critical) -> str:
+        return _("gravity {gravity}").format(gravity=wound.worst_gravity)
+
     def outlook(self, character: Character, wound: Critical) -> Outlook:
         if wound.state == "healed":
-            return Outlook(_("gravity {gravity}").format(gravity=wound.worst_gravity))
+            return Outlook(self.worst_severity(wound))
         severity = _("gravity {gravity}").format(gravity=wound.gravity)
         if wound.state == "unstable":
             return Outlook(severity, "" if character.treatment else _("check"))
