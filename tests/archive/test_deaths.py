@@ -95,11 +95,11 @@ def test_the_new_wound_costs_the_limb_and_the_old_one_is_lost_with_it(run):
     [
         (["fall Bo 60 --location trunk"], "Bo dies of a fall.", "Bo meurt d'une chute."),
         (
-            ["expose Bo --type fire --damage 40 --fed --location trunk --by Al", "advance 1h"],
+            ["expose Bo --type fire --damage 40 --fed --location trunk --by Al", "advance 1h --through"],
             "Bo burns to death, at the hands of Al.",
             "Bo meurt dans les flammes",
         ),
-        (["expose Bo --type cold --damage 40 --location trunk", "advance 1d"], "Bo freezes to death.", "Bo meurt de froid."),
+        (["expose Bo --type cold --damage 40 --location trunk", "advance 1d --through"], "Bo freezes to death.", "Bo meurt de froid."),
     ],
 )
 @pytest.mark.parametrize("game", ["silicium", "fer"])
@@ -117,5 +117,5 @@ def test_a_death_is_told_by_its_cause(request, game, commands, english, french):
 def test_an_open_cut_bleeds_to_death(fer):
     fer.perform(do.AddCharacter("Bo", {"points": 1}))
     sequelae.run(fer.path, "wound", "Bo", "--location", "trunk", "--type", "slashing", "--grade", "severe")
-    sequelae.run(fer.path, "advance", "1d")
+    sequelae.run(fer.path, "advance", "1d", "--through")
     assert memorial(fer.views) == ["Bo bleeds to death."]
