@@ -99,7 +99,11 @@ def test_the_new_wound_costs_the_limb_and_the_old_one_is_lost_with_it(run):
             "Bo burns to death, at the hands of Al.",
             "Bo meurt dans les flammes",
         ),
-        (["expose Bo --type cold --damage 40 --location trunk", "advance 1d --through"], "Bo freezes to death.", "Bo meurt de froid."),
+        (
+            ["expose Bo --type cold --damage 40 --location trunk", "advance 1d --through"],
+            "Bo freezes to death.",
+            "Bo meurt de froid.",
+        ),
     ],
 )
 @pytest.mark.parametrize("game", ["silicium", "fer"])

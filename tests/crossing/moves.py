@@ -468,6 +468,14 @@ def die_and_sometimes_return(table):
 
 
 @move
+def mourn_and_resurrect(table):
+    character = table.newcomer()
+    table.run("correct", ref(character), "status=dead", "cause=" + table.words_about(character, "Hanged"))
+    table.run("epitaph", ref(character), table.words_about(character, "Sorely missed"))
+    table.run("correct", ref(character), "status=conscious", "points=3", "--reason", "A miracle")
+
+
+@move
 def correct_a_wound(table):
     character = table.someone()
     number = give_wound(table, character)

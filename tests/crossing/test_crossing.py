@@ -15,8 +15,10 @@ from sequelae import i18n
 from sequelae.campaign import Campaign
 from sequelae.campaign.actions import ACTION_TYPES
 from sequelae.cli import demos
+from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import event_types
 from sequelae.rules.registry import games
+from sequelae.store.journal import Selection
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.tabs import TABS
@@ -72,6 +74,24 @@ def play(table, game):
             break
     assert sorted(wanted - played_kinds(table)) == []
     keep_a_cast(table)
+
+
+def deaths_without_a_cause(table):
+    """List the deaths whose event lacks the fact that its kind of cause calls for."""
+    with Campaign.open(table.path) as campaign:
+        deaths = [entry.event for entry in campaign.views.story_entries(Selection(kinds=[Died.kind]))]
+    assert deaths
+
+    def has_its_cause(death):
+        if death.cause == "gm":
+            return death.reason
+        if death.cause == "condition":
+            return death.condition
+        # The GM can also take a character's last point by hand, which no blow explains.
+        by_hand = death.cause == "points" and death.wound is None and death.dealt_by is None
+        return death.cause == "heart" or by_hand or death.wound or death.dealt_by
+
+    return [death for death in deaths if not has_its_cause(death)]
 
 
 def leaks(readings):
@@ -132,6 +152,7 @@ def read_everything(campaign, role):
 def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(game, seed, tmp_path):
     with closing(RandomTable(tmp_path / "crossing.sequelae", GAMES[game], seed)) as table:
         play(table, game)
+        assert deaths_without_a_cause(table) == []
         own = [character.id for character in table.characters() if not character.npc][-1:]
         for language in i18n.LANGUAGES:
             i18n.set_language(language)
