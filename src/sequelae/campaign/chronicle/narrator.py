@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sequelae.campaign.chronicle import convalescence
 from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
+from sequelae.campaign.chronicle.pronouns import with_pronouns
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
 from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
@@ -77,7 +78,7 @@ class Narrator:
             if not self._blow_teller.tell(entry):
                 for words, tone in self._sentences_for(entry):
                     self._story.add(entry, words, tone)
-        return self._story.sentences()
+        return list(with_pronouns(self._story.sentences(), self._entries, self._sources))
 
     def _first_time(self, *key: object) -> bool:
         """Remember a key, and say whether it is new."""
@@ -139,7 +140,7 @@ class Narrator:
             words = event.state_words(game)
             return words if self._first_time(words, event.character) else ""
         if isinstance(event, Exposed) and self._is_main_character(event):
-            words = _("{name} is {state}").format(state=_(game.exposure_types[event.type].state), **names)
+            words = event.summary(game)
             return words if self._first_time(words, event.character) else ""
         if isinstance(event, ExposureEnded | CareEnded) or (
             isinstance(event, Woke) and event.character in self._healed_or_dead

@@ -387,6 +387,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         notes=character.notes,
         epitaph=character.epitaph,
         secret=character.secret,
+        pronouns=character.pronouns,
         attributes=[
             _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)
             for item in game.sheet_fields

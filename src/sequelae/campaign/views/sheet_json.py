@@ -288,6 +288,7 @@ class CharacterJson(TypedDict):
     xp: int
     notes: str
     secret: str
+    pronouns: str
     side: Side | None
     away: bool
     body: str
@@ -338,6 +339,7 @@ def character(view: CharacterView) -> CharacterJson:
         xp=view.xp,
         notes=view.notes,
         secret=view.secret,
+        pronouns=view.pronouns,
         side=view.side,
         away=view.away,
         body=view.body.key,

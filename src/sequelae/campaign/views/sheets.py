@@ -10,6 +10,7 @@ from sequelae.rules.fields import Values
 from sequelae.rules.state import (
     Care,
     Presence,
+    Pronouns,
     Side,
     Status,
     WoundState,
@@ -297,6 +298,7 @@ class CharacterView(Value, kw_only=True):
     care_payer: str | None
     """The name of whoever pays for the care, or None if the patient does or the viewer may not know."""
     care_warning: str
+    pronouns: Pronouns
     notes: str
     epitaph: str
     secret: str

@@ -170,11 +170,24 @@ class Exposed(Event):
     every: Public[int]
     spread: Public[bool]
 
+    def summary(self, game: Game) -> str:
+        """Say what befalls the character and who causes it, without the location."""
+        if self.by is None:
+            form = _("{name} is {state}")
+        elif self.type == "blunt":
+            form = _("{by} gets {name} in a crushing grip")
+        elif self.type == "fire":
+            form = _("{by} sets {name} on fire")
+        else:
+            form = _("Because of {by}, {name} is {state}")
+        return form.format(by=self.doer_name, **_exposure_words(self, game))
+
     def describe(self, game: Game) -> Wording:
-        form = _("The fire on {name} spreads: {location}") if self.spread else _("{name} is {state} ({location})")
-        cause = _(", because of {by}").format(by=self.by.name) if self.by else ""
         rate = "" if self.damage is None else damage_rate(self.damage, self.every, game)
-        text = form.format(**_exposure_words(self, game)) + cause
+        if self.spread:
+            text = _("The fire on {name} spreads: {location}").format(**_exposure_words(self, game))
+        else:
+            text = f"{self.summary(game)} ({game.location_label(self.location)})"
         return Wording(text, joined(rate, rolls_text(self.rolls, game)), "bad")
 
 

@@ -13,6 +13,7 @@ from sequelae.campaign.actions import (
     HIDDEN,
     NOTES,
     NPC,
+    PRONOUNS,
     SECRET,
     SIDE,
     Action,
@@ -86,7 +87,11 @@ class CharacterForm(ActionForm):
         self._other_skills: dict[str, str] = {}
         if character:
             self._shown = {"name": character.name, "npc": character.npc, "hidden": character.hidden}
-            self._shown |= {"notes": character.notes, "secret": character.secret}
+            self._shown |= {
+                "notes": character.notes,
+                "secret": character.secret,
+                "pronouns": character.pronouns or None,
+            }
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
             others = [
@@ -107,7 +112,10 @@ class CharacterForm(ActionForm):
             if not self._character:
                 numbers.append(control(COPIES))
             numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
-        numbers += [control(body_field(self.controller.game), shown.get("body"))]
+        numbers += [
+            control(body_field(self.controller.game), shown.get("body")),
+            control(PRONOUNS, shown.get("pronouns")),
+        ]
         phone = self.app.size.width < PHONE
         short = [box for box in numbers if phone and box.key in self._fields and self._fields[box.key].in_full]
         blocks = [columns(*_in_three_columns([box for box in numbers if box not in short], _SHORTEST_COLUMN))]

@@ -1,0 +1,47 @@
+"""Replacing a repeated name with a pronoun, where the pronoun can only mean that character."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.story import Sentence
+from sequelae.campaign.journal.entries import Entry
+from sequelae.i18n import language
+from sequelae.rules.state import Pronouns
+from sequelae.value import replace
+
+# English "they" is left out, because it changes the verb and could mean the whole party.
+_SUBJECTS = {"en": {"she": "She", "he": "He"}, "fr": {"she": "Elle", "he": "Il", "they": "Iel"}}
+_ENGLISH_POSSESSIVES = {"she": "Her", "he": "His", "they": "Their"}
+
+
+def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sources: Sources) -> Iterator[Sentence]:
+    """Yield the sentences, with a pronoun wherever one starts with the same character as the sentence before it.
+
+    Neither sentence may name anyone else. Only the first sentence of an entry counts, since a later one may be a
+    description that the GM typed.
+    """
+    untold = {entry.id: entry.event for entry in entries}
+    names = {entry.event.name for entry in entries if entry.event.character is not None}
+    names |= {entry.event.by.name for entry in entries if entry.event.by}
+    previous_subject = None
+    for sentence in sentences:
+        event = untold.pop(sentence.entry, None)
+        subject = None
+        if event and sentence.text.startswith((f"{event.name} ", f"{event.name}'s ")):
+            names_another = any(name.casefold() in sentence.text.casefold() for name in names - {event.name})
+            subject = None if names_another else event.character
+        if event and subject is not None and subject == previous_subject and (sheet := sources.sheet(subject)):
+            yield replace(sentence, text=_opening_with_pronoun(sentence.text, event.name, sheet.pronouns))
+        else:
+            yield sentence
+        previous_subject = subject
+
+
+def _opening_with_pronoun(text: str, name: str, pronouns: Pronouns) -> str:
+    """Replace the name that starts a sentence. Return the sentence unchanged if no pronoun fits."""
+    rest = text.removeprefix(name)
+    if rest.startswith("'s "):
+        pronoun = _ENGLISH_POSSESSIVES.get(pronouns)
+    else:
+        pronoun = _SUBJECTS[language()].get(pronouns)
+    return pronoun + rest.removeprefix("'s") if pronoun else text
