@@ -37,11 +37,13 @@ def test_pronouns_come_back_from_a_spreadsheet(play, tmp_path):
 def test_a_pronoun_follows_only_a_sentence_about_the_same_character(play):
     play("add", "Bo", "endurance=3", "points=7")
     play("session", "start")
-    for name, metres in (("Kira", 0.5), ("Kira", 0.6), ("Bo", 0.5), ("Bo", 0.6), ("Kira", 0.7)):
-        play("fall", name, metres)
-    recap = str(play("report"))
-    for words in ("Kira falls 0.5 m", "She falls 0.6 m", "Bo falls 0.6 m", "Kira falls 0.7 m"):
-        assert words in recap
+    for name, place in (("Kira", "squat"), ("Kira", "hospital"), ("Bo", "squat"), ("Bo", "hospital")):
+        play("care", name, "--place", place)
+    play("care", "Kira", "--place", "private-clinic")
+    assert (
+        "Kira convalesces in a squat. She convalesces in a hospital. Bo convalesces in a squat. "
+        "Bo convalesces in a hospital. Kira convalesces in a private clinic."
+    ) in play("report")["text"]
 
 
 def test_a_level_of_care_is_named_only_when_it_changes(play):
