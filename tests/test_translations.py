@@ -105,6 +105,8 @@ def test_the_article_of_a_name_keeps_its_capital_only_at_the_start_of_a_sentence
         ("fr", "Épée longue", "avec une épée longue"),
         ("fr", "Pistolet léger", "avec un pistolet léger"),
         ("fr", "Durandal", "avec Durandal"),
+        ("en", "Wolf's bite", "with a bite"),
+        ("fr", "Poings", "d'un coup de poing"),
         ("fr", "", ""),
     ],
 )

@@ -31,7 +31,7 @@ _LITERALS = frozenset({"address", "choices", "columns", "file", "key", "keys", "
 """The placeholders that hold what a user typed or must type. Nothing is ever merged with them."""
 _ELIDED_WORDS = frozenset({"de", "que", "lorsque", "puisque"})
 _VOWEL_SOUND = re.compile(r"[aàâæeéèêëiîïoôœuùû]|y[^\Waàâeéèêiîoôu]", re.IGNORECASE)
-_ARTICLE = re.compile(r"(?:Le |La |Les |L['\u2019])(?=\w)")
+_ARTICLE = re.compile(r"(?:^|(?<=, )|(?<= et ))(?:Le |La |Les |L['\u2019])(?=\w)")
 _CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 
 _process_language = "en"
@@ -148,8 +148,8 @@ class _French(str):
             if placeholder in _LITERALS or placeholder not in names:
                 return match[0]
             value = str(names[placeholder])
-            if placeholder in _PEOPLE and _ARTICLE.match(value):
-                value = value[0].lower() + value[1:]
+            if placeholder in _PEOPLE:
+                value = _ARTICLE.sub(lambda article: article[0].lower(), value)
             return _joined_in_french(match[1], value).replace("{", "{{").replace("}", "}}")
 
         return _WORD_AND_PLACEHOLDER.sub(merged, self).format(*args, **names)

@@ -40,8 +40,6 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
 def _opening_with_pronoun(text: str, name: str, pronouns: Pronouns) -> str:
     """Replace the name that starts a sentence. Return the sentence unchanged if no pronoun fits."""
     rest = text.removeprefix(name)
-    if rest.startswith("'s "):
-        pronoun = _ENGLISH_POSSESSIVES.get(pronouns)
-    else:
-        pronoun = _SUBJECTS[language()].get(pronouns)
+    words = _ENGLISH_POSSESSIVES if rest.startswith("'s ") else _SUBJECTS[language()]
+    pronoun = words.get(pronouns)
     return pronoun + rest.removeprefix("'s") if pronoun else text

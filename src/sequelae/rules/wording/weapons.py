@@ -16,6 +16,22 @@ _FEMININE_NOUNS = """
     massue matraque mitraillette mitrailleuse pique rapière torche épée
 """
 _FRENCH_ARTICLES = dict.fromkeys(_MASCULINE_NOUNS.split(), "un") | dict.fromkeys(_FEMININE_NOUNS.split(), "une")
+_NATURAL_WEAPONS = {
+    "en": {
+        "fist": "with a punch",
+        "fists": "with a punch",
+        "kick": "with a kick",
+        "bite": "with a bite",
+        "claws": "with a swipe of the claws",
+    },
+    "fr": {
+        "poing": "d'un coup de poing",
+        "poings": "d'un coup de poing",
+        "coup de pied": "d'un coup de pied",
+        "morsure": "d'une morsure",
+        "griffes": "d'un coup de griffes",
+    },
+}
 
 
 def with_weapon(name: str) -> str:
@@ -28,6 +44,10 @@ def with_weapon(name: str) -> str:
     if not words:
         return ""
     french = language() == "fr"
+    natural = _NATURAL_WEAPONS[language()]
+    noun = words[0] if french else words[-1]
+    if phrase := natural.get(name.lower()) or natural.get(noun.lower()):
+        return phrase
     preposition = "avec" if french else "with"
     article = _french_article(words) if french else _english_article(words)
     if article and name[1:] == name[1:].lower():
