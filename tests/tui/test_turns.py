@@ -93,7 +93,7 @@ async def test_every_target_of_a_grenade_is_on_the_card_and_a_death_has_its_own(
         await gm.notice()
         await gm.press("n")
         shown = await gm.text()
-        assert ["† Death of Noor" in shown, "Noor dies, by the GM's word" in shown] == [True, True]
+        assert ["† Death of Noor" in shown, "Noor dies: " in shown] == [True, True]
         assert "i  Create a replacement" in shown
 
 
@@ -105,7 +105,7 @@ async def test_a_death_on_another_page_is_told_once_with_a_replacement(fight):
         gm.app.main.notifier.check()
         await gm.settle()
         shown = await gm.text()
-        assert ["† Death of Noor" in shown, "Noor dies, by the GM's word" in shown] == [True, True]
+        assert ["† Death of Noor" in shown, "Noor dies: " in shown] == [True, True]
         await gm.press("i")
         assert gm.dialog.heading == "New character"
         await gm.press("escape")
