@@ -10,7 +10,8 @@ import pytest
 from sequelae.campaign.chronicle import Actor
 from sequelae.errors import Refused
 from sequelae.exchange.site import folder
-from sequelae.exchange.site.pages import Book, character_files
+from sequelae.exchange.site.addresses import character_files
+from sequelae.exchange.site.pages import Book
 from tests.cli.test_third_game import SCRIPT as TINY
 from tests.rules import tiny_game
 

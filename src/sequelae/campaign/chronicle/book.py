@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sequelae.campaign.actions.sessions import no_such_session
-from sequelae.campaign.chronicle import chapters, lives, records
+from sequelae.campaign.chronicle import chapters, lives, people, records
 from sequelae.campaign.chronicle.chapters import Chapter, Heading
 from sequelae.campaign.chronicle.lives import Life, Lifeline
+from sequelae.campaign.chronicle.people import Renaming
 from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.chronicle.whole import WholeJournal
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.sightings import FIGHT_BOUNDS
 from sequelae.campaign.views.reading import Views
@@ -37,6 +39,19 @@ class Chronicle:
         self.clock = self._sources.clock
         self.calendar = self._sources.calendar
         self.with_secrets = views.viewer.gm
+        self._whole: WholeJournal | None = None
+        self._renamings: list[Renaming] | None = None
+
+    def read_whole(self) -> None:
+        """Read the whole journal now. That is faster than reading on demand when every chapter and life is wanted."""
+        self._whole = WholeJournal(self._views, (heading.number for heading in self.contents()))
+        self._renamings = people.renamings(self._views, Selection())
+
+    def renamings(self, character: int | None = None) -> list[Renaming]:
+        """Return the changes of name that the viewer may know of, for one character or for all, oldest first."""
+        if self._renamings is None:
+            return people.renamings(self._views, Selection(character=character))
+        return [change for change in self._renamings if character in (None, change.character)]
 
     def contents(self, most: int | None = None) -> list[Heading]:
         """Return the headings of the time before the first game session and of each session, or the last `most`."""
@@ -57,12 +72,15 @@ class Chronicle:
     def chapter(self, number: int, *, downtime: bool = False) -> Chapter:
         """Return the chapter of a game session, or of the downtime after it."""
         about = self.heading(number, downtime=downtime)
-        entries = self._views.story_entries(Selection(session=number, downtime=downtime))
+        period = Selection(session=number, downtime=downtime)
+        entries = self._whole.during(number, downtime=downtime) if self._whole else self._views.story_entries(period)
         bounds = (
             self._views.story_entries(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
         )
         fighting = any(isinstance(entry.event, FightStarted) for entry in bounds)
-        return chapters.chapter(self._sources, about, entries, fighting=fighting)
+        told = chapters.chapter(self._sources, about, entries, fighting=fighting)
+        passages = people.with_renamings(told.passages, people.renamings(self._views, period))
+        return replace(told, passages=people.with_introductions(self._sources, passages, entries))
 
     def with_downtime(self, number: int) -> list[Chapter]:
         """Return the chapter of a game session, then that of the downtime after it unless that is empty."""
@@ -93,12 +111,14 @@ class Chronicle:
         return self._sources.sheet(character)
 
     def lifeline(self, character: int) -> Lifeline:
-        return lives.lifeline(self._sources, self.sheet(character), self._views.raw_events(character))
+        sheet = self.sheet(character)
+        has_threads = sheet and (sheet.wounds or sheet.sequelae or sheet.former_sequelae)
+        return lives.lifeline(self._sources, sheet, self._views.raw_events(character) if has_threads else [])
 
     def _history(self, character: int) -> list[Entry]:
         """Return what happened to a character, and the blows and care that they gave, with their results."""
-        own = self._views.story_entries(Selection(character=character))
-        others = self._views.story_entries(Selection(doer=character))
+        own = self._whole.about(character) if self._whole else self._views.story_entries(Selection(character=character))
+        others = self._whole.done_by(character) if self._whole else self._views.story_entries(Selection(doer=character))
         # Each pair is an action of this character's, and someone whom it affected.
         done = {
             (entry.action, entry.event.character)
@@ -120,13 +140,17 @@ class Chronicle:
         actor = Actor(sheet.id, sheet.name, sheet.npc) if sheet else next(seen, None)
         if actor is None:
             raise Refused(_("Nobody is called “{name}”.").format(name=f"@{character}"), field="name")
+        changes = self.renamings(character)
         life_chapters = []
         for (number, downtime), run in groupby(entries, lambda entry: (entry.session, entry.downtime)):
             about = replace(chapters.heading(self._sources, number, downtime=downtime), summary="", notes="")
-            life_chapters.append(chapters.chapter(self._sources, about, list(run), hero=character))
+            told = chapters.chapter(self._sources, about, list(run), hero=character)
+            renamed = [change for change in changes if (change.session, change.downtime) == (number, downtime)]
+            life_chapters.append(replace(told, passages=people.with_renamings(told.passages, renamed)))
         return Life(
             actor=actor,
             sheet=sheet,
+            formerly=people.formerly(actor.name, changes),
             lifeline=self.lifeline(character),
             deeds=[*lives.deeds(character, entries), *lives.fate(self._sources, character, entries)],
             chapters=[chapter for chapter in life_chapters if chapter.passages],

@@ -73,6 +73,8 @@ class Life(Value, kw_only=True):
     actor: Actor
     sheet: CharacterView | None
     """The character's present sheet. It is None for an NPC who has since been hidden from the viewer."""
+    formerly: str
+    """The sentence that gives the character's former names, if the viewer knows of any."""
     lifeline: Lifeline
     deeds: list[str]
     """Sentences that sum up the blows that the character dealt and the care that they gave."""

@@ -1,18 +1,14 @@
 """The chronicle as a static site."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from sequelae.campaign import Views
-from sequelae.campaign.chronicle import Chronicle, left_out_of
+from sequelae.campaign.chronicle import left_out_of_the_chronicle
 from sequelae.exchange.site.folder import is_site, replacing
 from sequelae.exchange.site.pages import FRONT, Book
 from sequelae.i18n import _
 from sequelae.value import Value
-
-T = TypeVar("T")
 
 
 class Site(Value):
@@ -35,21 +31,8 @@ def write_site(
     replaced = is_site(folder)
     with replacing(folder, force=force, private=not players) as draft, views.snapshot():
         pages = Book(views.for_players() if players else views).pages()
-        whole = Chronicle(views)
-        headings = whole.contents() if players else []
-        actors = whole.characters() if players else []
-        done = count(1)
-        total = len(pages) + len(headings) + len(actors)
-
-        def counted(steps: Iterable[T]) -> Iterator[T]:
-            for step in steps:
-                yield step
-                progress(_("Writing the site: {percent} %").format(percent=100 * next(done) // total))
-
-        for name, render in counted(pages.items()):
+        for done, (name, render) in enumerate(pages.items(), start=1):
             (draft / name).write_bytes(render().encode())
-        warning = left_out_of(
-            (chapter for heading in counted(headings) for chapter in whole.with_downtime(heading.number)),
-            filter(None, (whole.sheet(actor.id) for actor in counted(actors))),
-        )
-    return Site(folder / FRONT, len(pages), warning if players else _gm_warning(replaced=replaced))
+            progress(_("Writing the site: {percent} %").format(percent=100 * done // len(pages)))
+        warning = left_out_of_the_chronicle(views) if players else _gm_warning(replaced=replaced)
+    return Site(folder / FRONT, len(pages), warning)

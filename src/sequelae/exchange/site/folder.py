@@ -43,8 +43,16 @@ def _write_manifest(folder: Path, pages: Iterable[str], aside: Path) -> None:
     (aside / MANIFEST).replace(folder / MANIFEST)
 
 
+def _is_unchanged(page: Path, draft: Path) -> bool:
+    """Say whether a page already has the text and the rights of its draft."""
+    return page.is_file() and page.lstat().st_mode == draft.stat().st_mode and page.read_bytes() == draft.read_bytes()
+
+
 def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
-    """Move the old pages aside and the draft's pages in. If that fails, put everything back."""
+    """Move the old pages aside and the draft's pages in. If that fails, put everything back.
+
+    A page that has not changed is left in place, so a tool that publishes the folder does not send it again.
+    """
     new = {page.name for page in draft.iterdir()}
     for taken in (folder / name for name in sorted(new - old) if (folder / name).exists()):
         message = _("The site needs the name of {path}, which Sequelae did not write. Move it or rename it.")
@@ -57,8 +65,9 @@ def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
         _write_manifest(
             folder, old | new, aside
         )  # If the process is killed from here on, the next one knows every page.
-        moves = [(folder / name, aside / name) for name in sorted(old) if (folder / name).exists()]
-        for source, target in moves + [(draft / name, folder / name) for name in sorted(new)]:
+        kept = {name for name in old & new if _is_unchanged(folder / name, draft / name)}
+        moves = [(folder / name, aside / name) for name in sorted(old - kept) if (folder / name).exists()]
+        for source, target in moves + [(draft / name, folder / name) for name in sorted(new - kept)]:
             source.replace(target)
             undo.callback(target.replace, source)
         _write_manifest(folder, new, aside)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sequelae.campaign import Entry, Story, Views, WoundView, describe_sequela, listed, sentence
-from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
+from sequelae.campaign import CharacterView, Entry, Story, Views, WoundView, describe_sequela, listed, sentence
+from sequelae.campaign.chronicle import Chronicle, Life, Lifeline, Thread
 from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
@@ -13,6 +13,7 @@ from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
 
 _MOST_TICKS = 12
+_LONGEST_INTRODUCTION = 300
 _LONGEST_CAPTION = 48
 """The most characters that a phone has room for, since text in SVG does not wrap."""
 
@@ -38,6 +39,29 @@ class Tale(Value, kw_only=True):
     session: int | None
     marks: list[Item]
     entries: list[Entry]
+
+
+def without_countdowns(sheet: CharacterView) -> CharacterView:
+    """Return a sheet without the time left until anything, since a page is read long after it was written."""
+    conditions = [
+        replace(condition, ends_in=None, summary=condition.summary if condition.starts_in is None else "")
+        for condition in sheet.conditions
+    ]
+    return replace(
+        sheet,
+        deadline=None,
+        wakes_in=None,
+        treatment_ends_in=None,
+        conditions=conditions,
+        wounds=[replace(wound, next_in=None) for wound in sheet.wounds],
+        ongoing=[replace(harm, text=_("heart stopped")) if harm.kind == "heart" else harm for harm in sheet.ongoing],
+    )
+
+
+def introduction(told: Life) -> list[str]:
+    """Return the lines under a character's name: the start of their notes, if readable, and their former names."""
+    notes = told.sheet.notes if told.sheet else ""
+    return list(filter(None, (shortened(notes.partition("\n")[0], _LONGEST_INTRODUCTION), told.formerly)))
 
 
 def wound_anchor(number: int) -> str:

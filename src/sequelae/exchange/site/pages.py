@@ -1,9 +1,7 @@
 """The pages of a site. Pages are built only from one viewer's views, so the players' site holds no secrets."""
 
-import re
 from base64 import b64encode
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, partial
 from hashlib import sha256
 from importlib import resources
@@ -11,11 +9,12 @@ from importlib import resources
 from markupsafe import Markup
 
 from sequelae.campaign import Views, days, describe_sheet, sentence
-from sequelae.campaign.chronicle import Actor, Chapter, Chronicle, Epitaph, Heading, period_title
+from sequelae.campaign.chronicle import Chapter, Chronicle, Epitaph, Heading, period_title
 from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
+from sequelae.exchange.site.addresses import addresses_of
 from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor, findable_in
 from sequelae.exchange.site.names import Names
 from sequelae.i18n import _, labelled
@@ -26,23 +25,6 @@ from sequelae.value import Value
 
 FRONT = "index.html"
 MEMORIAL = "memorial.html"
-_LONGEST_STEM = 40
-
-
-def character_files(actors: Iterable[Actor]) -> dict[int, str]:
-    """Return the file name of each character's page, by id.
-
-    The names are in lower-case ASCII, which suits every file system. They hold no id, since a gap in the ids would
-    give away a hidden character.
-    """
-    files = {}
-    uses = Counter[str]()
-    for actor in actors:
-        stem = "-".join(["character", *re.findall("[a-z0-9]+", fold(actor.name)[:_LONGEST_STEM])])
-        uses[stem] += 1
-        # No name gives two hyphens in a row, so a second “Guard” cannot take the file of “Guard 2”.
-        files[actor.id] = f"{stem}--{uses[stem]}.html" if uses[stem] > 1 else f"{stem}.html"
-    return files
 
 
 def _words() -> dict[str, str]:
@@ -91,12 +73,14 @@ class Book:
 
     def __init__(self, views: Views) -> None:
         chronicle = Chronicle(views)
+        chronicle.read_whole()
         self._views = views
         self._chronicle = chronicle
         self._actors = chronicle.characters()
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
-        self._characters = character_files(self._actors)
+        self._addresses = addresses_of(self._actors, chronicle.renamings())
+        self._characters = self._addresses.files
         self._stories: dict[int, _Story] = {}
         self._people = sorted(self._actors, key=lambda actor: fold(actor.name))
         self._notes = sorted((note for note in views.notes() if note.title), key=lambda note: fold(note.title))
@@ -126,6 +110,7 @@ class Book:
             FRONT: self._front,
             **{name: partial(self._session, index) for index, name in enumerate(self._sessions.values())},
             **{name: partial(self._character, key) for key, name in self._characters.items()},
+            **{name: partial(self._character, key) for name, key in self._addresses.copies.items()},
             MEMORIAL: lambda: self._render("memorial.html", epitaphs=self._epitaphs),
             **({"notes.html": partial(self._render, "notes.html")} if self._notes else {}),
             "people.html": self._index_of_people,
@@ -183,7 +168,7 @@ class Book:
     def _card(self, character: int) -> Card | None:
         """Return a character's card, or None if the viewer may no longer see their sheet."""
         sheet = self._chronicle.sheet(character)
-        return card_of(describe_sheet(sheet, self._chronicle.game)) if sheet else None
+        return card_of(describe_sheet(life.without_countdowns(sheet), self._chronicle.game)) if sheet else None
 
     def _front(self) -> str:
         chronicle = self._chronicle
@@ -211,5 +196,8 @@ class Book:
         line = told.lifeline
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
         sheet = self._chronicle.sheet(character)
-        handout = handout_from(self._chronicle, sheet) if sheet else None
-        return self._render("character.html", life=told, handout=handout, tales=tales, ticks=life.ticks(line))
+        handout = handout_from(self._chronicle, life.without_countdowns(sheet)) if sheet else None
+        introduction = life.introduction(told)
+        return self._render(
+            "character.html", life=told, introduction=introduction, handout=handout, tales=tales, ticks=life.ticks(line)
+        )

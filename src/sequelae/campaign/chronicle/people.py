@@ -1,0 +1,121 @@
+"""Introducing the people of a chronicle: who they are, and what they were called before."""
+
+from collections.abc import Iterator, Sequence
+
+from sequelae.campaign.actions.characters import SheetEdited
+from sequelae.campaign.chronicle.chapters import Passage
+from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.story import Sentence
+from sequelae.campaign.journal.entries import Entry
+from sequelae.campaign.journal.sightings import story_order
+from sequelae.campaign.views.reading import Views
+from sequelae.i18n import _, labelled
+from sequelae.rules.events.characters import CharacterAdded, Revealed
+from sequelae.rules.wording.phrases import listed, sentence
+from sequelae.store import journal
+from sequelae.store.journal import Selection
+from sequelae.text import shortened
+from sequelae.value import Value, replace
+
+_LONGEST_INTRODUCTION = 160
+
+
+class Renaming(Value, kw_only=True):
+    """A change of a character's name."""
+
+    character: int
+    old: str
+    new: str
+    at: int
+    session: int
+    downtime: bool
+    secret: bool
+    """Whether the character was hidden under either name, so that only the GM knows of the change."""
+
+
+def renamings(views: Views, selection: Selection) -> list[Renaming]:
+    """Return the selected changes of name that still count and that the viewer may know of, oldest first."""
+    wanted = replace(selection, kinds=[SheetEdited.kind], standing=True)
+    found = []
+    with views.now() as context:
+        connection = context.loader.connection
+        for recorded in sorted(journal.read(connection, wanted, newest=False), key=story_order):
+            event = recorded.event
+            if not isinstance(event, SheetEdited) or "name" not in event.changes or event.character is None:
+                continue
+            # One edit can rename an NPC and reveal them. The players never heard the old name.
+            reveal = Selection(action=recorded.action, character=event.character, kinds=[Revealed.kind])
+            secret = event.audience == "gm" or bool(journal.read(connection, reveal, newest=False, limit=1))
+            old, new = event.changes["name"]
+            if views.viewer.gm or not secret:
+                found.append(
+                    Renaming(
+                        character=event.character,
+                        old=str(old),
+                        new=str(new),
+                        at=event.at,
+                        session=recorded.session,
+                        downtime=recorded.downtime,
+                        secret=secret,
+                    )
+                )
+    return found
+
+
+def formerly(name: str, changes: Sequence[Renaming]) -> str:
+    """Return the sentence that gives a character's former names, or an empty string if they have none."""
+    names = dict.fromkeys(change.old for change in changes if change.old != name)
+    return sentence(_("Formerly known as {names}").format(names=listed(names))) if names else ""
+
+
+def _first_to_name(passages: Sequence[Passage], name: str, since: int) -> int:
+    """Return the index of the first passage that names someone or begins after a moment, or else the length."""
+    for index, passage in enumerate(passages):
+        if passage.at > since or name in passage.text:
+            return index
+    return len(passages)
+
+
+def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> list[Passage]:
+    """Return the passages, with each change of name told before the new name is used."""
+    told = list(passages)
+    earliest = 0
+    for change in changes:
+        words = sentence(_("{old} is now known as {new}").format(old=change.old, new=change.new))
+        passage = Passage(kind="events", at=change.at, sentences=[Sentence(words, secret=change.secret)])
+        # A passage that ended before the change can hold the new name too, as "Thug 2" holds "Thug".
+        past = [index for index, other in enumerate(told) if other.at < change.at]
+        earliest = max(earliest, past[-1] if past else 0)
+        earliest += _first_to_name(told[earliest:], change.new, change.at)
+        told.insert(earliest, passage)
+        earliest += 1
+    return told
+
+
+def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str, Sentence]]:
+    """Yield the name and the introduction of each character who arrives with notes that the viewer may read."""
+    arrivals = (entry.event for entry in entries if isinstance(entry.event, CharacterAdded))
+    for event in arrivals:
+        if event.character is None or (event.audience != "all" and not sources.views.viewer.gm):
+            continue
+        sheet = sources.sheet(event.character)
+        if sheet and sheet.notes:
+            summary = shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
+            yield event.name, Sentence(sentence(labelled(event.name, summary)), secret=sheet.npc)
+
+
+def with_introductions(sources: Sources, passages: Sequence[Passage], entries: Sequence[Entry]) -> list[Passage]:
+    """Return the passages, with the first line of each newcomer's notes after the passage that first names them."""
+    introductions: dict[int, list[Sentence]] = {}
+    known: set[str] = set()
+    for name, words in _newcomers(sources, entries):
+        index = next((index for index, passage in enumerate(passages) if name in passage.text), None)
+        if index is not None and name not in known:
+            known.add(name)
+            introductions.setdefault(index, []).append(words)
+    told = []
+    for index, passage in enumerate(passages):
+        told.append(passage)
+        if index in introductions:
+            told.append(Passage(kind="events", at=passage.at, sentences=introductions[index]))
+    return told
