@@ -43,14 +43,13 @@ def test_a_fight_is_a_few_sentences_that_open_to_its_blows(brawl):
     brawl.perform(do.Batch([do.EndFight(), do.EndSession("Mine", summary="Wet feet")]))
     for views, notes in ((brawl.views, "Mine"), (brawl.views.for_players(), "")):
         chapter = Chronicle(views).chapter(1)
-        fight, narration = chapter.passages
+        fight, narration, rest = chapter.passages
         assert (chapter.summary, chapter.notes) == ("Wet feet", notes)
         assert chapter.cast_line == "Cast: Kira, Rat 1 and Rat 2"
         assert (fight.title, narration.kind, narration.text) == ("A fight · 1 round", "narration", "The water rises")
-        assert fight.text == (
-            "Kira faces Rat 1 and Rat 2. Rat 1 wounds Kira in the trunk. A hole. Kira brings down Rat 1 and Rat 2."
-        )
-        assert [entry.event.name for entry in fight.entries if entry.event.kind == "hit"] == ["Kira", "Rat 1", "Rat 2"]
+        assert fight.text == "Kira faces Rat 1 and Rat 2. Rat 1 wounds Kira in the trunk. A hole."
+        assert rest.text == "Kira hits Rat 1. Rat 1 is out of the fight. Kira hits Rat 2. Rat 2 is out of the fight."
+        assert [entry.event.name for entry in rest.entries if entry.event.kind == "hit"] == ["Rat 1", "Rat 2"]
     with speaking("fr"):
         assert "Rat 1 blesse Kira au tronc." in Chronicle(brawl.views).chapter(1).passages[0].text
 

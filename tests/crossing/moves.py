@@ -315,6 +315,17 @@ def end_the_fight(table):
 
 
 @move
+def retell_a_fight(table):
+    in_a_fight(table)
+    table.run(
+        "out", ref(table.add(table.name("Coward"), "--npc")), "--reason", table.pick(["flees", "surrenders", "down"])
+    )
+    table.run("fight", "retell", "It was over quickly.")
+    if table.chance(0.5):
+        table.run("fight", "retell", "")
+
+
+@move
 def attack(table):
     for defence in ("dodge", "parry", "dodge"):
         targets = {ref(table.someone()): None, ref(table.someone()): None}

@@ -8,12 +8,14 @@ import os
 import re
 import sqlite3
 from contextlib import closing
+from itertools import chain
 
 import pytest
 
 from sequelae import i18n
 from sequelae.campaign import Campaign
 from sequelae.campaign.actions import ACTION_TYPES
+from sequelae.campaign.chronicle import Chronicle
 from sequelae.cli import demos
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import event_types
@@ -104,6 +106,24 @@ def leaks(readings):
     return found
 
 
+def check_the_cast_and_the_order(views):
+    """Check that whoever acted in a chapter is in its cast, and that things are told in the order of the journal."""
+    for chapter in Chronicle(views).chapters():
+        entries = views.story_entries(Selection(session=chapter.number, downtime=chapter.downtime))
+        events = [entry.event for entry in entries]
+        acted = {event.by.id for event in events if event.by and event.group in ("hits", "care")}
+        acted |= {event.character for event in events if event.kind in ("attack", "defence", "turn")}
+        assert acted <= {actor.id for actor in chapter.cast}
+
+        places = {entry.id: index for index, entry in enumerate(entries)}
+        told = [
+            [places[sentence.entry] for sentence in passage.sentences if sentence.entry] for passage in chapter.passages
+        ]
+        # A downtime is told one character at a time, so only each of its passages is in order.
+        for run in told if chapter.downtime else [list(chain.from_iterable(told))]:
+            assert run == sorted(run)
+
+
 def each_kind(characters):
     """Keep one character of each kind, unless the run is a long one."""
     if IS_LONG:
@@ -154,6 +174,9 @@ def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(ga
         play(table, game)
         assert deaths_without_a_cause(table) == []
         own = [character.id for character in table.characters() if not character.npc][-1:]
+        with closing(Campaign.open(table.path)) as campaign:
+            check_the_cast_and_the_order(campaign.views)
+            check_the_cast_and_the_order(campaign.views.for_players())
         for language in i18n.LANGUAGES:
             i18n.set_language(language)
             assert leaks(read_everything(table.as_player(own), "player")) == []

@@ -99,8 +99,10 @@ def attack(
         item.count -= count
         left = Ammunition(item.name, count, item.count)
     test = context.test(attacker, "attack", total(terms))
-    named = [Target(target.id, target.name, target.hidden) for target in targets]
-    event = Attacked(terms, blow.weapon, named, left, success=test.success, special=test.special)
+    fighting = context.world.fight_started_at is not None
+    named = [Target(target.id, target.name, target.hidden, target.side if fighting else None) for target in targets]
+    side = attacker.side if fighting else None
+    event = Attacked(terms, blow.weapon, named, left, success=test.success, special=test.special, side=side)
     context.record(event, attacker, rolls=[test.roll], rule="rule.attack")
     if not test.success:
         return

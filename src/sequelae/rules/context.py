@@ -171,6 +171,8 @@ class RulesContext(Generic[W, T]):
             audience = "npc"
         if wound:
             event = replace(event, location=event.location or wound.location, type=event.type or wound.type)
+        if character and by and event.group == "hits" and self.world.fight_started_at is not None:
+            event = replace(event, side=character.side, by_side=by.side)
         event = replace(
             event,
             at=self.now,

@@ -6,7 +6,7 @@ from sequelae.rules.clock import MINUTE, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die
 from sequelae.rules.events.care import AidStopped, CareLapsed, RevivalTried
-from sequelae.rules.events.characters import PresenceChanged
+from sequelae.rules.events.characters import OutReason, PresenceChanged
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.events.harm import DeathCause, Died, HeartTested, HitTaken, KnockedOut, Resurrected, WillWake, Woke
 from sequelae.rules.game import Terms, total
@@ -92,10 +92,12 @@ def resurrect(context: RulesContext, character: Character) -> None:
     context.game.resurrect(context, character)
 
 
-def set_presence(context: RulesContext, character: Character, presence: Presence) -> None:
+def set_presence(
+    context: RulesContext, character: Character, presence: Presence, reason: OutReason | None = None
+) -> None:
     previous = character.presence
     character.presence = presence
-    context.record(PresenceChanged(presence, previous, character.dead), character)
+    context.record(PresenceChanged(presence, previous, character.dead, reason), character)
     if character.active:
         _thaw(context, character)
     else:

@@ -114,7 +114,8 @@ def public_event(event: Event) -> Event | None:
     secret = secret_fields(type(event), about_npc=about_npc, by_npc=by_npc)
     public = msgspec.structs.replace(event.redacted(), **dict.fromkeys(secret))
     by = None if event.by and event.by.hidden else event.by
-    return replace(public, by=by, rolls=() if about_npc else _public_rolls(event, by_npc=by_npc))
+    by_side = event.by_side if by else None
+    return replace(public, by=by, by_side=by_side, rolls=() if about_npc else _public_rolls(event, by_npc=by_npc))
 
 
 def _public_rolls(event: Event, *, by_npc: bool) -> tuple[Roll, ...]:

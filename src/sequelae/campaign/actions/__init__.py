@@ -89,9 +89,10 @@ from sequelae.campaign.actions.limbs import (
 )
 from sequelae.campaign.actions.notes import NOTE_FIELDS, EditNote, RemoveNote, WriteNote, shown_values
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
-from sequelae.campaign.actions.presence import Reveal, SetPresence
+from sequelae.campaign.actions.presence import OUT_REASON, Reveal, SetPresence
 from sequelae.campaign.actions.purchases import PRICE, Purchase
 from sequelae.campaign.actions.remedies import TreatComplication
+from sequelae.campaign.actions.retelling import TELLING, RetellFight
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,

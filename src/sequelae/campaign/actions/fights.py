@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, turns, vitals
 from sequelae.rules.events import Event
-from sequelae.rules.events.fights import FightEnded, FightStarted, MovedInOrder, TurnBegan
+from sequelae.rules.events.fights import FightEnded, FightStarted, MovedInOrder, PartyMember, TurnBegan
 from sequelae.rules.fields import NumberField
 from sequelae.rules.state import Slot, Turns
 
@@ -42,7 +42,12 @@ class StartFight(Action):
         if context.world.fight_started_at is not None:
             raise Refused(_("A fight is already going on."))
         context.world.fight_started_at = context.now
-        context.record(FightStarted())
+        party = tuple(
+            PartyMember(character.id, character.name)
+            for character in context.world.on_table
+            if not character.npc and turns.can_act(character)
+        )
+        context.record(FightStarted(party))
 
 
 class EndFight(Action):

@@ -12,7 +12,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import vitals
-from sequelae.rules.events.characters import Revealed
+from sequelae.rules.events.characters import OutReason, Revealed
 from sequelae.rules.fields import (
     ChoiceField,
 )
@@ -20,6 +20,9 @@ from sequelae.rules.state import Presence
 
 PRESENCE = ChoiceField(
     "presence", N_("Status"), required=True, choices={key: key for key in ("in-play", "out", "retired")}
+)
+OUT_REASON = ChoiceField(
+    "reason", N_("Reason"), choices={"flees": N_("Flees"), "surrenders": N_("Surrenders"), "down": N_("Is down")}
 )
 
 
@@ -58,9 +61,12 @@ class SetPresence(Action):
     kind = "presence"
     character: Ref
     presence: Presence
+    reason: str | None = None
+    """Why the character is out. It is one of the choices of `OUT_REASON`."""
 
     def apply(self, context: CampaignContext) -> None:
         presence = cast(Presence, PRESENCE.require(self.presence))
+        reason = cast(OutReason | None, OUT_REASON.parse(self.reason)) if presence == "out" else None
         character = context.character(self.character, retired_first=presence == "in-play")
         if character.presence == "template":
             vitals.require_active(character)
@@ -73,4 +79,4 @@ class SetPresence(Action):
             require_free_name(context, character.name, but=character)
             # The rules may have lowered their maximum while they were away.
             character.points = min(character.points, context.game.max_points(character))
-        vitals.set_presence(context, character, presence)
+        vitals.set_presence(context, character, presence, reason)

@@ -1,10 +1,11 @@
 """The journal told as a story: chapters, characters' lives, the memorial, records and recaps."""
 
 from sequelae.campaign.chronicle.book import Chronicle
-from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
+from sequelae.campaign.chronicle.chapters import Chapter, Heading, period_title
 from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
 from sequelae.campaign.chronicle.news import News, news_since
 from sequelae.campaign.chronicle.omissions import left_out_of_the_chronicle
+from sequelae.campaign.chronicle.passage import Passage
 from sequelae.campaign.chronicle.people import Renaming
 from sequelae.campaign.chronicle.recap import (
     Patient,

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from sequelae.campaign.actions.corrections import Corrected
-from sequelae.campaign.chronicle.chapters import Passage, passages
+from sequelae.campaign.chronicle.chapters import passages
+from sequelae.campaign.chronicle.passage import Passage
 from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.reading import Views

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.actions.characters import SheetEdited
-from sequelae.campaign.chronicle.chapters import Passage
+from sequelae.campaign.chronicle.passage import Passage
 from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry

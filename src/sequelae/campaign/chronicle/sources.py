@@ -1,6 +1,7 @@
 """What a chronicle is written from: game sessions, sheets, and the characters and blows found in entries."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.reading import Views
@@ -82,6 +83,11 @@ class Sources:
         self._sessions: dict[int, dict[int, GameSession]] = {}
         self._sheets: dict[int, CharacterView | None] = {}
         self._wounds: dict[int, dict[int, WoundView]] = {}
+
+    @cached_property
+    def fight_tellings(self) -> dict[int, str]:
+        """The GM's tellings of fights, by the number of the action that started each fight."""
+        return self.views.fight_tellings()
 
     def session(self, number: int) -> GameSession | None:
         """Return the game session with that number, if there is one."""

@@ -6,6 +6,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Tone
 from sequelae.rules.wording.phrases import listed, sentence
+from sequelae.rules.wording.weapons import with_weapon
 from sequelae.value import Value
 
 
@@ -26,6 +27,7 @@ class _GroupSentence:
 
     form: str
     by: str
+    weapon: str
     secret: bool
     entry: int | None
     names: dict[int | None, str] = field(default_factory=dict)
@@ -43,13 +45,15 @@ class _GroupSentence:
             ),
             "falls": ngettext("{names} goes down", "{names} go down", count),
             "out": ngettext("{names} is out of the fight", "{names} are out of the fight", count),
-            "dies": ngettext("{names} dies", "{names} die", count),
+            "flees": ngettext("{names} flees", "{names} flee", count),
+            "surrenders": ngettext("{names} surrenders", "{names} surrender", count),
+            "down": ngettext("{names} is down", "{names} are down", count),
             "hits": _("{by} hits {names}"),
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]
         words = form.format(by=self.by, names=listed(self.names.values()))
-        return Sentence(sentence(words), secret=self.secret, entry=self.entry)
+        return Sentence(sentence(f"{words} {with_weapon(self.weapon)}".strip()), secret=self.secret, entry=self.entry)
 
 
 class Story:
@@ -62,15 +66,16 @@ class Story:
         """Add a sentence that tells an entry."""
         self._sentences.append(Sentence(sentence(words), tone, entry.event.audience == "gm", entry.id))
 
-    def add_to_group(self, form: str, entry: Entry, by: str = "") -> None:
+    def add_to_group(self, form: str, entry: Entry, by: str = "", weapon: str = "") -> None:
         """Add the entry's character to the last sentence if it has that form, or else start a new sentence.
 
         An earlier sentence is never extended, because the entry would then be told ahead of what came before it.
         """
         secret = entry.event.audience == "gm"
         last = self._sentences[-1] if self._sentences else None
-        if not isinstance(last, _GroupSentence) or (last.form, last.by, last.secret) != (form, by, secret):
-            last = _GroupSentence(form, by, secret, entry.id)
+        key = (form, by, weapon, secret)
+        if not isinstance(last, _GroupSentence) or (last.form, last.by, last.weapon, last.secret) != key:
+            last = _GroupSentence(*key, entry.id)
             self._sentences.append(last)
         last.names[entry.event.character] = entry.event.name
 

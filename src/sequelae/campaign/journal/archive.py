@@ -15,6 +15,7 @@ from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
 from sequelae.campaign.journal.notes import PresentNotes
 from sequelae.campaign.journal.sightings import Sightings, story_order
+from sequelae.campaign.journal.tellings import present_tellings
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheet_building import piece_view
 from sequelae.campaign.views.sheets import PieceView
@@ -213,6 +214,11 @@ class ArchiveViews:
             told = PresentNotes(connection).in_story(map(_without_location_die, found))
             entries = filter(None, map(self._reader(connection), told))
             return [entry for entry in entries if entry.text != _(_UNREADABLE)]
+
+    def fight_tellings(self) -> dict[int, str]:
+        """Return the GM's tellings of fights, by the number of the action that started each fight."""
+        with self._storage.file.reading() as connection:
+            return present_tellings(connection)
 
     def raw_events(self, character: int) -> list[Recorded]:
         """Return the events about a character that still count, in order, without putting them into words.

@@ -52,8 +52,12 @@ def show(
 
 
 @topic.command("out", N_("Mark an NPC out of the fight. Their timers stand still."))
-def out(call: Call, name: Name) -> Reply:
-    return call.perform(actions.SetPresence(name, "out"))
+def out(
+    call: Call,
+    name: Name,
+    reason: Annotated[str | None, option("--reason", "flees|surrenders|down", N_("Why they leave the fight."))] = None,
+) -> Reply:
+    return call.perform(actions.SetPresence(name, "out", reason))
 
 
 @topic.command("retire", N_("Take a character off the table. Their history stays."))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
 import msgspec
 
 from sequelae.rules.dice import Roll
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, Side
 from sequelae.value import Value
 
 if TYPE_CHECKING:
@@ -110,6 +110,10 @@ class Event(Value, kw_only=True):
     sequela: PartyOnly[int] = None
     """The number of the sequela that the event is about."""
     by: Annotated[Public[Doer | None], Mark.INLINE] = None
+    side: Public[Side | None] = None
+    """The side of the character whom the event is about. Only attacks and blows in a fight record it."""
+    by_side: Public[Side | None] = None
+    """The side of the character who dealt the blow. Only attacks and blows in a fight record it."""
     term_origins: PartyOnly[dict[str, str]] = None
     """The origin of each term of the arithmetic that comes from another rule than the event's, by the term's name."""
 

@@ -39,6 +39,9 @@ class CharacterAdded(Event):
         return Wording(form.format(name=self.name))
 
 
+OutReason = Literal["flees", "surrenders", "down"]
+
+
 class PresenceChanged(Event):
     kind = "presence"
     group = "fates"
@@ -47,11 +50,16 @@ class PresenceChanged(Event):
     presence: Public[Presence]
     previous: Public[Presence | None] = None
     dead: Public[bool] = False
+    reason: Public[OutReason | None] = None
+    """Why the character is out of the fight, if the GM said."""
 
     def is_notable(self, tone: Tone) -> bool:
         return self.audience == "all" or self.presence == "out"
 
     def describe(self, game: Game) -> Wording:
+        if self.reason:
+            reasons = {"flees": _("{name} flees"), "surrenders": _("{name} surrenders"), "down": _("{name} is down")}
+            return Wording(reasons[self.reason].format(name=self.name))
         if self.dead:
             gone = _("{name} is laid to rest") if self.audience == "all" else _("{name}'s body is left behind")
         else:

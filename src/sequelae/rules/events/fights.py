@@ -5,14 +5,25 @@ from typing import Self
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
 from sequelae.rules.game import Game, Terms
+from sequelae.rules.state import Side
 from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import joined, special_result, test_text, with_asides
 from sequelae.value import Value, replace
 
 
+class PartyMember(Value):
+    """A player character, under the name that they had at the time."""
+
+    id: int
+    name: str
+
+
 class FightStarted(Event):
     kind = "fight-started"
     shown = "of the party"
+
+    party: Public[tuple[PartyMember, ...]] = ()
+    """The player characters who are there and able to fight."""
 
     def describe(self, game: Game) -> Wording:
         return Wording(_("A fight starts"))
@@ -27,6 +38,24 @@ class FightEnded(Event):
     def describe(self, game: Game) -> Wording:
         form = ngettext("The fight ends after {count} round", "The fight ends after {count} rounds", self.rounds)
         return Wording(form.format(count=self.rounds))
+
+
+class FightRetold(Event):
+    """The GM's own telling of a fight. Players read only the latest one, and only in the chronicle."""
+
+    kind = "fight-retold"
+    told = "never"
+
+    fight: int
+    """The number of the action that started the fight."""
+    text: str
+    """The telling, or an empty string to restore the automatic one."""
+
+    def describe(self, game: Game) -> Wording:
+        form = _("The fight of action {number} is retold")
+        if not self.text:
+            form = _("The fight of action {number} has its automatic telling again")
+        return Wording(form.format(number=self.fight), self.text)
 
 
 class TurnBegan(Event):
@@ -60,6 +89,8 @@ class Target(Value):
     id: int
     name: str
     hidden: bool
+    side: Side | None = None
+    """The target's side, if the attack was made in a fight."""
 
 
 class Ammunition(Value):

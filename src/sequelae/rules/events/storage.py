@@ -14,7 +14,7 @@ from sequelae.value import Value, replace
 
 _COLUMNS = ("at", "character", "name", "wound", "rolls", "rule_origin", "audience")
 """The fields that have a column of their own, and are therefore not stored in the `data` column."""
-_OMITTED_IF_EMPTY = ("location", "type", "sequela", "term_origins")
+_OMITTED_IF_EMPTY = ("location", "type", "sequela", "side", "by_side", "term_origins")
 
 
 class StoredEvent(Value, kw_only=True):

@@ -3,6 +3,7 @@
 from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import (
     AWAY,
+    OUT_REASON,
     Action,
     Batch,
     EditCharacter,
@@ -15,7 +16,7 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.dialogs import MultiPicker
+from sequelae.tui.widgets.dialogs import MultiPicker, Picker
 from sequelae.tui.widgets.styled_text import TextPart, text
 
 
@@ -66,7 +67,20 @@ async def move(controller: Controller, places: int) -> None:
 
 async def toggle_out(controller: Controller) -> None:
     character = controller.subject()
-    await controller.perform(SetPresence(character.id, "in-play" if character.presence == "out" else "out"))
+    if character.presence == "out":
+        await controller.perform(SetPresence(character.id, "in-play"))
+    else:
+        reason = "down" if character.status == "unconscious" else None
+        await controller.perform(SetPresence(character.id, "out", reason))
+
+
+async def mark_out_with_reason(controller: Controller) -> None:
+    """Ask why the selected NPC leaves the fight, and mark them out."""
+    character = controller.subject()
+    title = _("Why does {name} leave the fight?").format(name=character.name)
+    rows: dict[str, list[TextPart]] = {key: [_(label)] for key, label in OUT_REASON.choices.items()}
+    if reason := await Picker(title, rows).ask():
+        await controller.perform(SetPresence(character.id, "out", reason))
 
 
 async def toggle_away(controller: Controller) -> None:

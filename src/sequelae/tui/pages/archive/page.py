@@ -17,6 +17,7 @@ from sequelae.tui.pages.archive.journal import JournalPanel
 from sequelae.tui.pages.archive.past_sheet import PastSheet
 from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.pages.archive.reader import Reader
+from sequelae.tui.pages.archive.retelling import retell_fight
 from sequelae.tui.pages.archive.sessions import browse_sessions, edit_session
 from sequelae.tui.pages.archive.story import tell_story
 from sequelae.tui.shell import Shell
@@ -62,6 +63,12 @@ class ArchivePage(Page):
     @property
     def _paragraph(self) -> Paragraph | None:
         return self.reader.pane.current if not self.journal and self.reader.in_pane else None
+
+    @property
+    def _fight(self) -> int | None:
+        """The number of the action that started the fight under the cursor, if the cursor is on a fight."""
+        passage = self._paragraph.passage if self._paragraph else None
+        return passage.fight if passage and passage.kind == "fight" else None
 
     def _subject_number(self, kind: str) -> int | None:
         """Return the number of the chapter, life or note that is being read, if it is of this kind."""
@@ -136,7 +143,10 @@ class ArchivePage(Page):
             self.reader.go_to(("life", paragraph.character))
 
     async def edit(self) -> None:
-        """Edit the note or the game session that is being read."""
+        """Edit the fight, the note or the game session that is being read."""
+        if fight := self._fight:
+            await retell_fight(self.controller, self._subject_number("chapter") or 0, fight)
+            return
         if note := self._subject_number("note"):
             await notes.edit_note(self.controller, note)
             return
@@ -220,10 +230,10 @@ EDIT: Command[ArchivePage] = Command(
     "journal.edit",
     "e",
     N_("Edit"),
-    N_("Edit this note, or this game session's summary, title, date and notes"),
+    N_("Edit this fight's telling, this note, or this game session's summary, title, date and notes"),
     ArchivePage.edit,
     11,
-    when=lambda page: bool(page._subject_number("chapter")) or _on_a_note(page),
+    when=lambda page: bool(page._subject_number("chapter") or page._fight) or _on_a_note(page),
 )
 ArchivePage.commands = (
     _player_command(

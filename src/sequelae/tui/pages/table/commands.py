@@ -53,6 +53,13 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Mark an NPC out, which stops their checks, or bring them back"),
         _flow(turns.toggle_out),
     ),
+    Command(
+        "table.out-reason",
+        "",
+        N_("Flees or surrenders"),
+        N_("Mark an NPC out, and say why for the chronicle"),
+        _flow(turns.mark_out_with_reason),
+    ),
     FIGHT,
     Command(
         "table.sooner",

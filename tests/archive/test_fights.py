@@ -1,0 +1,104 @@
+"""The telling of fights: who took part, why they left, the order of things, and the GM's own words."""
+
+import pytest
+
+import sequelae
+from sequelae.campaign import actions as do
+from sequelae.campaign.actions.retelling import RetellFight
+from sequelae.campaign.chronicle import Chronicle, party_recap
+from sequelae.errors import Refused
+from sequelae.i18n import speaking
+from tests.archive.test_chronicle import brawl, fire, texts  # noqa: F401
+from tests.store.support import add, dice
+from tests.tui.driver import playing
+
+# ruff: noqa: F811
+
+
+def told(campaign):
+    """Return the passages of the first game session, as the players read them."""
+    return texts(Chronicle(campaign.views.for_players()).chapter(1))
+
+
+@pytest.mark.parametrize(
+    ("reason", "words"),
+    [("flees", "flees"), ("surrenders", "surrenders"), ("down", "is down"), (None, "is out of the fight")],
+)
+def test_someone_who_is_marked_out_leaves_for_the_recorded_reason_and_is_not_brought_down(brawl, reason, words):
+    fire(brawl, "Kira", "Rat 1", damage=4)
+    brawl.perform(do.SetPresence("Rat 1", "out", reason))
+    assert told(brawl) == [f"Kira faces Rat 1. Kira hits Rat 1. Rat 1 {words}."]
+
+
+def test_an_unknown_reason_is_refused(brawl):
+    with pytest.raises(Refused, match="flees"):
+        brawl.perform(do.SetPresence("Rat 1", "out", "bored"))
+
+
+def test_an_ally_who_is_hit_is_no_foe(brawl):
+    sequelae.run(brawl.path, "edit", "Rat 2", "side=ally")
+    fire(brawl, "Kira", "Rat 2", damage=4)
+    fire(brawl, "Kira", "Rat 1", damage=4)
+    assert told(brawl) == ["Kira and Rat 2 face Rat 1. Friendly fire: Kira hits Rat 2. Kira hits Rat 1."]
+
+
+def test_a_fight_of_misses_names_its_fighters(brawl):
+    shot = ["--skill", 10, "--damage", 4, "--with", "firearm", "--roll", "attack=85"]
+    sequelae.run(brawl.path, "attack", "Rat 1", "--by", "Kira", *shot)
+    assert told(brawl) == ["Kira faces Rat 1."]
+    assert Chronicle(brawl.views).chapter(1).cast_line == "Cast: Kira and Rat 1"
+
+
+def test_players_learn_nothing_of_a_hidden_attacker(brawl):
+    add(brawl, "Vesper", npc=True, hidden=True)
+    fire(brawl, "Vesper", "Kira", damage=4)
+    players = brawl.views.for_players()
+    assert "Vesper" not in repr(Chronicle(players).chapter(1))
+    assert {entry.event.by_side for entry in players.journal()} == {None}
+    assert texts(Chronicle(brawl.views).chapter(1))[0].startswith("Kira faces Vesper.")
+
+
+def test_a_weapon_is_part_of_the_sentence(brawl):
+    sequelae.run(brawl.path, "weapon", "Kira", "Old pistol", "--damage", 4, "--with", "firearm")
+    sequelae.run(brawl.path, "hit", "Rat 1", "--by", "Kira", "--weapon", "Old pistol", "--roll", "damage=1")
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 with an old pistol."]
+
+
+def test_a_note_in_mid_fight_stands_at_its_place(brawl):
+    fire(brawl, "Kira", "Rat 1", damage=4)
+    brawl.perform(do.WriteNote("The rat begs."))
+    fire(brawl, "Kira", "Rat 1", "head", 40)
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1.", "The rat begs.", "Kira kills Rat 1."]
+    with speaking("fr"):
+        assert Chronicle(brawl.views).chapter(1).passages[2].title.endswith("suite")
+
+
+def test_the_cast_has_a_fighter_who_was_never_hit_and_nobody_who_only_lay_dead(brawl):
+    fire(brawl, "Kira", "Rat 1", "head", 40)
+    brawl.perform(do.Batch([do.EndSession(), do.StartSession(), do.EndFight(), do.StartFight()]))
+    assert Chronicle(brawl.views).chapter(2).cast_line == "Cast: Kira"
+
+
+def test_the_gm_retells_a_fight_and_restores_the_automatic_telling(brawl):
+    wrong = brawl.perform(do.Hit(["Rat 2"], {"damage": 4, "with": "firearm"}, "Kira"), dice(damage=[1])).action_id
+    fire(brawl, "Kira", "Rat 1", damage=4)
+    brawl.perform(RetellFight("A first draft."))
+    brawl.perform(RetellFight("Kira clears the sewer."))
+    brawl.perform(do.StrikeOut(wrong, "wrong target"))
+    players = brawl.views.for_players()
+    assert texts(party_recap(players).chapters[0]) == ["Kira clears the sewer."]
+    assert "draft" not in repr(list(players.journal()))
+    sequelae.run(brawl.path, "fight", "retell", "")
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1."]
+    with pytest.raises(Refused, match="Action 1 did not start a fight"):
+        brawl.perform(RetellFight("Words", 1))
+
+
+async def test_e_on_a_fight_retells_it_starting_from_what_the_players_read(brawl):
+    add(brawl, "Vesper", npc=True, hidden=True)
+    fire(brawl, "Vesper", "Kira", damage=4)
+    (automatic,) = told(brawl)
+    async with playing(brawl) as gm:
+        await gm.press("j", "enter", "e", "!", "ctrl+s")
+        (retold,) = told(brawl)
+    assert ("!" in retold, retold.replace("!", "")) == (True, automatic)
