@@ -81,3 +81,12 @@ def test_each_chapter_is_told_once_for_all_the_pages(cli, monkeypatch):
     pages(cli, "site rain out --gm")
     assert told.count((1, False)) == 1
     assert told.count((2, False)) == 1
+
+
+def test_a_former_name_is_linked_and_indexed(cli):
+    play(cli, "rain", STORY + "edit Ada name=Wren")
+    site = pages(cli, "site rain out")
+    assert "Ada 1–2" in site["people.html"].text
+    assert "Wren 1–2" in site["people.html"].text
+    (page,) = {link for link in site["people.html"].links if link.startswith("character")}
+    assert f'<a href="{page}">Ada</a> owes money' in (SITE / "notes.html").read_text(encoding="utf-8")

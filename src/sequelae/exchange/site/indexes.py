@@ -1,10 +1,12 @@
 """The site's index of people and its search index. Both are made from chapters that have already been told."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sequelae.campaign.chronicle import Chapter
+from sequelae.campaign.chronicle import Actor, Chapter, Renaming
+from sequelae.text import fold
+from sequelae.value import replace
 
 
 class Findable(NamedTuple):
@@ -27,6 +29,16 @@ def findable_in(chapter: Chapter, page: str) -> Iterator[Findable]:
     for rank, passage in enumerate(chapter.passages, 1):
         title = f"{chapter.title} · {passage.title}" if passage.title else chapter.title
         yield Findable(f"{address}-{rank}", title, passage.text)
+
+
+def under_every_name(actors: Sequence[Actor], renamings: Iterable[Renaming]) -> list[Actor]:
+    """Return the characters in alphabetical order, once under their name and once under each former one."""
+    by_id = {actor.id: actor for actor in actors}
+    people = {(actor.id, actor.name): actor for actor in actors}
+    for change in renamings:
+        if change.character in by_id:
+            people[change.character, change.old] = replace(by_id[change.character], name=change.old)
+    return sorted(people.values(), key=lambda actor: fold(actor.name))
 
 
 def appearances(chapters: Iterable[Chapter]) -> dict[int, list[tuple[int, int]]]:

@@ -15,7 +15,7 @@ from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
 from sequelae.exchange.site.addresses import addresses_of
-from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor, findable_in
+from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor, findable_in, under_every_name
 from sequelae.exchange.site.names import Names
 from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_day
@@ -82,12 +82,12 @@ class Book:
         self._addresses = addresses_of(self._actors, chronicle.renamings())
         self._characters = self._addresses.files
         self._stories: dict[int, _Story] = {}
-        self._people = sorted(self._actors, key=lambda actor: fold(actor.name))
+        self._people = under_every_name(self._actors, chronicle.renamings())
         self._notes = sorted((note for note in views.notes() if note.title), key=lambda note: fold(note.title))
         self._templates = templates("sequelae.exchange.site", "sequelae.exchange.handout")
         self._templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self._templates.globals.update(
-            names=Names((actor.name, self._characters[actor.id]) for actor in self._actors),
+            names=Names((actor.name, self._characters[actor.id]) for actor in self._people),
             people=self._people,
             notes=self._notes,
             chapter_anchor=chapter_anchor,
@@ -176,7 +176,7 @@ class Book:
             "front.html",
             headings=self._headings,
             party=list(filter(None, (self._card(actor.id) for actor in self._actors if not actor.npc))),
-            others=[actor for actor in self._people if actor.npc],
+            others=sorted((actor for actor in self._actors if actor.npc), key=lambda actor: fold(actor.name)),
             records=chronicle.records(),
             days=days(0, chronicle.clock, chronicle.calendar),
         )
