@@ -77,6 +77,8 @@ class CampaignContext(RulesContext):
         matches = names.exact_matches(ref, present)
         if retired_first and all(self.world.characters[match.id].presence == "in-play" for match in matches):
             matches = names.exact_matches(ref, self._absent("retired", ref)) + matches
+        if not matches and isinstance(ref, int):
+            matches = names.exact_matches(ref, self._absent("retired", ref))
         if not matches:
             absent = [self._absent("retired", ref), self._absent("template", ref)]
             found = [

@@ -25,6 +25,7 @@ from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import NoteEdited, NoteWritten
 from sequelae.rules.events.characters import Revealed
 from sequelae.rules.events.storage import StoredEvent, from_stored, to_stored
 from sequelae.rules.registry import game_type
@@ -106,6 +107,8 @@ class Selection(Value, kw_only=True):
     """Include the events that are not `CURRENT`."""
     gm: bool = True
     """Whether to include GM-only events. Those about a character who has been revealed are included either way."""
+    maybe_secret: bool = False
+    """Keep only the GM-only events, those that name a hidden NPC, and the notes, which may have become secret since."""
     terms: Sequence[str] = ()
     """Search terms. They find only the events that the search index already holds."""
 
@@ -192,6 +195,9 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield NOT_UNDONE & ~_STRUCK
     if not selection.every_version:
         yield CURRENT
+    if selection.maybe_secret:
+        by_hidden = func.json_extract(table(EventRow).c.data, "$.by_hidden") == 1
+        yield (col(EventRow.audience) == "gm") | col(EventRow.kind).in_((NoteWritten.kind, NoteEdited.kind)) | by_hidden
     if not selection.gm:
         revealed = select(others.c.character_id).where(others.c.kind == Revealed.kind)
         yield (col(EventRow.audience) != "gm") | literal_column("+events.character_id").in_(revealed)

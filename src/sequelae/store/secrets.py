@@ -1,23 +1,9 @@
-"""Finding where a campaign may hold secrets, without reading its whole journal."""
+"""Finding the characters who have secrets, without loading their sheets."""
 
-from sqlalchemy import Connection, func, or_, select, true
+from sqlalchemy import Connection, or_, select, true
 from sqlmodel import col
 
-from sequelae.store.models import ActionRow, CharacterRow, EventRow, table
-
-
-def sessions_with_secrets(connection: Connection) -> set[int]:
-    """Return the game sessions in which, or after which, an event may be the GM's alone or name a hidden NPC.
-
-    Any note counts, since it may have been made secret after it was written.
-    """
-    may_be_secret = or_(
-        col(EventRow.audience) == "gm",
-        col(EventRow.kind).in_(("note", "note-edited")),
-        func.json_extract(table(EventRow).c.data, "$.by_hidden") == 1,
-    )
-    query = select(col(ActionRow.session)).select_from(table(EventRow)).join(table(ActionRow))
-    return set(connection.scalars(query.where(may_be_secret).distinct()))
+from sequelae.store.models import CharacterRow
 
 
 def characters_with_secrets(connection: Connection) -> set[int | None]:

@@ -79,7 +79,9 @@ class Chronicle:
         )
         fighting = any(isinstance(entry.event, FightStarted) for entry in bounds)
         told = chapters.chapter(self._sources, about, entries, fighting=fighting)
-        passages = people.with_renamings(told.passages, people.renamings(self._views, period))
+        known = people.renamings(self._views, period) if self._renamings is None else self._renamings
+        renamed = [change for change in known if (change.session, change.downtime) == (number, downtime)]
+        passages = people.with_renamings(told.passages, renamed)
         return replace(told, passages=people.with_introductions(self._sources, passages, entries))
 
     def with_downtime(self, number: int) -> list[Chapter]:
