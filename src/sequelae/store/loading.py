@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, Executable, case, false, func, or_, select, true, union
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, case, false, func, or_, select, true, union
 from sqlmodel import col
 
 from sequelae.rules.events.care import ComplicationSet
@@ -72,11 +72,11 @@ def _queries(conditions: Conditions) -> dict[str, Executable]:
     return {name: select(table(name)).where(condition) for name, condition in conditions.items()}
 
 
-def _fetch(connection: Connection, queries: dict[str, Executable]) -> Rows:
+def _fetch(connection: Connection, queries: dict[str, Executable], **parameters: int) -> Rows:
     rows: Rows = {}
     for name, query in queries.items():
         _id, *columns = table(name).columns.keys()
-        found = connection.execute(query).all()
+        found = connection.execute(query, parameters).all()
         rows |= {(name, row.id): dict(zip(columns, row[1:], strict=True)) for row in found}
     return rows
 
@@ -215,6 +215,12 @@ def keys_in_use(connection: Connection) -> dict[str, set[str]]:
     return {name: set(filter(None, connection.scalars(query))) for name, query in queries.items()}
 
 
+@cache
+def _character_queries() -> dict[str, Executable]:
+    """Return the queries that read one character. They are built once, since that costs more than running them."""
+    return _queries(_with_their_items(col(CharacterRow.id) == bindparam("character")))
+
+
 class StateLoader:
     """The world of one transaction. It starts from the `present` rows, and loads more of the file on demand."""
 
@@ -249,8 +255,7 @@ class StateLoader:
     def character(self, character_id: int) -> Character | None:
         """Return a character, loading them if they are not in play."""
         if character_id not in self.world.characters and ("characters", character_id) not in self.loaded:
-            queries = _queries(_with_their_items(col(CharacterRow.id) == character_id))
-            rows = self._censor(_fetch(self.connection, queries))
+            rows = self._censor(_fetch(self.connection, _character_queries(), character=character_id))
             self.loaded |= rows
             self.world.characters |= mapping.characters_of(rows, self._wound_type)
         return self.world.characters.get(character_id)
