@@ -102,3 +102,22 @@ async def test_e_on_a_fight_retells_it_starting_from_what_the_players_read(brawl
         await gm.press("j", "enter", "e", "!", "ctrl+s")
         (retold,) = told(brawl)
     assert ("!" in retold, retold.replace("!", "")) == (True, automatic)
+
+
+async def test_the_app_asks_why_someone_leaves(brawl):
+    async with playing(brawl) as gm:
+        gm.controller.select(brawl.views.character("Rat 1").id)
+        await gm.run("table.out-reason")
+        await gm.press("down", "enter")
+        assert told(brawl)[0].endswith("Rat 1 surrenders.")
+
+
+def test_a_strangler_is_among_the_foes(brawl):
+    sequelae.run(brawl.path, "expose", "Kira", "--type", "blunt", "--damage", 2, "--location", "trunk", "--by", "Rat 2")
+    assert told(brawl)[0].startswith("Kira faces Rat 2.")
+
+
+def test_a_stopped_heart_is_given_its_cause(brawl):
+    shock = do.Hit(["Kira"], {"damage": 9, "with": "firearm", "type": "electric"}, "Rat 1", location="trunk")
+    brawl.perform(shock, dice(damage=[1], heart=[100], unconscious=[100], delay=[6]))
+    assert "An electric shock stops Kira's heart." in told(brawl)[0]
