@@ -101,7 +101,7 @@ def test_a_fight_goes_on_into_the_next_game_session(brawl):
     brawl.perform(do.Batch([do.EndSession(), do.StartSession()]))
     fire(brawl, "Rat 1", "Kira", damage=4)
     (fight,) = Chronicle(brawl.views).chapter(2).passages
-    assert (fight.title, fight.sentences[-1].text) == ("A fight · unfinished", "Kira is hurt, with no lasting wound.")
+    assert (fight.title, fight.sentences[-1].text) == ("A fight · unfinished", "Rat 1 hits Kira.")
 
 
 def test_what_is_struck_out_is_no_part_of_the_story(brawl):

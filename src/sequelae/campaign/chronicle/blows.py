@@ -124,7 +124,7 @@ class BlowTeller:
         if blow.by and _is_friendly_fire(blow):
             words = _("{by} hits {names}").format(by=blow.by.name, names=event.name)
             self._story.add(entry, _blow_words(blow, words), "bad")
-        elif event.audience == "all" and not fells:
+        elif event.audience == "all" and not fells and blow.by is None:
             # Players know nothing of an NPC's wounds, so only the party is said to have none.
             if event.character not in self._new_wounds:
                 self._story.add_to_group("hurt", entry)

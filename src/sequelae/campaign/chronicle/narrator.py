@@ -39,6 +39,13 @@ def _is_brief_condition(event: Event) -> bool:
     return isinstance(event, ConditionBegan) and (event.lasts or MINUTE) < MINUTE
 
 
+def _surgeon(event: Event) -> Actor | None:
+    """Return who operates on another member of the party. An operation is the only care that can make a wound."""
+    by = doer(event)
+    is_operation = event.group == "care" and event.can_wound and event.audience == "all"
+    return by if is_operation and by and by.id != event.character else None
+
+
 class Narrator:
     """The writer of the sentences for one run of entries."""
 
@@ -114,6 +121,8 @@ class Narrator:
             if told and self._is_fully_recovered(event) and self._first_time("rested", event.character):
                 yield _("{name} is back to full strength").format(name=event.name), "good"
         elif entry.id not in self.blows and entry.is_notable and (words := self._other_sentence(entry)):
+            if surgeon := _surgeon(event):
+                yield _("{by} operates on {name}").format(by=surgeon.name, name=event.name), "plain"
             yield words, entry.tone
 
     def _is_fully_recovered(self, event: PointsRecovered) -> bool:
