@@ -10,6 +10,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import NoteWritten
+from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.diary import DiaryWritten
 from sequelae.rules.events.fights import Attacked, FightEnded, FightStarted
 from sequelae.rules.state import Side
@@ -29,10 +30,15 @@ def _fighter(actor: Actor, side: Side | None) -> Fighter:
 
 
 def fighters_in(event: Event) -> list[Fighter]:
-    """Return the characters whom an event shows to be fighting: the party at the start, or both ends of a blow."""
+    """Return the characters whom an event shows to be fighting.
+
+    They are the party at the start, both ends of a blow, and anyone who flees or surrenders.
+    """
     if isinstance(event, FightStarted):
         return [Fighter(Actor(member.id, member.name, npc=False), "party") for member in event.party]
     about = subject(event)
+    if about and isinstance(event, PresenceChanged) and event.reason in ("flees", "surrenders"):
+        return [_fighter(about, event.side)]
     if about is None or event.group != "hits":
         return []
     if isinstance(event, Attacked):
