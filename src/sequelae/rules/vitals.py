@@ -97,7 +97,8 @@ def set_presence(
 ) -> None:
     previous = character.presence
     character.presence = presence
-    context.record(PresenceChanged(presence, previous, character.dead, reason), character)
+    side = character.side if reason else None
+    context.record(PresenceChanged(presence, previous, character.dead, reason, side=side), character)
     if character.active:
         _thaw(context, character)
     else:

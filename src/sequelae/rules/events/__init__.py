@@ -111,7 +111,7 @@ class Event(Value, kw_only=True):
     """The number of the sequela that the event is about."""
     by: Annotated[Public[Doer | None], Mark.INLINE] = None
     side: Public[Side | None] = None
-    """The side of the character whom the event is about. Only attacks and blows in a fight record it."""
+    """The side of the character whom the event is about. Only attacks, blows and exits from a fight record it."""
     by_side: Public[Side | None] = None
     """The side of the character who dealt the blow. Only attacks and blows in a fight record it."""
     term_origins: PartyOnly[dict[str, str]] = None
