@@ -190,7 +190,18 @@ class Narrator:
                 return ""
             words = _("{by} takes care of {name}").format(by=by.name, **names)
             return words if self._first_time(words, event.character) else ""
-        return self._wound_progress_sentence(entry, wound, names | {"where": place(game, wound.location)})
+        return self._wound_progress_sentence(entry, wound, names | {"where": self._place_of(wound, entry)})
+
+    def _place_of(self, wound: WoundView, entry: Entry) -> str:
+        """Return the words for where a wound is. One that dates from the loss of its limb is on the stump."""
+        event = entry.event
+        sheet = self._sources.sheet(event.character or 0)
+        # A limb can be wounded, dressed and taken off while the clock stands still.
+        after_the_loss = event.at > wound.taken_at or (entry.action, event.character) in self._amputations
+        for sequela in sheet.sequelae if sheet and after_the_loss else ():
+            if sequela.takes_limb and sequela.location == wound.location and sequela.since <= wound.taken_at:
+                return _("on the stump")
+        return place(self._sources.game, wound.location)
 
     def _wound_progress_sentence(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
         """Return the sentence for an entry that changes a wound's course, or an empty string for any other."""

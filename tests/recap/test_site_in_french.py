@@ -1,0 +1,32 @@
+"""The facts of a French site in Fer et verbe, where names can begin with an article."""
+
+from tests.recap.test_site import pages, play
+
+STORY = """
+new --rules fer-et-verbe --seed 3 --title Gué
+add Ysolde
+add Aubin
+add Ogier --npc
+add Étranger --npc
+add "Le Molosse" --npc
+session start
+edit Étranger name="Le Borgne"
+edit Aubin name=Barbier
+fall Ysolde 1 --location left-arm
+amputate Barbier --location left-leg
+fight start
+out "Le Molosse" --reason flees
+expose Ysolde --type fire --damage 12 --location trunk --fed --by Ogier
+advance 1min --through
+fight end
+session end
+downtime --for 200d --through
+"""
+
+
+def test_the_site_agrees_with_the_journal(cli):
+    play(cli, "gue", STORY)
+    site = pages(cli, "site gue out --lang fr")
+    story = site["session-1.html"].text
+    assert "affrontent Ogier et le Molosse." in story
+    assert "Barbier guérit de sa blessure au moignon" in story
