@@ -328,6 +328,8 @@ class Character:
     secret: str = ""
     pronouns: Pronouns = ""
     epitaph: str = ""
+    introduction: str = ""
+    """One line that says who the character is. Players read it, even of an NPC."""
     """The GM's words for the memorial."""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)

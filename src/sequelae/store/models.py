@@ -127,6 +127,7 @@ class CharacterRow(RecordedRow, table=True):
     heart_stopped_by: JsonObject | None = Field(sa_type=Json)
     pronouns: str
     epitaph: str
+    introduction: str
 
 
 class ArmourRow(ItemRow, table=True):

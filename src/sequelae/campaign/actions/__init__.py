@@ -40,6 +40,7 @@ from sequelae.campaign.actions.conditions import (
     RevealCondition,
 )
 from sequelae.campaign.actions.corrections import (
+    CAUSE,
     POINTS,
     REASON,
     STATUS,
@@ -107,6 +108,7 @@ from sequelae.campaign.actions.sheet_values import (
     AWAY,
     DETAILS,
     HIDDEN,
+    INTRODUCTION,
     NOTES,
     NPC,
     PRONOUNS,

@@ -21,6 +21,7 @@ from sequelae.campaign.actions.proposing import left_to_the_gm
 from sequelae.campaign.actions.purchases import payment_text
 from sequelae.campaign.actions.sheet_values import (
     HIDDEN,
+    INTRODUCTION,
     NOTES,
     NPC,
     PRONOUNS,
@@ -108,7 +109,8 @@ class AddCharacter(Action):
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a new character.
 
-        The player must have no character yet, and may give only attributes, skills, a body, pronouns, notes and wealth.
+        The player must have no character yet, and may give only attributes, skills, a body, pronouns, an
+        introduction, notes and wealth.
         """
         if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
             raise Refused(_("You already have a character."))
@@ -117,7 +119,7 @@ class AddCharacter(Action):
             detail = find_field(word, detail_fields(context.game))
             if (
                 detail
-                and detail.key not in (NOTES.key, PRONOUNS.key, "body", *wealth)
+                and detail.key not in (NOTES.key, PRONOUNS.key, INTRODUCTION.key, "body", *wealth)
                 and value not in (None, "", False)
             ):
                 raise left_to_the_gm(word, _(detail.label))
@@ -128,6 +130,8 @@ class AddCharacter(Action):
         values.setdefault("body", made.body)
         if made.pronouns:
             values[PRONOUNS.key] = made.pronouns
+        if made.introduction:
+            values[INTRODUCTION.key] = made.introduction
         values |= {key: getattr(made, key) for key in wealth if getattr(made, key)}
         return Proposal(None, AddCharacter(made.name, values))
 
@@ -206,8 +210,9 @@ class EditCharacter(Edit):
     price: Annotated[Number | None, Option(XP_PRICE)] = None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """Return the character if only their notes or pronouns change, since any other edit needs the GM."""
-        is_personal = bool(self.values) and {*self.values, *self.expected} <= {NOTES.key, PRONOUNS.key}
+        """Return the character if only their notes, pronouns or introduction change. Other edits need the GM."""
+        personal = {NOTES.key, PRONOUNS.key, INTRODUCTION.key}
+        is_personal = bool(self.values) and {*self.values, *self.expected} <= personal
         return self.character if is_personal and not self.price else None
 
     def propose(self, context: CampaignContext) -> Proposal:

@@ -29,7 +29,7 @@ REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("pla
 POINTS = NumberField("points", N_("Points"), required=True)
 POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
 STATUS = ChoiceField("status", N_("Status"), required=True, choices=STATUSES)
-CAUSE = line_field("cause", N_("Cause of death"))
+CAUSE = line_field("cause", N_("Cause of death"), hint=N_("players read it"))
 RISK = NumberField("risk", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
 

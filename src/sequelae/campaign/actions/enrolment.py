@@ -63,6 +63,7 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
         notes=model.notes,
         secret=model.secret,
         pronouns=model.pronouns,
+        introduction=model.introduction,
         attributes=dict(model.attributes),
         skills=dict(model.skills),
         money=model.money,

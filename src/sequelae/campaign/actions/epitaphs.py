@@ -35,7 +35,13 @@ class WriteEpitaph(Action):
 
     kind = "epitaph"
     command = CommandLine("epitaph", Topic.JOURNAL, N_("Write the epitaph of a dead character."))
-    palette = PaletteEntry("sheet.epitaph", "", N_("Epitaph"), N_("Write the epitaph of a dead character"))
+    palette = PaletteEntry(
+        "sheet.epitaph",
+        "",
+        N_("Epitaph"),
+        N_("Write the epitaph of a dead character"),
+        opens_with=(("text", "epitaph"),),
+    )
 
     character: Annotated[Ref, Subject()]
     text: Annotated[str, Argument(EPITAPH)] = ""

@@ -58,3 +58,5 @@ class PaletteEntry(Value):
     """The word on the form's button, if it is not "Save"."""
     hint: str = ""
     """A sentence that the form shows under its controls."""
+    opens_with: tuple[tuple[str, str], ...] = ()
+    """The controls that open filled in: the key of each, and the attribute of the subject's view that it shows."""

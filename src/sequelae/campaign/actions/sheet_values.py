@@ -20,6 +20,7 @@ from sequelae.rules.fields import (
     NumberField,
     RawValues,
     find_field,
+    line_field,
     notes_field,
 )
 from sequelae.rules.game import Game
@@ -46,6 +47,7 @@ class PronounsField(ChoiceField):
 PRONOUNS = PronounsField("pronouns", N_("Pronouns"), choices={"she": N_("she"), "he": N_("he"), "they": N_("they")})
 NPC = FlagField("npc", N_("NPC"), default=False)
 HIDDEN = FlagField("hidden", N_("Hidden"), default=False)
+INTRODUCTION = line_field("introduction", N_("Introduction"), hint=N_("players read it"))
 NOTES = notes_field("notes", N_("Notes"))
 SECRET = notes_field("secret", N_("GM-only notes"))
 SIDE = ChoiceField("side", N_("Side"), default="foe", choices=SIDES)
@@ -55,7 +57,7 @@ DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
     """Return the fields of a sheet that are neither attributes nor skills."""
-    return (*DETAILS, SIDE, AWAY, PRONOUNS, body_field(game), *wealth_fields(game))
+    return (*DETAILS, SIDE, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *wealth_fields(game))
 
 
 def wealth_fields(game: Game) -> list[NumberField]:
@@ -102,7 +104,7 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
             known = find_field(word, game.sheet_fields) or known
         detail = None if known or word in SKILLS else find_field(word, details)
         is_a_skill = character is not None and word in character.skills
-        if detail and (is_a_skill or (detail.kind == "choice" and _is_score(raw))):
+        if detail and (is_a_skill or ((detail.kind == "choice" or detail is INTRODUCTION) and _is_score(raw))):
             detail = None
         key = known.key if known else detail.key if detail else value_key(game, word, character)
         if any(fold_key(key) == fold_key(other) for other in keyed):
@@ -149,11 +151,11 @@ def split_details_and_numbers(
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Split values into the sheet's details and its numbers (attributes and skills).
 
-    `body`, `side` and `pronouns` are normally details, but a number under such a key is read as a skill of that name.
+    A number under `body`, `side`, `pronouns` or `introduction` is read as a skill of that name.
     """
     keyed = values_by_key(game, values, character)
     keys = {item.key for item in detail_fields(game)}
-    keys -= {key for key in ("body", "side", "pronouns") if _is_score(keyed.get(key))}
+    keys -= {key for key in ("body", "side", "pronouns", "introduction") if _is_score(keyed.get(key))}
     details = {key: raw for key, raw in keyed.items() if key in keys}
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 
@@ -163,7 +165,7 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
     old_side = character.side
     old_body = game.body(character)
     check_unchanged(SIDE, expected, old_side)
-    changes = edit(character, (*DETAILS, AWAY, PRONOUNS, body_field(game)), values, expected)
+    changes = edit(character, (*DETAILS, AWAY, PRONOUNS, INTRODUCTION, body_field(game)), values, expected)
     changes |= _set_wealth(game, character, values, expected)
     if character.hidden and not character.npc:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")

@@ -93,13 +93,19 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
 
 
 def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str, Sentence]]:
-    """Yield the name and the introduction of each character who arrives with notes that the viewer may read."""
-    arrivals = (entry.event for entry in entries if isinstance(entry.event, CharacterAdded))
+    """Yield the name and the introduction of each character who arrives or is revealed.
+
+    A character who has no introduction is introduced on arrival by their notes, if the viewer may read them.
+    """
+    arrivals = (entry.event for entry in entries if isinstance(entry.event, CharacterAdded | Revealed))
     for event in arrivals:
         if event.character is None or (event.audience != "all" and not sources.views.viewer.gm):
             continue
         sheet = sources.sheet(event.character)
-        if sheet and sheet.notes:
+        if sheet and sheet.introduction:
+            words = sentence(labelled(event.name, sheet.introduction))
+            yield event.name, Sentence(words, secret=event.audience != "all")
+        elif sheet and sheet.notes and isinstance(event, CharacterAdded):
             summary = shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
             yield event.name, Sentence(sentence(labelled(event.name, summary)), secret=sheet.npc)
 

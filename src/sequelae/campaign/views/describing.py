@@ -19,6 +19,7 @@ from sequelae.campaign.views.description import (
     TextSection,
 )
 from sequelae.campaign.views.sheets import (
+    SEVERED,
     CharacterView,
     ConditionView,
     PieceView,
@@ -140,7 +141,10 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
     )
     state = _(WOUND_STATES[wound.state])
     if wound.state == "healed":
-        if wound.healed_at is not None:
+        if wound.lost_with_limb:
+            state = _("lost with the limb")
+            row = replace(row, sign=SEVERED)
+        elif wound.healed_at is not None:
             state = _("healed on {day}").format(day=format_day(wound.healed_at, calendar))
         facts = _phrases(wound.type_label, wound.worst_severity, state)
         return replace(row, facts=facts, details=_details(Detail(look, "description")))
@@ -166,7 +170,9 @@ def _wounds(source: Source) -> Section:
 
 def _healed(source: Source) -> Section:
     rows = (_wound_row(source, wound) for wound in source.character.wounds if wound.state == "healed")
-    return Section(key="healed", title=_("Healed wounds"), rows=tuple(rows))
+    any_lost = any(wound.lost_with_limb for wound in source.character.wounds)
+    title = _("Past wounds") if any_lost else _("Healed wounds")
+    return Section(key="healed", title=title, rows=tuple(rows))
 
 
 def describe_sequela(sequela: SequelaView, game: Game) -> InjuryRow:

@@ -99,6 +99,16 @@ def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
+def _was_lost_with_limb(game: Game, character: Character, wound: Wound) -> bool:
+    """Return whether a wound was closed at the moment when its limb was taken off."""
+    return any(
+        sequela.since == wound.healed_at
+        and sequela.location == wound.location
+        and _sequela_view(game, sequela).takes_limb
+        for sequela in character.sequelae
+    )
+
+
 def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> WoundView:
     outlook = game.outlook(character, wound)
     complication = None
@@ -140,6 +150,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         complication=complication,
         taken_at=wound.taken_at,
         healed_at=wound.healed_at,
+        lost_with_limb=_was_lost_with_limb(game, character, wound),
     )
 
 
@@ -388,6 +399,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         epitaph=character.epitaph,
         secret=character.secret,
         pronouns=character.pronouns,
+        introduction=character.introduction,
         attributes=[
             _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)
             for item in game.sheet_fields

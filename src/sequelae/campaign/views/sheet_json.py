@@ -289,6 +289,7 @@ class CharacterJson(TypedDict):
     notes: str
     secret: str
     pronouns: str
+    introduction: str
     side: Side | None
     away: bool
     body: str
@@ -340,6 +341,7 @@ def character(view: CharacterView) -> CharacterJson:
         notes=view.notes,
         secret=view.secret,
         pronouns=view.pronouns,
+        introduction=view.introduction,
         side=view.side,
         away=view.away,
         body=view.body.key,

@@ -97,6 +97,8 @@ class WoundView(Value, kw_only=True):
     complication: ComplicationView | None
     taken_at: int
     healed_at: int | None
+    lost_with_limb: bool
+    """Whether an amputation closed the wound. Its state is then `healed`, but it is never worded so."""
 
 
 class ProsthesisView(Value, kw_only=True):
@@ -299,6 +301,7 @@ class CharacterView(Value, kw_only=True):
     """The name of whoever pays for the care, or None if the patient does or the viewer may not know."""
     care_warning: str
     pronouns: Pronouns
+    introduction: str
     notes: str
     epitaph: str
     secret: str

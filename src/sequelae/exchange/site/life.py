@@ -59,9 +59,11 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
 
 
 def introduction(told: Life) -> list[str]:
-    """Return the lines under a character's name: the start of their notes, if readable, and their former names."""
+    """Return the lines under a character's name: their introduction or first readable note, and former names."""
     notes = told.sheet.notes if told.sheet else ""
-    return list(filter(None, (shortened(notes.partition("\n")[0], _LONGEST_INTRODUCTION), told.formerly)))
+    written = told.sheet.introduction if told.sheet else ""
+    summary = written or shortened(notes.partition("\n")[0], _LONGEST_INTRODUCTION)
+    return list(filter(None, (summary, told.formerly)))
 
 
 def wound_anchor(number: int) -> str:

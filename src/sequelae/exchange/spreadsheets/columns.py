@@ -7,6 +7,7 @@ from sequelae.campaign.actions import (
     AWAY,
     DETAILS,
     HIDDEN,
+    INTRODUCTION,
     NEW_COUNT,
     NOTES,
     NPC,
@@ -162,7 +163,7 @@ class Columns:
             ("armour", [PIECE_WEAR]),
             ("weapon", list(game.weapon_fields)),
             ("item", [NEW_COUNT]),
-            ("character", [PRONOUNS, NOTES, SECRET]),
+            ("character", [PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
         self.all = [self._column(role, item) for role, items in groups for item in items]
         self._game = game

@@ -131,7 +131,8 @@ async def _run(action_type: type[Action], entry: PaletteEntry, controller: Contr
         await controller.perform(inputs.action({}))
         return
     verb = proposing.verb(controller, _(entry.verb)) if action_type.players == "by request" else _(entry.verb)
-    await inputs.form(_(entry.title or entry.label), verb, _(entry.hint), {}).ask()
+    shown = {key: getattr(subject, name) for key, name in entry.opens_with} if subject else {}
+    await inputs.form(_(entry.title or entry.label), verb, _(entry.hint), shown).ask()
 
 
 def _controller_of(target: Controller | Page) -> Controller:

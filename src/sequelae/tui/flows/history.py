@@ -4,7 +4,15 @@ import asyncio
 from functools import partial
 
 from sequelae.campaign import CharacterView, WoundView
-from sequelae.campaign.actions import POINTS, REASON, STATUS, CorrectCharacter, CorrectWound, wound_correction_fields
+from sequelae.campaign.actions import (
+    CAUSE,
+    POINTS,
+    REASON,
+    STATUS,
+    CorrectCharacter,
+    CorrectWound,
+    wound_correction_fields,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
@@ -61,10 +69,13 @@ def _corrected(form: ActionForm) -> dict[str, object]:
 
 async def correct_character(controller: Controller, character: CharacterView) -> None:
     shown = {"points": character.points, "status": character.status}
+    controls = [control(POINTS, character.points), control(STATUS, character.status), control(REASON)]
+    if character.status != "dead":
+        controls.append(control(CAUSE))
     await QuickForm(
         controller,
         f"{_('Correct')} · {character.name}",
-        [control(POINTS, character.points), control(STATUS, character.status), control(REASON)],
+        controls,
         lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], expected=shown),
         hint=_("With a sign, such as +2, points are added or taken, and need no reason."),
     ).ask()
@@ -90,7 +101,9 @@ async def correct(controller: Controller) -> None:
         rows: dict[int, list[TextPart]] = {
             0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]
         }
-        rows |= {w.number: [wound_label(w), (_(WOUND_STATES[w.state]), "dim")] for w in reversed(character.wounds)}
+        for wound in reversed(character.wounds):
+            state = _("lost with the limb") if wound.lost_with_limb else _(WOUND_STATES[wound.state])
+            rows[wound.number] = [wound_label(wound), (state, "dim")]
         if (picked := await Picker(f"{_('Correct')} · {character.name}", rows).ask()) is None:
             return
         number = picked

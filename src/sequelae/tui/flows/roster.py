@@ -11,6 +11,7 @@ from sequelae.campaign.actions import (
     COPIES,
     DETAILS,
     HIDDEN,
+    INTRODUCTION,
     NOTES,
     NPC,
     PRONOUNS,
@@ -91,6 +92,7 @@ class CharacterForm(ActionForm):
                 "notes": character.notes,
                 "secret": character.secret,
                 "pronouns": character.pronouns or None,
+                "introduction": character.introduction,
             }
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
@@ -124,6 +126,7 @@ class CharacterForm(ActionForm):
         yield from blocks
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
+        yield control(INTRODUCTION, shown.get("introduction"))
         yield (notes := control(NOTES, shown.get("notes")))
         notes.styles.height = 1 if phone else None
         if not self._proposes:

@@ -1,4 +1,4 @@
-"""A step of format 3: who dealt each harm, and a character's pronouns and epitaph."""
+"""A step of format 3: who dealt each harm, and a character's pronouns, epitaph and introduction."""
 
 from sqlmodel import AutoString
 
@@ -10,5 +10,7 @@ def add_the_facts_of_the_chronicle() -> None:
     add_recorded_column("characters", "heart_stopped_by", JSON_COLUMN, None)
     add_json_keys("characters", "exposures", {"dealer": None})
     add_recorded_columns(
-        "characters", {"pronouns": AutoString(), "epitaph": AutoString()}, lambda _row: {"pronouns": "", "epitaph": ""}
+        "characters",
+        {"pronouns": AutoString(), "epitaph": AutoString(), "introduction": AutoString()},
+        lambda _row: {"pronouns": "", "epitaph": "", "introduction": ""},
     )

@@ -81,7 +81,7 @@ def life(told: Life, opened: Container[int | None], width: int) -> Iterator[Para
     if told.sheet:
         role = _("NPC") if told.actor.npc else _("PC")
         yield plain_paragraph(text((f"{role} · ", "dim"), (told.sheet.state, told.sheet.tone)), width)
-    introduction = (told.formerly, told.sheet.notes if told.sheet else "")
+    introduction = (told.sheet.introduction, told.formerly, told.sheet.notes) if told.sheet else (told.formerly,)
     yield from (plain_paragraph(words, width) for words in introduction if words)
     yield from (plain_paragraph(f"{deed}.", width) for deed in told.deeds)
     if told.lifeline.threads:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from sequelae.campaign import (
+    SEVERED,
     CharacterView,
     ConditionView,
     Convalescence,
@@ -130,6 +131,8 @@ def cells(case: Case) -> list[TextPart]:
     character = case.character
     if wound := case.wound:
         sign, style_name = _MARKS[wound.state]
+        if wound.lost_with_limb:
+            return [text((f"{SEVERED} ", "dim"), wound_label(wound)), (_("lost with the limb"), "dim")]
         label = text((f"{sign} ", style_name), wound_label(wound))
         if wound.healed_at is not None:
             return [label, (format_day(wound.healed_at), "dim")]

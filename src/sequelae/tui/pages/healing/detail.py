@@ -174,7 +174,8 @@ class CaseDetail(Vertical):
             yield wound.description or capitalised(wound.look)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
         if wound.healed_at is not None:
-            yield labelled_value(_("Healed"), format_day(wound.healed_at))
+            ending = capitalised(_("lost with the limb")) if wound.lost_with_limb else _("Healed")
+            yield labelled_value(ending, format_day(wound.healed_at))
         elif wound.penalty:
             yield labelled_value(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
         if due := next_step(character, wound):

@@ -15,7 +15,8 @@ _ROOM_FOR_LABELS = 14
 
 
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
-    healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
+    wounds = (wound for wound in character.wounds if wound.location == location)
+    healed = sum(wound.state == "healed" and not wound.lost_with_limb for wound in wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
     armour = f" {protection_text(character, location)}" if any(piece.worn for piece in character.armour) else ""
     name = abridged(_(character.body.locations[location].label), width - len(armour))
