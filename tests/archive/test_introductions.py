@@ -47,5 +47,4 @@ def test_the_sheet_says_that_a_wound_was_lost_with_its_limb(silicium):
     silicium.perform(do.EnterWound("Kira", "left-leg", "slashing", {"gravity": 4}, state="stable"))
     silicium.perform(do.Amputate("Kira", "left-leg", None, {"gravity": 3, "skill": 80}), Answers({"surgery": [33]}))
     sheet = run(silicium.path, "show", "Kira")
-    assert "lost with the limb" in str(sheet)
-    assert "healed on" not in str(sheet)
+    assert [wound["lost_with_limb"] for wound in sheet["wounds"]] == [True, False]  # The second is the surgery.

@@ -99,12 +99,12 @@ def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str
     """
     arrivals = (entry.event for entry in entries if isinstance(entry.event, CharacterAdded | Revealed))
     for event in arrivals:
-        if event.character is None or (event.audience != "all" and not sources.views.viewer.gm):
+        if event.character is None or (event.audience == "gm" and not sources.views.viewer.gm):
             continue
         sheet = sources.sheet(event.character)
         if sheet and sheet.introduction:
             words = sentence(labelled(event.name, sheet.introduction))
-            yield event.name, Sentence(words, secret=event.audience != "all")
+            yield event.name, Sentence(words, secret=event.audience == "gm")
         elif sheet and sheet.notes and isinstance(event, CharacterAdded):
             summary = shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
             yield event.name, Sentence(sentence(labelled(event.name, summary)), secret=sheet.npc)

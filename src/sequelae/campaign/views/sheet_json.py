@@ -130,6 +130,7 @@ class WoundJson(TypedDict):
     description: str
     taken_at: int
     healed_at: int | None
+    lost_with_limb: bool
     text: str
 
 
@@ -151,6 +152,7 @@ def _wound(view: WoundView) -> Mapping[str, object]:
         description=view.description,
         taken_at=view.taken_at,
         healed_at=view.healed_at,
+        lost_with_limb=view.lost_with_limb,
         text=view.look,
     )
     return {**common, **view.facts}
