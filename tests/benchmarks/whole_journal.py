@@ -10,10 +10,12 @@ from sequelae.campaign import actions as do
 from sequelae.exchange.site import write_site
 from tests.benchmarks import stock
 from tests.benchmarks.bench import Row, duration, median, median_ratio
+from tests.benchmarks.big_campaign import play_session
 from tests.benchmarks.stopwatch import Paint
 from tests.store.support import shoot, sql
 
 MOST_FOR_A_SITE, MOST_FOR_VOID = 12, 1.5
+MOST_FOR_A_REWRITE = 0.5
 REPLAYED = 20
 
 
@@ -25,12 +27,31 @@ def _site_seconds(bench, sessions):
         return process_time() - since
 
 
+def _rewrite(bench, sessions):
+    """Return the row for writing a site again after one more game session."""
+    folder = Path(tempfile.mkdtemp(dir=bench.folder))
+    with Campaign.open(bench.copy(stock.never_searched(sessions))) as campaign:
+        since = process_time()
+        write_site(campaign.views, folder, players=True, force=False)
+        first = process_time() - since
+        play_session(campaign)
+        since = process_time()
+        write_site(campaign.views, folder, players=True, force=True)
+        again = process_time() - since
+    measure = f"site of {sessions} game sessions, rewritten after one more (one run, processor time)"
+    ratio = again / first
+    target = f"at most {MOST_FOR_A_REWRITE}× the first write"
+    figure = f"{duration(again)} against {duration(first)}"
+    return Row(measure, figure, f"{ratio:.1f}×", target, ratio <= MOST_FOR_A_REWRITE)
+
+
 def site(bench):
     old = stock.YOUNG if bench.quick else stock.OLD
     _warm_up, few, many = (_site_seconds(bench, sessions) for sessions in (1, old // 10, old))
     measure = f"site, {old} game sessions against {old // 10} (one run, processor time)"
     figure, ratio = f"{duration(many)} against {duration(few)}", many / few
     yield Row(measure, figure, f"{ratio:.1f}×", f"linear: at most {MOST_FOR_A_SITE}×", ratio <= MOST_FOR_A_SITE)
+    yield _rewrite(bench, old // 10)
 
 
 def _mistake(campaign):

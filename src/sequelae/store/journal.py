@@ -241,33 +241,37 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         selected = _selected_ids(connection, selection)
     order = desc(_event_id(selection)) if newest else asc(_event_id(selection))
     query: Executable = selected.with_only_columns(table(EventRow), *about).order_by(order).limit(limit)
+    result = connection.execute(query)
+    # Reading a column from a dictionary costs far less than reading it as an attribute of SQLAlchemy's row.
+    names = list(result.keys())
+    rows = (dict(zip(names, values, strict=True)) for values in result)
     return [
         Recorded(
-            row.id,
-            row.action_id,
+            row["id"],
+            row["action_id"],
             from_stored(
                 StoredEvent(
-                    kind=row.kind,
-                    at=row.at,
-                    character=row.character_id,
-                    name=row.name,
-                    wound=row.wound,
-                    data=row.data,
-                    rolls=tuple(Roll(**roll) for roll in row.rolls),
-                    origin=row.origin,
-                    audience=row.audience,
+                    kind=row["kind"],
+                    at=row["at"],
+                    character=row["character_id"],
+                    name=row["name"],
+                    wound=row["wound"],
+                    data=row["data"],
+                    rolls=tuple(Roll(**roll) for roll in row["rolls"]),
+                    origin=row["origin"],
+                    audience=row["audience"],
                 ),
-                _game_class(row.game),
+                _game_class(row["game"]),
             ),
-            row.author,
-            row.recorded_at,
-            row.session,
-            row.downtime,
-            row.state != "done" or row.struck,
-            row.struck,
-            row.by_gm,
+            row["author"],
+            row["recorded_at"],
+            row["session"],
+            row["downtime"],
+            row["state"] != "done" or row["struck"],
+            row["struck"],
+            row["by_gm"],
         )
-        for row in connection.execute(query)
+        for row in rows
     ]
 
 

@@ -75,9 +75,9 @@ def _queries(conditions: Conditions) -> dict[str, Executable]:
 def _fetch(connection: Connection, queries: dict[str, Executable], **parameters: int) -> Rows:
     rows: Rows = {}
     for name, query in queries.items():
-        _id, *columns = table(name).columns.keys()
-        found = connection.execute(query, parameters).all()
-        rows |= {(name, row.id): dict(zip(columns, row[1:], strict=True)) for row in found}
+        if found := connection.execute(query, parameters).all():
+            _id, *columns = table(name).columns.keys()
+            rows |= {(name, row.id): dict(zip(columns, row[1:], strict=True)) for row in found}
     return rows
 
 
@@ -86,7 +86,8 @@ def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | No
     return _fetch(connection, _queries({name: true() if where is None else where}))
 
 
-def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
+def _listing(*where: ColumnElement[bool], limit: int | None = None) -> Executable:
+    """Return the query that lists the characters who meet the conditions, newest first."""
     query = select(
         col(CharacterRow.id),
         col(CharacterRow.name),
@@ -96,10 +97,17 @@ def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | No
         col(CharacterRow.presence),
         col(CharacterRow.series),
     )
-    return [
-        Listed(*row)
-        for row in connection.execute(query.where(*where).order_by(col(CharacterRow.id).desc()).limit(limit))
-    ]
+    return query.where(*where).order_by(col(CharacterRow.id).desc()).limit(limit)
+
+
+def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
+    return [Listed(*row) for row in connection.execute(_listing(*where, limit=limit))]
+
+
+@cache
+def _listing_by_id() -> Executable:
+    """Return the query that lists a character by id and presence. It is built once, as `_character_queries` are."""
+    return _listing(col(CharacterRow.presence) == bindparam("presence"), col(CharacterRow.id) == bindparam("id"))
 
 
 def _name_holds(words: str) -> list[ColumnElement[bool]]:
@@ -109,11 +117,13 @@ def _name_holds(words: str) -> list[ColumnElement[bool]]:
 
 def read_absent(connection: Connection, presence: str, ref: int | str | None = None) -> list[Listed]:
     """List retired characters or templates, newest first. Given `ref`, list only those that it could match."""
+    if isinstance(ref, int):
+        if not 0 < ref < 2**63:
+            return []
+        return [Listed(*row) for row in connection.execute(_listing_by_id(), {"presence": presence, "id": ref})]
     absent = col(CharacterRow.presence) == presence
     if ref is None:
         return _listed(connection, absent)
-    if isinstance(ref, int):
-        return _listed(connection, absent, col(CharacterRow.id) == ref) if 0 < ref < 2**63 else []
     numbered = read_absent(connection, presence, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
     return list(dict.fromkeys(numbered + _listed(connection, absent, *_name_holds(clean(ref)))))
 
@@ -221,6 +231,15 @@ def _character_queries() -> dict[str, Executable]:
     return _queries(_with_their_items(col(CharacterRow.id) == bindparam("character")))
 
 
+@cache
+def _wound_queries(*, by_number: bool) -> dict[str, Executable]:
+    """Return the query that reads a character's wounds, or only the wound of a given number. It is built once."""
+    where = col(WoundRow.character_id) == bindparam("character")
+    if by_number:
+        where &= col(WoundRow.number) == bindparam("number")
+    return _queries({"wounds": where})
+
+
 class StateLoader:
     """The world of one transaction. It starts from the `present` rows, and loads more of the file on demand."""
 
@@ -241,12 +260,12 @@ class StateLoader:
 
     def wounds(self, character: Character, number: int | None = None) -> None:
         """Load a character's healed wounds into their list of wounds, or only the wound of that number."""
-        where = col(WoundRow.character_id) == character.id
+        parameters = {"character": character.id}
         if number is not None:
             if any(wound.number == number for wound in character.wounds):
                 return
-            where &= col(WoundRow.number) == number
-        found = self._censor(read_rows(self.connection, "wounds", where))
+            parameters["number"] = number
+        found = self._censor(_fetch(self.connection, _wound_queries(by_number=number is not None), **parameters))
         rows = {key: row for key, row in found.items() if key not in self.loaded}
         self.loaded |= rows
         character.wounds += mapping.wounds_of(rows, self._wound_type)

@@ -74,15 +74,20 @@ class Chronicle:
         about = self.heading(number, downtime=downtime)
         period = Selection(session=number, downtime=downtime)
         entries = self._whole.during(number, downtime=downtime) if self._whole else self._views.story_entries(period)
-        bounds = (
-            self._views.story_entries(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
-        )
-        fighting = any(isinstance(entry.event, FightStarted) for entry in bounds)
+        fighting = bool(entries) and self._is_in_a_fight(entries[0])
         told = chapters.chapter(self._sources, about, entries, fighting=fighting)
         known = people.renamings(self._views, period) if self._renamings is None else self._renamings
         renamed = [change for change in known if (change.session, change.downtime) == (number, downtime)]
         passages = people.with_renamings(told.passages, renamed)
         return replace(told, passages=people.with_introductions(self._sources, passages, entries))
+
+    def _is_in_a_fight(self, entry: Entry) -> bool:
+        """Say whether a fight was going on when an entry was written."""
+        if self._whole:
+            bounds = self._whole.fight_bound_before(entry)
+        else:
+            bounds = self._views.story_entries(Selection(kinds=FIGHT_BOUNDS, before=entry.id), last=1)
+        return any(isinstance(bound.event, FightStarted) for bound in bounds)
 
     def with_downtime(self, number: int) -> list[Chapter]:
         """Return the chapter of a game session, then that of the downtime after it unless that is empty."""

@@ -213,7 +213,8 @@ class ArchiveViews:
             found = sorted(journal.read(connection, standing, newest=True, limit=last), key=story_order)
             told = PresentNotes(connection).in_story(map(_without_location_die, found))
             entries = filter(None, map(self._reader(connection), told))
-            return [entry for entry in entries if entry.text != _(_UNREADABLE)]
+            unreadable = _(_UNREADABLE)
+            return [entry for entry in entries if entry.text != unreadable]
 
     def fight_tellings(self) -> dict[int, str]:
         """Return the GM's tellings of fights, by the number of the action that started each fight."""
