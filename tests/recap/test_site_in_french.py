@@ -28,5 +28,7 @@ def test_the_site_agrees_with_the_journal(cli):
     play(cli, "gue", STORY)
     site = pages(cli, "site gue out --lang fr")
     story = site["session-1.html"].text
+    assert story.index("Aubin s'appelle désormais Barbier.") < story.index("Barbier subit une amputation")
     assert "affrontent Ogier et le Molosse." in story
     assert "Barbier guérit de sa blessure au moignon" in story
+    assert "Les soins ont été donnés" not in site["character-ysolde.html"].text

@@ -71,7 +71,7 @@ def formerly(name: str, changes: Sequence[Renaming]) -> str:
 def _first_to_name(passages: Sequence[Passage], name: str, since: int) -> int:
     """Return the index of the first passage that names someone or begins after a moment, or else the length."""
     for index, passage in enumerate(passages):
-        if passage.at > since or name in passage.text:
+        if passage.at > since or name.casefold() in passage.text.casefold():
             return index
     return len(passages)
 
@@ -80,13 +80,16 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
     """Return the passages, with each change of name told before the new name is used."""
     told = list(passages)
     earliest = 0
-    for change in changes:
+    old_names = {change.old for change in changes}
+    for position, change in enumerate(changes):
         words = sentence(_("{old} is now known as {new}").format(old=change.old, new=change.new))
         passage = Passage(kind="events", at=change.at, sentences=[Sentence(words, secret=change.secret)])
         # A passage that ended before the change can hold the new name too, as "Thug 2" holds "Thug".
         past = [index for index, other in enumerate(told) if other.at < change.at]
         earliest = max(earliest, past[-1] if past else 0)
-        earliest += _first_to_name(told[earliest:], change.new, change.at)
+        # The changes are told in order, so this one also comes before the names that the next ones bring.
+        later = [other.new for other in changes[position:] if other.at == change.at and other.new not in old_names]
+        earliest += min(_first_to_name(told[earliest:], name, change.at) for name in (change.new, *later))
         told.insert(earliest, passage)
         earliest += 1
     return told

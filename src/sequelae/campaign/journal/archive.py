@@ -278,7 +278,7 @@ class ArchiveViews:
         origin = entries[0].event.campaign if entries and isinstance(entries[0].event, Carried) else ""
         hit = events[0] if events and isinstance(events[0], HitTaken) else None
         blow = replace(entries[0], event=hit) if hit else None
-        carers = (event.doer_name for event in events if not isinstance(event, HitTaken))
+        carers = (event.doer_name for event in events if event.group == "care")
         return Story(
             entries,
             blow,
