@@ -1,5 +1,6 @@
 """The chronicle credits each blow and each act of care to the character who gave it."""
 
+import sequelae
 from sequelae.campaign import actions as do
 from sequelae.campaign.chronicle import Chronicle
 from tests.archive.test_chronicle import brawl, fire, texts  # noqa: F401
@@ -26,3 +27,11 @@ def test_an_operation_names_its_surgeon(brawl):
     add(brawl, "Noor")
     brawl.perform(do.Amputate("Kira", "left-leg", "Noor", {"gravity": 1, "skill": 90}), dice(surgery=[51]))
     assert "Noor operates on Kira. Kira has surgery to amputate the left leg" in told(brawl)
+
+
+def test_a_wound_on_the_site_has_its_weapon_in_the_sentence(brawl, tmp_path):
+    shot = ["--weapon", "Light pistol", "--damage", 40, "--location", "head"]
+    sequelae.run(brawl.path, "hit", "Kira", "--by", "Rat 1", *shot)
+    sequelae.run(brawl.path, "site", tmp_path / "site")
+    page = (tmp_path / "site" / "character-kira.html").read_text(encoding="utf-8")
+    assert "Rat 1 dealt the blow with a light pistol." in page

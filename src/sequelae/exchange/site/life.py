@@ -8,7 +8,8 @@ from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
-from sequelae.rules.wording.phrases import joined, with_asides
+from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.weapons import with_weapon
 from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
 
@@ -88,7 +89,8 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
         yield look
     blow = stories[0]
     if blow.attacker:
-        yield with_asides(_("{name} dealt the blow").format(name=blow.attacker), blow.weapon)
+        dealt = _("{name} dealt the blow").format(name=blow.attacker)
+        yield f"{dealt} {with_weapon(blow.weapon)}".strip()
     if carers := dict.fromkeys(name for story in stories for name in story.carers):
         yield _("The wound was tended by {names}").format(names=listed(carers))
 
