@@ -1,5 +1,6 @@
 """The facts of a French site in Fer et verbe, where names can begin with an article."""
 
+from sequelae.exchange.site.names import Names
 from tests.recap.test_site import pages, play
 
 STORY = """
@@ -32,3 +33,10 @@ def test_the_site_agrees_with_the_journal(cli):
     assert "affrontent Ogier et le Molosse." in story
     assert "Barbier guérit de sa blessure au moignon" in story
     assert "Les soins ont été donnés" not in site["character-ysolde.html"].text
+
+
+def test_a_name_is_linked_when_its_article_is_lowered_or_contracted():
+    names = Names([("Le Borgne", "borgne.html")])
+    for words in ("le Borgne", "du Borgne", "au Borgne"):
+        assert names.paragraph().linked(words) == f'<a href="borgne.html">{words}</a>'
+    assert names.paragraph().linked("le borgne") == "le borgne"

@@ -11,6 +11,16 @@ from sequelae.text import capitalised
 # A number stays with the word before it, so that “Guard 2” is never taken for “Guard”.
 _TOKEN = re.compile(r"\w+(?:-\w+)*(?: \d+\b)?|\S")
 _LINK = Markup('<a href="{}">{}</a>')
+_FRENCH_ARTICLES = {"Le ": ("le ", "du ", "au "), "Les ": ("les ", "des ", "aux "), "La ": ("la ",), "L'": ("l'",)}
+
+
+def _spellings(name: str) -> Iterator[str]:
+    """Yield the ways in which a sentence can write a name. French prose lowers or contracts a leading article."""
+    yield name
+    yield capitalised(name)
+    for article, forms in _FRENCH_ARTICLES.items():
+        if name.startswith(article):
+            yield from (form + name.removeprefix(article) for form in forms)
 
 
 @dataclass
@@ -29,7 +39,7 @@ class Names:
         """Take each name with the file of its page."""
         self._root = _Branch()
         for name, page in pages:
-            for spelling in (name, capitalised(name)):
+            for spelling in _spellings(name):
                 branch = self._root
                 for token in _TOKEN.findall(spelling):
                     branch = branch.following.setdefault(token, _Branch())
