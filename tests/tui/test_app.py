@@ -143,7 +143,7 @@ async def test_what_a_narrow_list_cuts_is_shown_whole_for_the_cursors_row(street
     async with playing(street) as gm:
         await gm.press(":")
         assert "Mark an NPC out, which stops their checks, or bring them back" in await gm.text()
-        await gm.press("down")
+        await gm.press("down", "down")
         shown = await gm.text()
         assert "Start a fight, or end it and retire the NPCs who are out or dead" in shown
         assert "or bring them back" not in shown
