@@ -304,9 +304,10 @@ class Invitations:
 
 def _lock(file: TextIO, *, own: bool) -> None:
     """Take this server's lock, or test the lock of another. Raise `OSError` on Windows, which cannot serve."""
-    if sys.platform == "win32":
+    if sys.platform != "win32":
+        fcntl.flock(file, fcntl.LOCK_EX if own else fcntl.LOCK_SH | fcntl.LOCK_NB)
+    else:
         raise OSError
-    fcntl.flock(file, fcntl.LOCK_EX if own else fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
 def _is_locked(path: Path) -> bool:
