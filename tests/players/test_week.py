@@ -156,3 +156,35 @@ async def test_the_week_names_the_remedy_and_follows_the_campaign_while_it_is_op
 def test_a_patient_who_treats_their_own_complication_is_named_once(week):
     play(week, actions.TreatComplication("Éloïse", "Éloïse", options={"skill": 90}), "remedy=20")
     assert any(entry.text.startswith("Éloïse tries to treat the infection unaided") for entry in week.views.journal())
+
+
+async def test_a_first_visit_tells_the_news_from_the_last_session_on(week):
+    play(week, actions.WriteDiary("Bastien", "Old snow."))
+    play(week, actions.StartSession("Dawn", "2026-01-17"))
+    play(week, actions.EndSession())
+    play(week, actions.WriteDiary("Bastien", "New rain."))
+    play(week, actions.Advance("1d"))
+    async with playing(week, app=players_app(week, "ben", "Noor")) as ben:
+        shown = await ben.text()
+    assert "The latest news" in shown
+    assert "New rain." in shown
+    assert "Old snow." not in shown.split("What you can do")[0]  # The table below the dialog has the journal.
+
+
+async def test_a_player_is_offered_to_treat_their_own_character_as_themselves(week):
+    async with playing(week, PHONE, players_app(week, "ana", "Éloïse")) as ana:
+        shown = await ana.text()
+    assert "f Treat yourself" in shown
+
+
+async def test_the_care_form_shows_one_date_and_keeps_the_other_figures_behind_a_key(week):
+    async with playing(week) as table:
+        table.controller.select(week.views.character("Éloïse").id)
+        await table.press("p")
+        plain = await table.text()
+        await table.press("=")
+        detailed = await table.text()
+    assert "Likely fit by" in plain
+    assert "to succeed" not in plain
+    assert "to succeed" in detailed
+    assert "all points back" in detailed

@@ -5,6 +5,7 @@ from time import monotonic
 
 from sequelae.campaign import MessageView, Presence, RequestView
 from sequelae.i18n import _
+from sequelae.rules.clock import DAY
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, own_dice, waiting
@@ -55,7 +56,8 @@ class Notifier:
             hint = _("You have no character yet: press {key} to fill in a sheet.")
             controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
             return
-        has_something_to_read = controller.last_visit.last_entry or any(map(is_hurt, controller.own_characters()))
+        has_news = controller.last_visit.last_entry or controller.table.clock >= DAY
+        has_something_to_read = has_news or any(map(is_hurt, controller.own_characters()))
         if has_something_to_read and controller.views.viewer.characters and not controller.table.round:
             app.key_queue.start(partial(show_week, controller))
 

@@ -8,6 +8,7 @@ from sequelae.campaign.chronicle.passage import Passage
 from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.reading import Views
+from sequelae.rules.events.campaign import SessionStarted
 from sequelae.rules.events.fights import FightEnded, FightStarted
 from sequelae.rules.events.remedies import CarePaid
 from sequelae.store.journal import Selection
@@ -30,6 +31,12 @@ class News(Value, kw_only=True):
     """What the player's characters have paid for care, their own or a friend's."""
     is_whole: bool
     """Whether the news goes back all the way to the last visit."""
+
+
+def before_last_session(views: Views) -> int:
+    """Return the id after which a newcomer's news begins: the start of the latest game session, or of the campaign."""
+    starts = views.story_entries(Selection(kinds=[SessionStarted.kind]), last=1)
+    return starts[0].id or 0 if starts else 0
 
 
 def news_since(views: Views, last_entry: int, own: Collection[int]) -> News:

@@ -29,6 +29,17 @@ from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
+def _other_figures(patient: CharacterView, ahead: Convalescence) -> Iterator[TextPart]:
+    """Yield the next step of each stable wound with its arithmetic, and why the patient may be fit on another day."""
+    for wound in patient.wounds:
+        if (healing := ahead.wounds.get(wound.number)) and wound.next_in is not None:
+            step = format_due(wound.next_step, wound.next_in) + healing.chance_text
+            yield f"  {wound_label(wound)} · {step}", "dim"
+            yield from ((f"    {line}", "aside") for line in healing.working)
+    if ahead.wounds and ahead.fit_at is not None:
+        yield "  " + _("Fit: wounds healed, all points back and conditions over."), "aside"
+
+
 class CareForm(ActionForm):
     """Sets the care plan of one or several patients, and previews their recovery."""
 
@@ -199,12 +210,10 @@ class CareForm(ActionForm):
         if patient.care.cost:
             yield from self._bill(patient, ahead, table)
         for wound in patient.wounds:
-            if (healing := ahead.wounds.get(wound.number)) and wound.next_in is not None:
-                step = format_due(wound.next_step, wound.next_in) + healing.chance_text
-                yield f"  {wound_label(wound)} · {step}", "dim"
-                yield from ((f"    {line}", "aside") for line in healing.working if self._shows_arithmetic)
-            elif wound.state == "unstable":
+            if wound.state == "unstable":
                 yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
+        if self._shows_arithmetic:
+            yield from _other_figures(patient, ahead)
 
     def preview(self) -> TextPart:
         controller = self.controller

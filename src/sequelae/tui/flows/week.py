@@ -22,7 +22,7 @@ from sequelae.campaign import (
     wound_to_remedy,
 )
 from sequelae.campaign.actions import WriteDiary
-from sequelae.campaign.chronicle import Passage, news_since
+from sequelae.campaign.chronicle import Passage, before_last_session, news_since
 from sequelae.i18n import _, ngettext
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined, rounded_duration, sentence
@@ -108,12 +108,12 @@ def _passage_text(passage: Passage) -> TextPart:
 
 
 def _changes(controller: Controller) -> Iterator[TextPart]:
-    """Yield the paragraphs that say what has changed since the player's last visit."""
+    """Yield the paragraphs that say what has changed since the player's last visit, or of late on a first visit."""
     visit = controller.last_visit
     own = [character.id for character in controller.own_characters()]
-    news = news_since(controller.views, visit.last_entry, own)
+    news = news_since(controller.views, visit.last_entry or before_last_session(controller.views), own)
     sentences = []
-    if news.seconds:
+    if news.seconds and visit.last_entry:
         sentences.append(_("Time has passed: {time}.").format(time=rounded_duration(news.seconds)))
     if news.bills:
         sentences.append(_("You have paid {money} for care.").format(money=money_text(controller.game, news.bills)))
@@ -157,6 +157,15 @@ async def _offer_remedy(patients: list[CharacterView], controller: Controller) -
     await RemedyForm(controller, patient, wound_to_remedy(controller.views, patient.id)).ask()
 
 
+def _treating_label(controller: Controller, patients: list[CharacterView]) -> str:
+    """Return the name of the step that treats one of these patients, who may include the player's own character."""
+    doctors = [character.id for character in controller.own_characters() if character.able]
+    includes_self = any(doctors == [patient.id] for patient in patients)
+    if len(patients) > 1:
+        return _("Treat someone") if includes_self else _("Treat a friend")
+    return _("Treat yourself") if includes_self else _("Treat {name}").format(name=patients[0].name)
+
+
 def _treating(controller: Controller) -> Step | None:
     """Return the step that treats someone of the party, or None if nobody can be treated now."""
     party = _party(controller)
@@ -165,8 +174,7 @@ def _treating(controller: Controller) -> Step | None:
     patients = [character for character in party if wound_to_remedy(controller.views, character.id)]
     if not patients:
         return None
-    label = _("Treat {name}").format(name=patients[0].name) if len(patients) == 1 else _("Treat a friend")
-    return Step(label, partial(_offer_remedy, patients))
+    return Step(_treating_label(controller, patients), partial(_offer_remedy, patients))
 
 
 def _steps(controller: Controller) -> dict[str, Step]:
@@ -203,10 +211,11 @@ class WeekDialog(Dialog[Step]):
         return [lines(*_state(controller, character, ahead.get(character.id))) for character in own]
 
     def _read_news(self) -> list[TextPart]:
-        """Return what has changed since the last visit. There is nothing to tell on a first visit."""
-        if not self._controller.last_visit.last_entry:
-            return []
-        return list(_changes(self._controller)) or [(_("Nothing has changed."), "dim")]
+        """Return what has changed since the last visit, or the latest part of the story on a first visit."""
+        news = list(_changes(self._controller))
+        if not news and self._controller.last_visit.last_entry:
+            return [(_("Nothing has changed."), "dim")]
+        return news
 
     def follow(self) -> None:
         """Have the week opened afresh if someone else's action has made it out of date."""
@@ -218,7 +227,8 @@ class WeekDialog(Dialog[Step]):
     def body(self) -> ComposeResult:
         parts: list[Widget] = [TextLabel(state) for state in self._states]
         if self._news:
-            parts += [Heading(_("Since your last visit")), TextLabel(lines(*self._news))]
+            heading = _("Since your last visit") if self._controller.last_visit.last_entry else _("The latest news")
+            parts += [Heading(heading), TextLabel(lines(*self._news))]
         page = Vertical(*parts)
         page.styles.height = "auto"
         yield Scroller(page)
