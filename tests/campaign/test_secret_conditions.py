@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 import sequelae
-from sequelae.campaign import Campaign, actions
+from sequelae.campaign import Campaign, actions, agenda
+from sequelae.rules.events.conditions import ConditionBegan
 from tests.support import as_player
 
 DAY = 86_400
@@ -72,6 +73,44 @@ def test_a_secret_dose_of_a_known_condition_is_not_reported(path, player):
     known = player.views.entries()
     give(path, "Rot", "--secret")
     assert player.views.entries() == known
+
+
+def seen_by(player):
+    return player.views.character("Ada"), player.views.entries(), agenda(player.views)
+
+
+def test_a_secret_dose_changes_nothing_that_players_read_until_it_is_revealed(path, player):
+    give(path, "Rot", "--penalty", 2, "--for", "2d")
+    known = seen_by(player)
+    give(path, "Rot", "--secret", "--penalty", 1, "--for", "9d")
+    assert seen_by(player) == known
+    sequelae.run(path, "condition", "reveal", "Ada", "Rot")
+    assert [(rot["label"], rot["ends_in"]) for rot in conditions(path)] == [("Rot", 9 * DAY)]
+
+
+@pytest.mark.parametrize("secret_first", [True, False])
+def test_a_stronger_secret_dose_is_felt_but_neither_shown_nor_added_to_the_known_one(path, player, secret_first):
+    known = ["--penalty", 1, "--loses", 1, "--every", "1d", "--for", "50h", "--no-recovery"]
+    secret = ["--secret", "--penalty", 3, "--loses", 3, "--every", "1d", "--for", "9d"]
+    for dose in (secret, known) if secret_first else (known, secret):
+        give(path, "Rot", *dose)
+    (began,) = [entry.event for entry in player.views.entries() if entry.event.kind == ConditionBegan.kind]
+    assert (began.penalty, began.loses, began.again) == (-1, 1, False)
+    sequelae.run(path, "advance", "2d")
+    sheet = player.views.character("Ada")
+    assert (sheet.points, sheet.penalty, [rot.ends_in for rot in sheet.conditions]) == (14, -3, [7200])
+    sequelae.run(path, "advance", "1d")
+    sheet = player.views.character("Ada")
+    assert (sheet.penalty, sheet.conditions) == (-3, [])
+
+
+def test_a_player_reads_a_condition_that_ends_in_the_middle_of_a_round(path, player):
+    sequelae.run(path, "add", "Bo", "points=20")
+    sequelae.run(path, "fight", "start")
+    sequelae.run(path, "turn")
+    give(path, "Rot", "--for", "2r", "--penalty", 1)
+    give(path, "Rot", "--for", "3r", "--penalty", 2, "--secret")
+    assert player.views.character("Ada").penalty == -2
 
 
 def test_a_dose_that_has_incubated_first_takes_points_a_whole_interval_after_its_onset(path):

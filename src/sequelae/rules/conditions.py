@@ -19,7 +19,7 @@ from sequelae.rules.events.conditions import (
 )
 from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.odds import passing
-from sequelae.rules.state import Character, Condition, Incubation
+from sequelae.rules.state import Character, Condition, Incubation, stronger
 from sequelae.value import replace
 
 
@@ -53,12 +53,13 @@ def begin(
 ) -> None:
     """Give a character a condition. If the character already has that condition, merge the new `dose` into it.
 
+    A secret dose and a known one are kept apart until the secret is revealed, so that neither shows in the other.
     `rolls` are the dice that were rolled for the condition's durations.
     """
     dose.due_at = context.now + dose.every if dose.loses else None
     dose.ends_at = None if lasts is None else context.now + lasts
     dose.ends_after = turns.over(context.game, context.world) if in_rounds else []
-    earlier = next((other for other in character.conditions if other.is_like(dose)), None)
+    earlier = next((other for other in character.conditions if other.merges_with(dose)), None)
     condition = _combined(context, character, earlier, dose) if earlier else dose
     character.conditions = [*(other for other in character.conditions if other is not earlier), condition]
     event = ConditionBegan(
@@ -76,11 +77,6 @@ def begin(
     context.record(event, character, rolls=rolls, rule=rule, secret=dose.secret)
 
 
-def _stronger(first: int, second: int) -> int:
-    """Return the modifier that is further from 0, or the harmful one if they are equally far."""
-    return max(first, second, key=lambda modifier: (abs(modifier), -modifier))
-
-
 def _end_rank(condition: Condition) -> tuple[bool, int, int]:
     """Return a key that sorts conditions by when they end."""
     if condition.overdue:
@@ -96,13 +92,12 @@ def _combined(context: RulesContext, character: Character, earlier: Condition, d
     last = max(earlier, dose, key=_end_rank)
     combined = replace(
         earlier,
-        penalty=_stronger(earlier.penalty, dose.penalty),
+        penalty=stronger(earlier.penalty, dose.penalty),
         effects={
-            key: _stronger(earlier.effects.get(key, 0), dose.effects.get(key, 0))
+            key: stronger(earlier.effects.get(key, 0), dose.effects.get(key, 0))
             for key in earlier.effects | dose.effects
         },
         no_recovery=earlier.no_recovery or dose.no_recovery,
-        secret=earlier.secret and dose.secret,
         ends_at=last.ends_at,
         ends_after=last.ends_after,
         overdue=last.overdue,
@@ -111,7 +106,7 @@ def _combined(context: RulesContext, character: Character, earlier: Condition, d
     if costly:
         combined.loses = max(condition.loses for condition in costly)
         combined.every = min(condition.every for condition in costly)
-        combined.due_at = earlier.due_at or context.now + combined.every
+        combined.due_at = earlier.due_at or dose.due_at or context.now + combined.every
         hardest = min(costly, key=lambda condition: _chance_to_resist(context.game, character, condition))
         combined.resist = hardest.resist
         combined.virulence = hardest.virulence
@@ -169,9 +164,14 @@ def end(context: RulesContext, character: Character, condition: Condition, reaso
 
 def reveal(context: RulesContext, character: Character, condition: Condition) -> None:
     """Let the players know of a secret condition. What the journal has already recorded of it stays secret."""
+    known = condition.known_dose(character.conditions)
     condition.secret = False
     incubating = any(incubation.condition is condition for incubation in character.incubations)
     context.record(ConditionRevealed(ConditionName.of(condition), incubating), character)
+    if known and not incubating:
+        combined = _combined(context, character, known, condition)
+        others = [other for other in character.conditions if other is not known and other is not condition]
+        character.conditions = [*others, combined]
 
 
 def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:
@@ -184,9 +184,9 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
     game = context.game
     before = character.points
     named = ConditionName.of(condition)
-    character.points = max(0, before - condition.loses)
+    character.points = max(0, before - condition.loss_among(character.conditions))
     condition.due_at = context.now + condition.every
-    if before:
+    if before > character.points:
         change = PointsChange(before, character.points)
         loss = ConditionTookPoints(named, before - character.points, change, condition.secret)
         context.record(loss, character, rule=_rule(condition))
@@ -206,4 +206,5 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
 
 def loss_at(character: Character, at: int) -> int:
     """Return the points that a character's conditions will take at that second."""
-    return sum(condition.loses for condition in character.conditions if condition.due_at == at)
+    due = (condition for condition in character.conditions if condition.due_at == at)
+    return sum(condition.loss_among(character.conditions) for condition in due)

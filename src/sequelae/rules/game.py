@@ -196,7 +196,7 @@ class Game(ABC, Generic[W, T]):
     def penalty(self, character: Character) -> int:
         """Return the penalty of the worst open wound, plus that of each condition."""
         worst = min((self.wound_penalty(cast(W, wound)) for wound in character.open_wounds), default=0)
-        return worst + sum(condition.penalty for condition in character.conditions)
+        return worst + sum(condition.penalty_among(character.conditions) for condition in character.conditions)
 
     def base_value(self, character: Character, key: str) -> int | None:
         """Return the value of an attribute or a skill before any effect, or None if the sheet lacks it.

@@ -255,6 +255,11 @@ class Exposure:
     dealer: Dealer | None = None
 
 
+def stronger(first: int, second: int) -> int:
+    """Return the modifier that is further from 0, or the harmful one if they are equally far."""
+    return max(first, second, key=lambda modifier: (abs(modifier), -modifier))
+
+
 @dataclass(kw_only=True)
 class Condition:
     """A lasting state that is not a wound, such as poison."""
@@ -295,6 +300,39 @@ class Condition:
     def is_like(self, other: "Condition") -> bool:
         """Return whether two conditions have the same preset and the same name."""
         return (self.key, fold(self.label)) == (other.key, fold(other.label))
+
+    def merges_with(self, other: "Condition") -> bool:
+        """Return whether two doses become one condition, which needs both to be secret or both to be known."""
+        return self.secret == other.secret and self.is_like(other)
+
+    def known_dose(self, held: list["Condition"]) -> "Condition | None":
+        """Return the dose in `held` that players know of, if this is a secret dose of the same condition."""
+        if not self.secret:
+            return None
+        return next((other for other in held if not other.secret and other.is_like(self)), None)
+
+    def penalty_among(self, held: list["Condition"]) -> int:
+        """Return the penalty that this dose adds. A secret dose adds only what makes a known one as strong as it."""
+        known = self.known_dose(held)
+        return stronger(known.penalty, self.penalty) - known.penalty if known else self.penalty
+
+    def effects_among(self, held: list["Condition"]) -> dict[str, int]:
+        """Return the effects that this dose adds, on the same terms as `penalty_among`."""
+        known = self.known_dose(held)
+        if known is None:
+            return self.effects
+        added = {
+            key: stronger(known.effects.get(key, 0), modifier) - known.effects.get(key, 0)
+            for key, modifier in self.effects.items()
+        }
+        return {key: modifier for key, modifier in added.items() if modifier}
+
+    def loss_among(self, held: list["Condition"]) -> int:
+        """Return the points that this dose takes each time, less what a known dose takes in the same interval."""
+        known = self.known_dose(held)
+        if known is None or not known.loses:
+            return self.loses
+        return max(0, self.loses - known.loses * self.every // known.every)
 
 
 @dataclass(kw_only=True)
@@ -421,7 +459,7 @@ class Character:
         return {
             "sequelae": [sequela.effects for sequela in sequelae if not sequela.sound_prosthesis],
             "prostheses": [fitted.effects for sequela in sequelae if (fitted := sequela.sound_prosthesis)],
-            "conditions": [condition.effects for condition in self.conditions],
+            "conditions": [condition.effects_among(self.conditions) for condition in self.conditions],
             "wounds": [wound.changes() for wound in self.wounds if wound.state != "healed"],
         }
 
@@ -478,7 +516,7 @@ NOTE_HEADING_LENGTH = 60
 
 @dataclass(kw_only=True)
 class KeptNote:
-    """A note that has a title or a date, and so is kept where it can be found and edited."""
+    """A note as it now stands, kept where it can be found and edited."""
 
     id: int
     title: str

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import cast
 
+import msgspec
 from pydantic import JsonValue
 
 from sequelae.errors import Refused
@@ -47,13 +48,15 @@ def _without_secret_conditions(row: JsonObject) -> JsonObject:
     if "conditions" not in row:
         return row
     conditions: list[JsonValue] = []
-    for condition in _objects(row["conditions"]):
-        if not condition["secret"]:
-            conditions.append(condition)
-        elif condition["penalty"] or condition["effects"]:
-            felt = {key: condition[key] for key in ("secret", "penalty", "effects")}
+    held = msgspec.convert(row["conditions"], list[Condition])
+    for condition, stored in zip(held, _objects(row["conditions"]), strict=True):
+        penalty = condition.penalty_among(held)
+        effects = condition.effects_among(held)
+        if not condition.secret:
+            conditions.append(stored)
+        elif penalty or effects:
             # Every field is given, or a player's next action would see a change here, and save the nameless copy.
-            conditions.append(asdict(Condition(since=0)) | felt)
+            conditions.append(asdict(Condition(since=0, secret=True, penalty=penalty, effects=effects)))
     incubations: list[JsonValue] = [
         incubation
         for incubation in _objects(row["incubations"])

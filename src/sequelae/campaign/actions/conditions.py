@@ -105,7 +105,7 @@ class AddCondition(Action):
             secret=bool(SECRET_CONDITION.value_in(raw)),
             virulence=_VIRULENCE.value_in(raw) or 0,
         )
-        others = sum(not other.is_like(condition) for other in character.conditions)
+        others = sum(not other.merges_with(condition) for other in character.conditions)
         if others + len(character.incubations) >= limits.CONDITIONS:
             raise Refused(_("A character has at most {limit} conditions.").format(limit=limits.CONDITIONS))
         rolls = [roll for duration in (lasts, every, onset) if duration for roll in duration.rolls]
