@@ -503,6 +503,13 @@ def change_a_complication(table):
 
 
 @move
+def make_a_complication_grave(table):
+    patient = table.newcomer()
+    number = give_wound(table, patient, "--stable")
+    table.run("complication", "set", ref(patient), number, table.pick(table.game.tables.complications), "--grave")
+
+
+@move
 def heal_under_care(table):
     patient = table.newcomer()
     number = give_wound(table, patient, "--stable")
@@ -711,6 +718,16 @@ def plan_a_week(table):
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(table.pick(proposals))
     table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
+def carry_out_requests_in_a_downtime(table):
+    character = table.add(table.name("Éloïse"))
+    give_wound(table, character, "--stable")
+    plan = actions.SetCare(character.id, place=table.pick(table.game.tables.places))
+    with table.as_player([character.id]) as player:
+        request = Requests(player).propose(plan)
+    table.campaign.perform(actions.Downtime("1d", [plan], through=True, requests=[(request.id, 0)]))
 
 
 @move
