@@ -60,6 +60,15 @@ def test_a_secret_note_joins_the_recap_once_it_is_made_public(silicium):
     assert "Zanzibar" not in told_to_players(silicium)
 
 
+def test_a_note_with_neither_title_nor_date_can_be_edited(silicium):
+    play(silicium, actions.StartSession())
+    run(silicium, "note", "Zanzibar")
+    (note,) = run(silicium, "notes")
+    run(silicium, "notes", "edit", str(note["id"]), "--text", "Timbuktu")
+    assert "Timbuktu" in str(run(silicium, "report", "--session", "1"))
+    assert "Zanzibar" not in told_to_players(silicium)
+
+
 def test_an_edit_does_not_overwrite_someone_elses(silicium):
     play(silicium, actions.WriteNote("First", title="Plot"))
     play(silicium, actions.EditNote(1, {"text": "Second"}))

@@ -16,7 +16,7 @@ def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, ver
         assert (campaign.game.id, campaign.check(), len(campaign.views.sessions())) == (game, [], 4)
         assert campaign.views.table(1).clock < campaign.views.table().clock
         note = campaign.perform(actions.WriteNote("Its rows are already as this release writes them."))
-        changed = "SELECT key FROM changes, json_each(after) WHERE action_id = ?"
+        changed = "SELECT key FROM changes, json_each(after) WHERE action_id = ? AND table_name != 'kept_notes'"
         # Before format 3, a fight did not say who has the turn.
         assert sql(campaign.path, changed, note.action_id) == ([("turns",)] if version < 3 else [])
         campaign.perform(actions.Advance("30d", risks=None))

@@ -18,14 +18,19 @@
     edit Ana XP=
 """
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from sequelae.campaign import Campaign, actions
 from sequelae.campaign.journal.filters import Filter
+from sequelae.rules.events.characters import Arrived
 from tests.exchange.sheets import character
 from tests.store.formats.make import kept
 
 NOTE = 8
+ARRIVAL = 13
 
 
 @pytest.fixture
@@ -74,4 +79,25 @@ def test_striking_out_an_old_action_changes_nobodys_possessions(purses):
     assert wealth(purses, "Cy") == (60, 0, {})
     ana = character(purses, "Ana")
     assert (ana.items, "ammo" in ana.weapons[0].options) == ([], False)
+    assert purses.check() == []
+
+
+def test_striking_out_plays_an_old_arrival_again(purses):
+    before = character(purses, "Cy")
+    purses.perform(actions.StrikeOut(NOTE))
+    with closing(sqlite3.connect(purses.path)) as connection:
+        query = "SELECT kind FROM events WHERE action_id = ? AND replayed_by IS NOT NULL"
+        replayed = connection.execute(query, [ARRIVAL]).fetchall()
+    assert (Arrived.kind,) in replayed
+    after = character(purses, "Cy")
+    assert (after.id, after.money, after.armour) == (before.id, 60, before.armour)
+    assert len(after.armour) == 1
+
+
+def test_an_old_note_can_be_edited_and_the_edit_survives_a_striking_out(purses):
+    (note,) = purses.views.notes()
+    purses.perform(actions.EditNote(note.id, {"text": "reworded"}))
+    purses.perform(actions.StrikeOut(NOTE + 1))
+    assert [note.text for note in purses.views.notes()] == ["reworded"]
+    assert not purses.views.for_players().journal(search="first")
     assert purses.check() == []

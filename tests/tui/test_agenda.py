@@ -1,5 +1,7 @@
 """The agenda, and notes in the Archive."""
 
+import pytest
+
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY
 from tests.support import play
@@ -17,8 +19,9 @@ async def test_the_gm_waits_for_a_line_of_the_agenda_or_for_a_typed_date(siliciu
         assert silicium.views.table().clock == 19 * DAY
 
 
-async def test_a_note_is_read_edited_and_removed_in_the_archive(silicium):
-    play(silicium, actions.WriteNote("Fog all year", title="Docks"))
+@pytest.mark.parametrize("title", ["Docks", ""])
+async def test_a_note_is_read_edited_and_removed_in_the_archive(silicium, title):
+    play(silicium, actions.WriteNote("Fog all year", title=title))
     async with playing(silicium) as gm:
         await gm.press("j", "right", "right")
         await gm.page.reader.wait_for_pane()

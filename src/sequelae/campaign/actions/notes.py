@@ -1,4 +1,4 @@
-"""Notes in the journal. A note that has a title or a date is also kept, so that it can be found and edited."""
+"""Notes in the journal. Each note is also kept, so that it can be found and edited."""
 
 from copy import copy
 from typing import Annotated
@@ -61,14 +61,11 @@ class WriteNote(Action):
         title = TITLE.require(self.title)
         wait = _time_until_due(context, self.due)
         due_at = context.now + wait.seconds if wait else None
-        note = None
-        if title or due_at is not None:
-            if context.loader.note_count() >= limits.KEPT_NOTES:
-                message = _("A campaign keeps at most {limit} notes that have a title or a date.")
-                raise Refused(message.format(limit=limits.KEPT_NOTES), field=TITLE.key)
-            note = context.new_id("kept_notes")
-            kept = KeptNote(id=note, title=title, text=text, secret=self.secret, written_at=context.now, due_at=due_at)
-            context.world.kept_notes.append(kept)
+        if context.loader.note_count() >= limits.KEPT_NOTES:
+            raise Refused(_("A campaign keeps at most {limit} notes.").format(limit=limits.KEPT_NOTES), field=NOTE.key)
+        note = context.new_id("kept_notes")
+        kept = KeptNote(id=note, title=title, text=text, secret=self.secret, written_at=context.now, due_at=due_at)
+        context.world.kept_notes.append(kept)
         context.record(NoteWritten(text, title, note, due_at), rolls=wait.rolls if wait else (), secret=self.secret)
 
 

@@ -1,4 +1,4 @@
-"""The agenda, and the commands that list, change and remove the notes that have a title or a date."""
+"""The agenda, and the commands that list, change and remove the notes."""
 
 from typing import Annotated
 
@@ -65,15 +65,15 @@ def _headline(views: Views, note: KeptNote) -> str:
     return joined(f"{note.id}. {note.heading}", due, _("GM only") if note.secret else "")
 
 
-notes = topic.group("notes", N_("List, read, change or remove the notes that have a title or a date."))
+notes = topic.group("notes", N_("List, read, change or remove the notes."))
 
 
-@notes.command("list", N_("List the notes that have a title or a date."), rolls=False)
+@notes.command("list", N_("List the notes."), rolls=False)
 def list_notes(call: Call, players: _Players = False) -> Reply:
     views = _views(call, players=players)
     found = views.notes()
     lines = [Line(_headline(views, note)) for note in found]
-    return Reply([_note_json(note) for note in found], lines or [Line(_("No note has a title or a date."))])
+    return Reply([_note_json(note) for note in found], lines or [Line(_("There are no notes."))])
 
 
 @notes.command("show", N_("Read a note."), rolls=False)

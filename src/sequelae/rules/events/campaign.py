@@ -94,7 +94,7 @@ class NoteWritten(Event):
     text: Public[str]
     title: Public[str] = ""
     note: Public[int | None] = None
-    """The id under which the note is kept, if it has a title or a date."""
+    """The id under which the note is kept."""
     due_at: Public[int | None] = None
 
     def describe(self, game: Game) -> Wording:

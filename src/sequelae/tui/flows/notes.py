@@ -1,4 +1,4 @@
-"""Changing and removing a note that has a title or a date."""
+"""Changing and removing a note."""
 
 from sequelae.campaign.actions import NOTE_FIELDS, EditNote, RemoveNote, shown_values
 from sequelae.i18n import _

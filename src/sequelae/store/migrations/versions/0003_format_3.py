@@ -7,6 +7,7 @@ from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
 )
+from sequelae.store.migrations.format_3.old_notes import keep_old_notes
 from sequelae.store.migrations.format_3.possessions import add_possessions
 from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
 from sequelae.store.migrations.format_3.weeks import add_the_weeks_between_sessions
@@ -29,4 +30,5 @@ def upgrade() -> None:
     keep_lost_points()
     add_possessions()
     add_the_weeks_between_sessions()
+    keep_old_notes()
     add_the_facts_of_the_chronicle()
