@@ -59,14 +59,15 @@ class WriteNote(Action):
     def apply(self, context: CampaignContext) -> None:
         text = NOTE.require(self.text)
         title = TITLE.require(self.title)
+        secret = bool(_SECRET.parse(self.secret))
         wait = _time_until_due(context, self.due)
         due_at = context.now + wait.seconds if wait else None
         if context.loader.note_count() >= limits.KEPT_NOTES:
             raise Refused(_("A campaign keeps at most {limit} notes.").format(limit=limits.KEPT_NOTES), field=NOTE.key)
         note = context.new_id("kept_notes")
-        kept = KeptNote(id=note, title=title, text=text, secret=self.secret, written_at=context.now, due_at=due_at)
+        kept = KeptNote(id=note, title=title, text=text, secret=secret, written_at=context.now, due_at=due_at)
         context.world.kept_notes.append(kept)
-        context.record(NoteWritten(text, title, note, due_at), rolls=wait.rolls if wait else (), secret=self.secret)
+        context.record(NoteWritten(text, title, note, due_at), rolls=wait.rolls if wait else (), secret=secret)
 
 
 class EditNote(Edit):
