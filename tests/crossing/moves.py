@@ -724,7 +724,7 @@ def plan_a_week(table):
 def carry_out_requests_in_a_downtime(table):
     character = table.add(table.name("Éloïse"))
     give_wound(table, character, "--stable")
-    plan = actions.SetCare(character.id, place=table.pick(table.game.tables.places))
+    plan = actions.SetCare(character.id, table.game.default_care().level)
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(plan)
     table.campaign.perform(actions.Downtime("1d", [plan], through=True, requests=[(request.id, 0)]))
