@@ -3,7 +3,19 @@
 import pytest
 
 import sequelae
-from sequelae.campaign import Campaign, CareDraft, Requests, TimeDraft, actions, folded, growth
+from sequelae.campaign import (
+    Campaign,
+    CareDraft,
+    Requests,
+    TimeDraft,
+    actions,
+    convalescences,
+    danger_of,
+    folded,
+    growth,
+    place_forecasts,
+    risk_text,
+)
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY
 from tests.support import as_player, play, wound
@@ -140,3 +152,48 @@ def test_a_game_file_declares_places(tmp_path):
     file.write_text('[places]\ntemple = { level = "praying" }\n')
     with pytest.raises(Refused, match=r"places\.temple\.level"):
         sequelae.run(tmp_path / "other.sequelae", "new", "--rules", file)
+
+
+def test_the_forecast_counts_an_offered_remedy(ward):
+    """Noor cannot fail, so the forecast with her offer is the forecast once she has treated the wound."""
+    play(ward, actions.SetCare("Éloïse", place="hospital"))
+    patient = ward.views.character("Éloïse").id
+    untreated = convalescences(ward.views, [patient])[patient]
+    ask(ward, "Noor", actions.TreatComplication("Éloïse", "Noor"))
+    draft = CareDraft(ward, suggests=False)
+    offered = convalescences(draft.views, [patient], draft.offers)[patient]
+    places = [forecast.ahead.fit_at for forecast in place_forecasts(draft.views, patient, draft.offers)]
+    play(ward, actions.TreatComplication("Éloïse", "Noor"), "remedy=10")
+    cured = convalescences(ward.views, [patient])[patient]
+    assert (offered.fit_at, offered.bill) == (cured.fit_at, cured.bill)
+    assert offered.fit_at < untreated.fit_at
+    assert places == [forecast.ahead.fit_at for forecast in place_forecasts(ward.views, patient)]
+
+
+def test_the_row_of_the_chosen_place_has_the_gms_cost_and_skill(ward):
+    draft = CareDraft(ward)
+    patient = ward.views.character("Éloïse").id
+    draft.add(actions.SetCare(patient, place="hospital", cost=7, options={"skill": 150}, treat=True))
+    row = next(forecast for forecast in place_forecasts(draft.views, patient) if forecast.present)
+    assert (row.plan.cost, row.plan.options["skill"]) == (7, 150)
+    assert row.ahead.bill == 7 * (row.ahead.fit_at // DAY)
+    assert row.ahead == convalescences(draft.views, [patient])[patient]
+
+
+@pytest.mark.parametrize(
+    ("figures", "can_kill"),
+    [
+        ({"loses": 2, "lasts": "5d", "no_recovery": True}, False),
+        ({"loses": 1, "lasts": "60d"}, False),  # Rest gives back what it takes.
+        ({"loses": 10, "lasts": "5d", "no_recovery": True}, True),
+    ],
+)
+def test_a_disease_has_a_risk_only_if_it_can_take_every_point(fer, figures, can_kill):
+    """Konrad has 50 points."""
+    play(fer, actions.AddCharacter("Konrad", {"points": 50, "re": 9, "sa": 9}))
+    play(fer, actions.SetCare("Konrad", "rest"))
+    play(fer, actions.AddCondition("Konrad", "Marsh ague", {"every": "1d", "resist": "sa"} | figures))
+    found = danger_of(fer.views, "Konrad", wait=True).untreated
+    assert (risk_text(found) != "0 %") == can_kill
+    patient = fer.views.character("Konrad").id
+    assert "at the latest" in convalescences(fer.views, [patient])[patient].fit_text

@@ -258,3 +258,21 @@ async def test_warnings_that_do_not_fit_are_shown_by_page_down(street):
         assert "and 1 more note" not in shown
         await gm.press("pagedown")
         assert "and 1 more note" in await gm.text()
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_no_state_or_care_is_cut_on_the_smallest_screen(street, language):
+    for name, place in (("Éloïse", "street-clinic"), ("Bastien", "private-clinic"), ("Noor", "hospital")):
+        wound(street, name, 6, state="stable")
+        play(street, actions.SetCare(name, place=place, treat=True))
+    play(street, actions.AddCharacter("Maximilien", {"endurance": 3, "points": 12}))
+    i18n.set_language(language)
+    async with playing(street) as gm:
+        await gm.press("D")
+        await gm.assert_dialog_fits()
+        shown = await gm.text()
+        for name in ("Éloïse", "Bastien", "Noor"):
+            patient = street.views.character(name)
+            place = patient.care_text.split(" · ")[0]
+            row = re.search(rf"{name} +(\d+/\d+ )?{patient.state} +{place}.*", shown)
+            assert "…" not in row[0]

@@ -32,7 +32,7 @@ from sequelae.campaign.views import sheet_json
 from sequelae.campaign.views.action_inputs import form_fields, suggestions
 from sequelae.campaign.views.agenda import AgendaItem, agenda
 from sequelae.campaign.views.attack_preview import WeaponChance, ammunition_notice, attack_preview, weapon_chances
-from sequelae.campaign.views.care_plans import CareForecast, care_forecast, place_forecasts
+from sequelae.campaign.views.care_plans import CareForecast, care_forecast, fit_day_text, place_forecasts
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,

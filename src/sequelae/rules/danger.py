@@ -68,6 +68,22 @@ def _has_deadly_condition(game: Game, character: Character) -> bool:
     return game.dies_without_points and any(condition.loses for condition in character.present_and_coming_conditions)
 
 
+def _outlasts_conditions(patient: Character, now: int) -> bool:
+    """Return whether the patient has more points than their conditions can take, even if they regain none."""
+    most = 0
+    for condition in patient.conditions:
+        if condition.loses:
+            if condition.ends_at is None:
+                return False
+            most += condition.loses * len(range(condition.due_at or now, condition.ends_at + 1, condition.every))
+    for caught in patient.incubations:
+        if caught.condition.loses:
+            if caught.lasts is None:
+                return False
+            most += caught.condition.loses * (caught.lasts // caught.condition.every)
+    return most < patient.points
+
+
 def _copy_for_simulation(character: Character) -> Character:
     """Return a copy that a simulation can change. Secrets are left out, so the GM and a player get the same figure."""
     return replace(
@@ -221,7 +237,21 @@ class Sample:
         while not self.done:
             self.work()
 
+    def _play_the_worst(self) -> Iterator[None]:
+        """Play once with no condition ever resisted. If the patient lives, no dice can kill them, and that is all."""
+        context, patient = self._scenario.scene()
+        for condition in (*patient.conditions, *(caught.condition for caught in patient.incubations)):
+            condition.resist = ""
+        yield from self._play(context, patient)
+        self._steps_taken = 0
+        if not patient.dead:
+            self.plays = 1
+            self.diceless = True
+            self.done = True
+
     def _play_all(self) -> Iterator[None]:
+        if not can_be_helped(self._scenario.patient):
+            yield from self._play_the_worst()
         while not self.done:
             context, patient = self._scenario.scene(self.plays)
             yield from self._play(context, patient)
@@ -283,7 +313,7 @@ def _without_simulation(scenario: _Scenario, _clock: int) -> tuple[Mortality, bo
     if scenario.late_until:
         return Mortality(death=None), False
     context, patient = scenario.scene()
-    if not in_danger(game, patient):
+    if not in_danger(game, patient) or (not can_be_helped(patient) and _outlasts_conditions(patient, context.now)):
         return Mortality(death=0.0), True
     unstable = game.wounds(patient, "unstable")
     odds = game.odds

@@ -18,7 +18,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import TestRule
 from sequelae.rules.game import total
 from sequelae.rules.odds import HealingChances, Odds, Recovery, outcomes, supposing
-from sequelae.rules.state import Character, Wound
+from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.timers import next_remedy_at, turns_grave_at
 from sequelae.value import replace
 
@@ -39,6 +39,18 @@ class Attempt(NamedTuple):
 
     cures: float
     botches: float
+
+
+class Offer(NamedTuple):
+    """One attempt at a remedy that somebody is about to make, before any time passes."""
+
+    patient: int
+    wound: int
+    medic: Medic
+    """Who makes the attempt, without the hygiene and equipment of the patient's place of care."""
+    supplier: int | None
+    """The id of whoever has the supply, or None if no supply is used."""
+    supply: str
 
 
 class _Stage(NamedTuple):
@@ -174,12 +186,23 @@ def _once_cured(stages: tuple[_Stage, ...], stage: int) -> list[tuple[int, float
     return [(state.due, chance) for state, chance in _endings(terms, _State(0, stage, _CURED, 0, 0)).items()]
 
 
+def _endings_after(terms: _Terms, start: _State, offered: Attempt) -> Iterator[tuple[_State, float]]:
+    """Yield the endings and their chances, when an attempt with the `offered` chances comes before all else."""
+    if offered.cures:
+        yield _changed(terms, start, 0, _CURED), offered.cures
+    failures = ((_changed(terms, start, 0, _GRAVE), offered.botches), (start, 1 - offered.cures - offered.botches))
+    for failed, share in failures:
+        if share > 0:
+            for state, reached in _endings(terms, failed).items():
+                yield state, share * reached
+
+
 @lru_cache(maxsize=512)
-def _follow(terms: _Terms, start: _State, heals: float) -> Recovery:
+def _follow(terms: _Terms, start: _State, heals: float, offered: Attempt) -> Recovery:
     """Return the times of healing and the chance of a sequela, for a wound that has this chance to heal at all."""
     chances: dict[int, float] = defaultdict(float)
     sequela = 0.0
-    for state, reached in _endings(terms, start).items():
+    for state, reached in _endings_after(terms, start, offered):
         if state.stage < 0:
             chances[state.due] += reached
             sequela += reached * state.risk / 100
@@ -264,10 +287,28 @@ def _stage(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
     return _Stage(period, odds.healing_chances(context, patient, wound), bare, supplied)
 
 
-def recovery(context: RulesContext, patient: Character, wound: Wound, *, cured_at: int | None = None) -> Recovery:
+def _offered_attempt(context: RulesContext, patient: Character, wound: Wound, offer: Offer | None) -> Attempt:
+    """Return the chances of an offered remedy at the patient's place of care. With no offer, both are 0."""
+    if offer is None:
+        return Attempt(0.0, 0.0)
+    medic = remedies.at_the_bedside(patient, offer.medic)
+    chance = total(remedies.terms(context, wound, medic, with_supply=offer.supplier is not None))
+    return attempt(context, wound, chance)
+
+
+def _takes_the_plans_supply(patient: Character, offer: Offer) -> bool:
+    """Return whether an offered remedy uses up one of the items on which the doctor in charge relies."""
+    same_holder = offer.supplier is not None and offer.supplier in (patient.id, patient.care.helper)
+    return same_holder and offer.supply.casefold() == patient.care.supply.casefold()
+
+
+def recovery(
+    context: RulesContext, patient: Character, wound: Wound, *, cured_at: int | None = None, offer: Offer | None = None
+) -> Recovery:
     """Return the future of a stable wound under the patient's care, with its remedies and its neglect.
 
-    `cured_at` supposes that a remedy succeeds at that time, if the complication is still there.
+    `cured_at` supposes that a remedy succeeds at that time, if the complication is still there. `offer` is an
+    attempt that is made now, after which the doctor in charge must wait for their own.
     """
     game = context.game
     now = context.now
@@ -277,11 +318,16 @@ def recovery(context: RulesContext, patient: Character, wound: Wound, *, cured_a
     unchanged = game.odds.recovery(context, patient, wound)
     first = _first_attempt(context, patient, wound)
     neglected_at = turns_grave_at(game, patient, wound, now)
-    if not unchanged.heals or not wound.complication or (first, neglected_at, cured_at) == (None, None, None):
+    nothing_happens = (first, neglected_at, cured_at, offer) == (None, None, None, None)
+    if not unchanged.heals or not wound.complication or nothing_happens:
         return unchanged
     rules = game.tables.afflictions
+    if offer and first is not None:
+        first = max(first, now + rules.retry_days * DAY)
     ladder, index = game.odds.stages(wound)
     supplied, exact = (0, True) if first is None else _supplied_attempts(context, patient, wound, first)
+    if offer and supplied and _takes_the_plans_supply(patient, offer):
+        supplied -= 1
     terms = _Terms(
         stages=tuple(_stage(context, game.odds, patient, stage, treated=first is not None) for stage in ladder),
         slowdowns=(1, rules.slowdown, max(rules.slowdown, rules.grave_slowdown)),
@@ -293,7 +339,7 @@ def recovery(context: RulesContext, patient: Character, wound: Wound, *, cured_a
         cured_at=_NEVER if cured_at is None else cured_at - now,
     )
     start = _State(left, index, _GRAVE if wound.complication_grave else _PLAIN, wound.risk or 0, 0)
-    found = _follow(terms, start, unchanged.heals)
+    found = _follow(terms, start, unchanged.heals, _offered_attempt(context, patient, wound, offer))
     # Some wounds leave a sequela whatever becomes of their complication.
     anyway = game.odds.recovery(context, patient, replace(wound, complication=None)).sequela or 0.0
     sequela = max(anyway, found.sequela or 0.0) if game.tables.sequelae else anyway

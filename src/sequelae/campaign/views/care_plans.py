@@ -1,5 +1,7 @@
 """Care plans and places of care, compared by their likely day, their risk and their likely bill."""
 
+from collections.abc import Sequence
+
 from sequelae.campaign.actions import SetCare
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -10,6 +12,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.care import payer_of
 from sequelae.rules.clock import format_day
+from sequelae.rules.game import Game
+from sequelae.rules.recoveries import Offer
 from sequelae.rules.state import Care, Character
 from sequelae.rules.wording.descriptions import money_text, place_name
 from sequelae.value import Value
@@ -19,7 +23,7 @@ class CareForecast(Value, kw_only=True):
     """What would come of one care plan."""
 
     action: SetCare
-    """The action that sets the plan."""
+    """The action that sets the plan. At the place where the patient stays, it has the place's own terms."""
     plan: Care
     label: str
     """The name of the place, or else of the level of care."""
@@ -35,11 +39,20 @@ class CareForecast(Value, kw_only=True):
     bill_text: str
 
 
-def _forecast(context: CampaignContext, patient: Character, action: SetCare) -> CareForecast:
+def fit_day_text(game: Game, ahead: Convalescence) -> str:
+    """Return the likely day of recovery for a table. A day that is only the latest one is marked `≤`."""
+    if ahead.fit_at is None:
+        return NO_FIGURE
+    day = format_day(ahead.fit_at, game.calendar)
+    return f"≤ {day}" if ahead.at_latest else day
+
+
+def _forecast(
+    context: CampaignContext, patient: Character, action: SetCare, plan: Care, offers: Sequence[Offer] = ()
+) -> CareForecast:
     game = context.game
-    plan = action.plan(context)
     supposed, supposed_patient = under(context, patient, plan)
-    ahead = convalescence_in(supposed, supposed_patient, context.viewer)
+    ahead = convalescence_in(supposed, supposed_patient, context.viewer, offers)
     payer = payer_of(supposed.world, supposed_patient)
     debt = None
     if ahead.bill is not None and context.viewer.owns(payer):
@@ -51,7 +64,7 @@ def _forecast(context: CampaignContext, patient: Character, action: SetCare) -> 
         present=plan.place == patient.care.place if plan.place else plan == patient.care,
         ahead=ahead,
         debt=debt,
-        day_text=NO_FIGURE if ahead.fit_at is None else format_day(ahead.fit_at, game.calendar),
+        day_text=fit_day_text(game, ahead),
         cost_text=money_text(game, plan.cost),
         bill_text=NO_FIGURE if ahead.bill is None else money_text(game, ahead.bill),
     )
@@ -60,14 +73,15 @@ def _forecast(context: CampaignContext, patient: Character, action: SetCare) -> 
 def care_forecast(views: Views, action: SetCare) -> CareForecast:
     """Return what would come of the plan that an action sets. Refuse a plan that the game forbids."""
     with views.now() as context:
-        return _forecast(context, own_patient(context, action.character), action)
+        return _forecast(context, own_patient(context, action.character), action, action.plan(context))
 
 
-def place_forecasts(views: Views, ref: Ref) -> list[CareForecast]:
+def place_forecasts(views: Views, ref: Ref, offers: Sequence[Offer] = ()) -> list[CareForecast]:
     """Return what would come of a stay at each place of care, where the place's own doctor treats complications.
 
     The payer and the supply are those of the present plan. A place that the rules forbid is left out.
-    Where the patient already stays, the doctor treats complications only if the present plan says so.
+    Where the patient already stays, the forecast is that of the present plan, with its own cost and doctor.
+    The `offers` are tried first, wherever the patient is.
     """
     with views.now() as context:
         patient = own_patient(context, ref)
@@ -87,7 +101,8 @@ def place_forecasts(views: Views, ref: Ref) -> list[CareForecast]:
                 using=patient.care.supply if treats else "",
             )
             try:
-                found.append(_forecast(context, patient, action))
+                plan = patient.care if patient.care.place == key else action.plan(context)
+                found.append(_forecast(context, patient, action, plan, offers))
             except Refused:
                 continue
         return found

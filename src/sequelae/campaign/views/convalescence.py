@@ -1,6 +1,7 @@
 """A whole character's recovery: how far along it is, the likely day when they are fit, and what to do next."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 from sequelae.campaign.access.viewer import GM, Viewer
@@ -23,6 +24,7 @@ from sequelae.rules.events.characters import condition_of
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game, total
 from sequelae.rules.odds import Recovery, passing, supposing
+from sequelae.rules.recoveries import Offer
 from sequelae.rules.recoveries import recovery as recovery_of
 from sequelae.rules.state import Care, Character, Wound
 from sequelae.rules.vocabulary import skill_label
@@ -56,6 +58,8 @@ class Convalescence(Value, kw_only=True):
     fit_at: int | None
     """The time by which the character has a 50 % chance of being fit. None if that is unknown or never happens."""
     fit_in: int | None
+    at_latest: bool
+    """Whether `fit_at` supposes that a condition runs to its end, although it may be resisted sooner."""
     fit_text: str
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
@@ -93,9 +97,13 @@ def own_patient(context: CampaignContext, ref: Ref) -> Character:
     return patient
 
 
-def recoveries_of(context: RulesContext, patient: Character) -> dict[int, Recovery]:
-    """Return the future of each stable wound, by the wound's number."""
-    return {wound.number: recovery_of(context, patient, wound) for wound in context.game.wounds(patient, "stable")}
+def recoveries_of(context: RulesContext, patient: Character, offers: Sequence[Offer] = ()) -> dict[int, Recovery]:
+    """Return the future of each stable wound, by the wound's number, if these offered remedies are tried first."""
+    offered = {offer.wound: offer for offer in offers if offer.patient == patient.id}
+    return {
+        wound.number: recovery_of(context, patient, wound, offer=offered.get(wound.number))
+        for wound in context.game.wounds(patient, "stable")
+    }
 
 
 def _recoveries(context: RulesContext, patient: Character) -> list[Recovery]:
@@ -250,16 +258,18 @@ def _healing_step(context: RulesContext, patient: Character, wound: Wound, *, se
     return HealingStep(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
 
 
-def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) -> Convalescence:
-    """Return the forecast of a patient's recovery, as this viewer may know it."""
+def convalescence_in(
+    context: RulesContext, patient: Character, viewer: Viewer, offers: Sequence[Offer] = ()
+) -> Convalescence:
+    """Return the forecast of a patient's recovery, as this viewer may know it, if the `offers` are tried first."""
     game = context.game
     doctor = aid.helper_of(context, patient.care)
     unseen = patient.care.helper is not None and doctor is None
     secret = is_secret(context, patient.care, viewer)
     real = patient
     context, patient = as_known(context, patient, viewer)
-    recoveries = [] if unseen else _recoveries(context, patient)
-    fit_at, fit_text, discharged_at, fatal = (
+    recoveries = [] if unseen else list(recoveries_of(context, patient, offers).values())
+    fit_at, fit_text, discharged_at, fatal, at_latest = (
         Fitness(None, _("Under care")) if unseen else likely_fit(context, patient, recoveries)
     )
     onsets = [wound.taken_at for wound in patient.open_wounds] + [
@@ -279,6 +289,7 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
         progress=progress,
         fit_at=fit_at,
         fit_in=None if fit_at is None else fit_at - context.now,
+        at_latest=at_latest,
         fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
         kills=1.0 if fatal else _kills(recoveries),
         exact=all(recovery.exact for recovery in recoveries),
@@ -292,12 +303,12 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
     )
 
 
-def convalescences(views: Views, wanted: list[int]) -> dict[int, Convalescence]:
+def convalescences(views: Views, wanted: list[int], offers: Sequence[Offer] = ()) -> dict[int, Convalescence]:
     """Return a forecast, by id, for each wanted character who is alive, in play and owned by the viewer."""
     with views.now() as context:
         found = filter(None, map(context.world.characters.get, wanted))
         return {
-            patient.id: convalescence_in(context, patient, views.viewer)
+            patient.id: convalescence_in(context, patient, views.viewer, offers)
             for patient in found
             if patient.active and views.viewer.owns(patient)
         }

@@ -25,6 +25,8 @@ class Fitness(NamedTuple):
     """When the care plan is likely to end. A condition that costs no points does not prolong it."""
     fatal: bool = False
     """Whether the patient is sure to die of their conditions."""
+    at_latest: bool = False
+    """Whether `at` supposes that a condition runs to its end, although the patient may resist it sooner."""
 
 
 def _all_healed_in(recoveries: list[Recovery]) -> int | None:
@@ -114,11 +116,15 @@ def _well_at(
     return _well_at(context, patient, healed_at, [*ailing, coming[0]], coming[1:])
 
 
-def _in_words(context: RulesContext, at: int, *, sure: bool) -> str:
+def _in_words(context: RulesContext, at: int, *, sure: bool, at_latest: bool) -> str:
     now = context.now
     if at == now:
         return _("Fit")
-    if at - now < DAY:
+    if at_latest and at - now < DAY:
+        form = _("Likely fit in {time} at the latest")
+    elif at_latest:
+        form = _("Likely fit by {day} at the latest, in {time}")
+    elif at - now < DAY:
         form = _("Fit in {time}") if sure else _("Likely fit in {time}")
     else:
         form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
@@ -156,7 +162,9 @@ def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recov
     ends = [condition.ends_at or now for condition in conditions]
     at = max(now + healed_in, back_at, patient.wakes_at or now, *ends)
     sure = all(recovery.exact and recovery.healed_by(at - now) == 1 for recovery in recoveries)
-    return Fitness(at, _in_words(context, at, sure=sure and not _lost_by(conditions, at)), well_at)
+    at_latest = any(condition.resist and condition.loses for condition in conditions)
+    words = _in_words(context, at, sure=sure and not _lost_by(conditions, at), at_latest=at_latest)
+    return Fitness(at, words, well_at, at_latest=at_latest)
 
 
 def _is_fatal(context: RulesContext, patient: Character, conditions: list[Condition]) -> bool:

@@ -14,6 +14,7 @@ from sequelae.i18n import _
 from sequelae.rules import notes
 from sequelae.rules.clock import DAY
 from sequelae.rules.dice import Answers
+from sequelae.rules.recoveries import Offer
 from sequelae.rules.state import Care, KeptNote
 from sequelae.value import Value
 
@@ -47,6 +48,7 @@ class CareDraft:
 
     For each patient, a plan that the GM has chosen comes before one that a player has asked for, and that comes before
     a suggested one. The draft's views show the plans, but not the remedies, whose dice are not rolled yet.
+    A forecast counts the remedies when it is given `offers`.
     """
 
     def __init__(self, campaign: Campaign, *, suggests: bool = True) -> None:
@@ -60,6 +62,8 @@ class CareDraft:
         self.granted: list[RequestView] = []
         """The requests that the downtime will carry out."""
         self.left: list[LeftRequest] = []
+        self.offers: list[Offer] = []
+        """The remedies that the downtime will try, in the form that a forecast takes."""
         self.views = campaign.views
         self.table = self.views.table(healed=False)
         if suggests:
@@ -94,8 +98,18 @@ class CareDraft:
         return True
 
     @property
-    def _remedies(self) -> list[Action]:
+    def _remedies(self) -> list[TreatComplication]:
         return [request.action for request in self.granted if isinstance(request.action, TreatComplication)]
+
+    def _read_offers(self) -> list[Offer]:
+        found = []
+        with self.views.now() as context:
+            for remedy in self._remedies:
+                planned = remedy.planned(context)
+                medic = context.medic(remedy.by, lambda game: game.care_fields, remedy.options)
+                supplier = planned.supplier.id if planned.supplier else None
+                found.append(Offer(planned.patient.id, planned.wound.number, medic, supplier, remedy.using))
+        return found
 
     def refresh(self) -> None:
         """Read the open requests and preview the plans again, after the campaign has changed."""
@@ -115,6 +129,7 @@ class CareDraft:
         if self.plans:
             self.views = self._campaign.preview(Batch(list(self.plans.values()))).views
         self.table = self.views.table(healed=False)
+        self.offers = self._read_offers()
 
     def add(self, action: Action) -> Outcome:
         """Add a `SetCare` or a batch of them. Each replaces its patient's earlier plan."""
@@ -168,7 +183,7 @@ class CareDraft:
 
     def downtime(self, duration: str | None, *, through: bool = False) -> Downtime:
         """Return the downtime that sets the plans and then tries the remedies."""
-        steps = [*self.plans.values(), *self._remedies]
+        steps: list[Action] = [*self.plans.values(), *self._remedies]
         answered = []
         for request in self.granted:
             step = self.plans[request.action.character] if isinstance(request.action, SetCare) else request.action

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
@@ -18,6 +19,7 @@ from sequelae.campaign import (
     Views,
     convalescences,
     dangers,
+    fit_day_text,
     percent,
     place_forecasts,
     risk_text,
@@ -43,7 +45,7 @@ from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_day, span_text
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 
@@ -52,6 +54,7 @@ _MOST_LIST_LINES = 8
 _LINES_AROUND_THE_LIST = 3
 """The duration's line, and the blank lines above the list and above the preview."""
 _FEWEST_WARNING_LINES = 3
+_CARE_COLUMN = 2
 
 
 def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPart:
@@ -134,13 +137,15 @@ class Planner(Form[Outcome]):
         self._whole_preview: TextPart = ""
         self.saved: TimeDraft | None = None
         """The draft of the downtime, once it is saved."""
-        self.rows: Rows[int] = Rows(
+        self._columns = (
             Column(_("Name"), least=8),
-            Column(_("State"), least=12),
-            Column(_("Care"), least=18),
+            Column(_("State"), least=19),
+            Column(_("Care"), least=20),
             Column(_("Likely fit")),
             Column(_("Death")),
         )
+        self.rows: Rows[int] = Rows(*self._columns)
+        self._care_width = 0
         self.rows.steer_from_outside()
         self.rows.styles.max_height = _MOST_LIST_LINES
         self.rows.styles.margin = (1, 0, 0, 0)
@@ -159,37 +164,76 @@ class Planner(Form[Outcome]):
     def edits(self) -> dict[str, object]:
         return super().edits() | ({"plans": self._care.chosen} if self._care.chosen else {})
 
-    def _row(self, character: CharacterView) -> list[TextPart]:
+    def _row(self, character: CharacterView, care: str, *, with_points: bool = True) -> list[TextPart]:
         ahead = self._ahead.get(character.id)
         risk = text()
         danger = self._dangers.get(character.id)
-        fit: TextPart = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
+        fit: TextPart = ("-", "dim")
+        if ahead and ahead.fit_at is not None:
+            fit = fit_day_text(self._controller.game, ahead)
         if ahead and not ahead.need:
             fit = _("now"), "good"
         elif ahead and danger and (danger.untreated.death is None or danger.untreated.death >= ahead.kills):
             risk = text(("…" if danger.untreated.death is None else risk_text(danger.untreated), danger.tone))
         elif ahead and ahead.wounds:
             risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
+        points = f"{character.points}/{character.max_points} " if with_points else ""
         return [
             (character.name, "plain" if character.npc else "strong"),
-            text((f"{character.points}/{character.max_points} ", "dim"), (character.state, character.tone)),
-            (f"* {character.care_text}", "accent") if character.id in self._care.plans else character.care_text,
+            text((points, "dim"), (character.state, character.tone)),
+            (care, "accent") if character.id in self._care.plans else care,
             fit,
             risk,
         ]
 
+    def _mark(self, character: CharacterView) -> str:
+        return "* " if character.id in self._care.plans else ""
+
+    def _care_cell(self, character: CharacterView) -> str:
+        """Return as many whole phrases of a care plan as its column has room for. The first is the place or level."""
+        phrases = character.care_text.split(" · ")
+        mark = self._mark(character)
+        while len(phrases) > 1 and cell_len(mark + joined(*phrases)) > self._care_width:
+            phrases.pop()
+        return mark + joined(*phrases)
+
+    def _room_for_care(self, *, with_points: bool) -> int:
+        """Return the width that the other columns, and a space after each, leave for the care plans."""
+        rows = [self._row(character, "", with_points=with_points) for character in self._care.party]
+        room = self.inner_width
+        for index, column in enumerate(self._columns):
+            if index != _CARE_COLUMN:
+                room -= max([cell_len(column.title), *(text(row[index]).cell_len for row in rows)]) + 1
+        return room - MARGINS
+
+    def _show_rows(self, party: list[CharacterView]) -> None:
+        """Fill the list. The points are left out if they would leave no room for somebody's place or level of care."""
+        self._care_width = self._room_for_care(with_points=True)
+        with_points = all(cell_len(self._care_cell(member)) <= self._care_width for member in party)
+        self._care_width = self._room_for_care(with_points=with_points)
+        self.rows.show(
+            {member.id: self._row(member, self._care_cell(member), with_points=with_points) for member in party}
+        )
+
+    def _top(self) -> TextPart:
+        """Return the duration, after the selected patient's whole plan if the list shows only its beginning."""
+        patient = self._care.table.character(self.rows.current)
+        if patient is None or self._care_cell(patient).endswith(patient.care_text):
+            return self._span()
+        return lines((labelled(patient.name, patient.care_text), "dim"), self._span())
+
     def list_rows(self) -> list[list[TextPart]]:
-        return [self._row(character) for character in self._care.party]
+        return [self._row(character, self._mark(character) + character.care_text) for character in self._care.party]
 
     def preview(self) -> TextPart:
         party = self._care.party
         views = self._care.views
         if views is not self._forecast_of:
-            self._ahead = convalescences(views, [character.id for character in party])
+            self._ahead = convalescences(views, [character.id for character in party], self._care.offers)
             self._forecast_of = views
             self._places = {}
         self._dangers = dangers(views, self._ahead)
-        self.rows.show({character.id: self._row(character) for character in party})
+        self._show_rows(party)
         compute_in_background(self, self._dangers.values(), self.refresh_preview)
         drawn = _warnings(party, self._dangers, self._ahead)
         if any(forecast.need in ("aid", "release") for forecast in self._ahead.values()):
@@ -203,10 +247,12 @@ class Planner(Form[Outcome]):
         asides: list[TextPart] = []
         if self._care.plans:
             asides.append((_("* New care, which starts with this downtime."), "aside"))
+        if any(forecast.at_latest for forecast in self._ahead.values()):
+            asides.append((_("≤ At the latest, as a condition may be resisted before its end."), "aside"))
         if (session := self._care.table.session) and session.ended_at is None:
             reminder = _("Game session {number} has not ended, so this time will count in it.")
             asides.append((reminder.format(number=session.number), "aside"))
-        self._whole_preview = lines(self._span(), *drawn, *comparison, *asides)
+        self._whole_preview = lines(self._top(), *drawn, *comparison, *asides)
         if self._height(self._whole_preview) <= self._room():
             return self._whole_preview
         return self._abridged(drawn, comparison)
@@ -221,7 +267,8 @@ class Planner(Form[Outcome]):
         limit = self.query_one(VerticalScroll).styles.max_height
         body_lines = int(limit.value) if limit else self.app.size.height
         list_lines = min(len(self._care.party) + 1, _MOST_LIST_LINES)
-        return body_lines - list_lines - max(1, self._in_full.size.height) - _LINES_AROUND_THE_LIST
+        in_full_lines = max(1, self._in_full.size.height) if self._in_full.display else 0
+        return body_lines - list_lines - in_full_lines - _LINES_AROUND_THE_LIST
 
     def _abridged(self, warnings: list[TextPart], comparison: list[TextPart]) -> TextPart:
         """Return as much of the preview as fits, and the key that shows the rest.
@@ -230,14 +277,14 @@ class Planner(Form[Outcome]):
         little room.
         """
         hint: TextPart = (_("… PgDn shows the rest"), "accent")
-        room = self._room() - self._height(self._span(), hint)
+        room = self._room() - self._height(self._top(), hint)
         is_urgent = any(danger.untreated.death != 0 for danger in self._dangers.values())
         if is_urgent or room - len(comparison) < min(_FEWEST_WARNING_LINES, self._height(*warnings)):
             comparison = []
         shown = list(warnings)
         while shown and self._height(*shown) > room - len(comparison):
             shown.pop()
-        return lines(self._span(), *shown, *comparison, hint)
+        return lines(self._top(), *shown, *comparison, hint)
 
     async def _show_whole_preview(self) -> None:
         await Choice(self.heading, self._whole_preview, {"escape": _("Back to the plan")}).ask()
@@ -262,7 +309,7 @@ class Planner(Form[Outcome]):
         if patient is None or patient.id not in self._ahead or not self._ahead[patient.id].need:
             return []
         if patient.id not in self._places:
-            self._places[patient.id] = place_forecasts(self._care.views, patient.id)
+            self._places[patient.id] = place_forecasts(self._care.views, patient.id, self._care.offers)
         forecasts = self._places[patient.id]
         if all(forecast.ahead.fit_at is None for forecast in forecasts):
             return []
