@@ -124,3 +124,17 @@ async def test_a_new_campaign_can_have_neglect_turn_complications_grave():
         await gm.fill(title="Rot", **{"afflictions.grave_after_days": True})
         await gm.press("enter")
         assert changed_rules(gm.controller.campaign) == {"afflictions.grave_after_days": 10}
+
+
+async def test_the_remedy_form_starts_with_no_supply_and_lists_a_rope_last(street):
+    infect(street)
+    play(street, actions.AddItem("Éloïse", "Rope"))
+    play(street, actions.AddItem("Éloïse", "Antibiotics"))
+    async with playing(street) as gm:
+        select(gm, "Éloïse")
+        await gm.press("f")
+        assert not gm.dialog["using"]
+        await gm.press("right")
+        assert gm.dialog["using"] == "Antibiotics"
+        await gm.press("right")
+        assert "“Rope” may not be a medical supply" in await gm.text()

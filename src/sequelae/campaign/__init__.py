@@ -20,7 +20,7 @@ from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebu
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
 from sequelae.campaign.house_rules.rule_names import SEPARATOR
 from sequelae.campaign.journal.archive import Fate, Story
-from sequelae.campaign.journal.entries import Entry, folded
+from sequelae.campaign.journal.entries import Entry, folded, with_bills_summed
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
@@ -108,10 +108,9 @@ from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
-    CarriedKit,
     Emergency,
     Helpers,
-    carried_kit,
+    carried_supplies,
     complicated_wounds,
     doctors,
     emergencies,
@@ -127,5 +126,6 @@ from sequelae.campaign.workflows.treatment import (
     wound_to_remedy,
     wounds_by_urgency,
 )
+from sequelae.rules.aid import CarriedKit, carried_kit
 from sequelae.rules.wording.descriptions import options_text, piece_text
 from sequelae.rules.wording.phrases import days, listed, sentence

@@ -1,14 +1,54 @@
 """The rules of aid that every game shares: who may help, which wound is treated, and whose skill counts."""
 
-from typing import get_args
+from collections.abc import Iterable, Sequence
+from typing import Protocol, get_args
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import Terms, total
+from sequelae.rules.fields import Values
+from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.options import RollOptions
 from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
+from sequelae.value import Value
+
+
+class _Stock(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def count(self) -> int: ...
+
+
+class Carrier(Protocol):
+    """A character, or a view of one, with the items that they carry."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def items(self) -> Sequence[_Stock]: ...
+
+
+class CarriedKit(Value):
+    """An item that helps with first aid, who carries it, and the options of first aid that it gives."""
+
+    name: str
+    holder: str
+    options: Values
+
+
+def carried_kit(game: Game, holders: Iterable[Carrier]) -> CarriedKit | None:
+    """Return the best item for first aid that these characters carry, or None."""
+    kits = [
+        CarriedKit(item.name, holder.name, options)
+        for holder in holders
+        for item in holder.items
+        if item.count and (options := game.aid_from_item(item.name))
+    ]
+    return max(kits, key=lambda kit: total(game.lent_skill(kit.options)), default=None)
 
 
 def helper_of(context: RulesContext, medic: Medic) -> Character | None:

@@ -242,11 +242,11 @@ def _stock(context: RulesContext, patient: Character) -> int:
 
 def _rivals(context: RulesContext, patient: Character, wound: Wound) -> Iterator[tuple[Character, Wound, int]]:
     """Yield each other wound that draws on the same supplies, with its patient and the time of its first attempt."""
-    holder = remedies.supplier(context, patient, patient.care, patient.care.supply)
+    holder = remedies.planned_supplier(context, patient)
     for other in context.world.characters.values():
         if not (holder and other.active and other.care.supply):
             continue
-        others_holder = remedies.supplier(context, other, other.care, other.care.supply)
+        others_holder = remedies.planned_supplier(context, other)
         if others_holder and others_holder.item(other.care.supply) is holder.item(patient.care.supply):
             for rival in other.open_wounds:
                 first = _first_attempt(context, other, rival)

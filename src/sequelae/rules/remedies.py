@@ -68,12 +68,18 @@ def at_the_bedside(patient: Character, medic: Medic) -> Medic:
     return Medic(helper=medic.helper, options=place | medic.options)
 
 
-def supplier(context: RulesContext, patient: Character, medic: Medic, name: str) -> Character | None:
-    """Return who has one of the named item, trying the patient and then the medic, or None if neither has."""
-    for holder in (patient, aid.helper_of(context, medic)):
+def supplier(name: str, *holders: Character | None) -> Character | None:
+    """Return the first of the holders who has one of the named item, or None if none of them has."""
+    for holder in holders:
         if holder and (item := holder.item(name)) and item.count:
             return holder
     return None
+
+
+def planned_supplier(context: RulesContext, patient: Character) -> Character | None:
+    """Return who has the supply that the patient's care plan names, trying the patient and then their doctor."""
+    care = patient.care
+    return supplier(care.supply, patient, aid.helper_of(context, care)) if care.supply else None
 
 
 def terms(context: RulesContext, wound: Wound, medic: Medic, *, with_supply: bool) -> Terms:
@@ -120,7 +126,7 @@ def doctor_tries(context: RulesContext, patient: Character, wound: Wound) -> Non
     if doctor and not doctor.able:
         patient.care = replace(care, doctor_away_until=next_midnight(context.now))
         return
-    holder = supplier(context, patient, care, care.supply) if care.supply else None
+    holder = planned_supplier(context, patient)
     treat(context, patient, wound, care, possessions.take_item(holder, care.supply, 1) if holder else None)
 
 

@@ -12,7 +12,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules import aid, scheduler, vitals, wounds
+from sequelae.rules import aid, remedies, scheduler, vitals, wounds
 from sequelae.rules.events.care import CarePlanned
 from sequelae.rules.fields import NAME, ChoiceField, FlagField, NumberField, RawValues, line_field
 from sequelae.rules.game import Game, Terms
@@ -70,9 +70,9 @@ _LEVEL = Argument(
 
 def own_supplier(context: CampaignContext, supply: str, *holders: Character | None) -> Character:
     """Return the first of the holders who is the viewer's own and has the supply. No other sheet is looked at."""
-    for holder in holders:
-        if holder and context.viewer.owns(holder) and (item := holder.item(supply)) and item.count:
-            return holder
+    owned = [holder for holder in holders if holder and context.viewer.owns(holder)]
+    if supplier := remedies.supplier(supply, *owned):
+        return supplier
     raise Refused(_("You have no “{item}” to use for this.").format(item=shortened(supply)), field=SUPPLY.key)
 
 

@@ -56,11 +56,12 @@ class TreatComplication(Action):
         remedies.check_treater(context, patient, medic)
         supply = SUPPLY.require(self.using)
         doctor = aid.helper_of(context, medic)
-        first_holder = doctor if doctor and self.doctors_supply else patient
-        supplier = remedies.supplier(context, first_holder, medic, supply) if supply else None
-        if supply and supplier is None and first_holder is not patient:
+        only_holder = doctor if self.doctors_supply and doctor is not patient else None
+        holders = [only_holder] if only_holder else [patient, doctor]
+        supplier = remedies.supplier(supply, *holders) if supply else None
+        if supply and supplier is None and only_holder:
             message = _("{name} no longer has any “{item}”.")
-            raise Refused(message.format(name=first_holder.name, item=shortened(supply)), field=SUPPLY.key)
+            raise Refused(message.format(name=only_holder.name, item=shortened(supply)), field=SUPPLY.key)
         if supply and supplier is None:
             message = _("Neither {name} nor their doctor has any “{item}”.")
             raise Refused(message.format(name=patient.name, item=shortened(supply)), field=SUPPLY.key)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import groupby, islice
+from itertools import groupby, islice, tee
 from operator import attrgetter
 
 from sqlalchemy import Connection
@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
-from sequelae.campaign.journal.entries import Entry, entry_of
+from sequelae.campaign.journal.entries import Entry, entry_of, with_bills_summed
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
 from sequelae.campaign.journal.notes import PresentNotes
 from sequelae.campaign.journal.sightings import Sightings, story_order
@@ -24,6 +24,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
 from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
+from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.state import GameSession, KeptNote
 from sequelae.store import journal, loading, mapping, past
@@ -167,6 +168,8 @@ class ArchiveViews:
     def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:
         """Return the last `limit` entries, oldest first. An undone action is shown by its first entry alone.
 
+        The daily bills of one patient in one action are summed up in one entry.
+
         Actions are read from the newest. After each one, `enough` is called with the entries so far, grouped by action,
         and reading stops if it returns True.
         """
@@ -175,7 +178,13 @@ class ArchiveViews:
             read = self._reader(connection)
             found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=_FIRST_PAGE)
             for (_action, undone), group in groupby(found, lambda recorded: (recorded.action, recorded.undone)):
-                if entries := _entries_of_action(group, read, limit, undone=undone):
+                rest, newest = tee(group)
+                entries = _entries_of_action(newest, read, limit, undone=undone)
+                if not undone and any(isinstance(entry.event, CarePaid) for entry in entries):
+                    # A sum must count every day of the stay, even those that are beyond the limit.
+                    whole = list(filter(None, map(read, rest)))
+                    entries = with_bills_summed(reversed(whole), self._storage.game)[-limit:]
+                if entries:
                     actions.append(entries)
                     limit -= len(entries)
                     if not limit or enough(actions):

@@ -1,6 +1,6 @@
 """Journal entries, which are events put into words, and the summing up of those that recur."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import COUNTED, Calendar
@@ -134,9 +134,23 @@ def _summed_up(run: list[Entry], game: Game) -> Entry:
 
 def folded(entries: Iterable[Entry], game: Game) -> list[Entry]:
     """Replace each run of recurring entries with one line, at the place of the last of them."""
+    return _merged(entries, game, lambda entry: _recurrence_key(entry.event))
+
+
+def with_bills_summed(entries: Iterable[Entry], game: Game) -> list[Entry]:
+    """Replace the daily bills of each patient in each action with one line, at the place of the last of them."""
+
+    def stay_of(entry: Entry) -> Hashable:
+        return (entry.action, _recurrence_key(entry.event)) if isinstance(entry.event, CarePaid) else None
+
+    return _merged(entries, game, stay_of)
+
+
+def _merged(entries: Iterable[Entry], game: Game, key_of: Callable[[Entry], Hashable]) -> list[Entry]:
+    """Sum up the entries that share a key. An entry whose key is None stays as it is."""
     runs: dict[Hashable, list[Entry]] = {}
     for index, entry in enumerate(entries):
-        key = _recurrence_key(entry.event) or index
+        key = key_of(entry) or index
         runs[key] = runs.pop(key, [])
         runs[key].append(entry)
     return [_summed_up(run, game) for run in runs.values()]

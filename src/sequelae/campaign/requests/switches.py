@@ -10,7 +10,7 @@ from sequelae.campaign.requests import timing
 from sequelae.campaign.requests.runner import action_of
 from sequelae.errors import Refused
 from sequelae.i18n import N_
-from sequelae.rules import attacks
+from sequelae.rules import attacks, supplies
 from sequelae.rules.fields import FlagField
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
@@ -53,6 +53,8 @@ def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
         return False  # Only the GM knows whether there is such a medikit, or such a clinic.
     if isinstance(action, SetCare) and (action.place or action.by not in (None, request.character_id)):
         return False
+    if isinstance(action, SetCare) and action.using and not supplies.is_medical(action.using):
+        return False  # Only the GM can say that such an item helps a remedy.
     if isinstance(action, Attack):
         targets = [whole.world.characters.get(int(target)) for target in action.targets]
         if not in_fight or len(targets) > 1 or not (targets[0] and targets[0].npc):

@@ -17,6 +17,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import Values
+from sequelae.rules.game import total
 from sequelae.rules.state import Character, Medic
 from sequelae.value import Value, replace
 
@@ -41,7 +42,7 @@ class DangerView(Value, kw_only=True):
     helper: str
     helper_id: int | None
     helper_skill: str
-    """The helper's skill in words, such as `First aid 75`."""
+    """The helper's skill in words, such as `First aid 75`, then the name of any carried kit that lends it."""
     under_way: bool
     """Whether the helper is treating the character now."""
     busy_for: int
@@ -122,8 +123,36 @@ def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
     return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
 
 
+def _known_kit(context: RulesContext, viewer: Viewer, *holders: Character | None) -> aid.CarriedKit | None:
+    """Return the best kit for first aid that the holders carry. Only the viewer's own sheets are looked at."""
+    return aid.carried_kit(context.game, [holder for holder in holders if holder and viewer.owns(holder)])
+
+
+def _useful_kit(
+    context: RulesContext, viewer: Viewer, helper: Character, patient: Character | None
+) -> aid.CarriedKit | None:
+    """Return the best kit that the helper or the patient carries, if it is better than the helper's own skill."""
+    game = context.game
+    kit = _known_kit(context, viewer, helper, patient)
+    if kit is None:
+        return None
+    own = game.value(helper, game.aid_skill)
+    return kit if own is None or total(game.lent_skill(kit.options)) > own else None
+
+
+def _first_aiders(context: RulesContext, viewer: Viewer, patient: Character | None = None) -> _Skilled:
+    """Return everyone who can give first aid, by their own skill or with a kit, which may be the patient's."""
+    game = context.game
+    found = {helper.id: (skill, helper) for skill, helper in aid.skilled(context, game.aid_skill)}
+    for helper in context.world.characters.values():
+        is_known = viewer.gm or not helper.npc
+        if helper.able and is_known and (kit := _useful_kit(context, viewer, helper, patient)):
+            found[helper.id] = (total(game.lent_skill(kit.options)) + game.penalty(helper), helper)
+    return list(found.values())
+
+
 def _candidates(
-    context: RulesContext, patient: Character, skilled: _Skilled, place: Values
+    context: RulesContext, patient: Character, viewer: Viewer, skilled: _Skilled, place: Values
 ) -> tuple[list[Medic], list[Medic]]:
     """Return two lists of possible helpers: the allies who can start in time, and those who would start too late.
 
@@ -134,7 +163,8 @@ def _candidates(
     in_time: list[Medic] = []
     late: list[Medic] = []
     for helper in aid.at_hand(sorted(skilled, key=lambda pair: busy.get(pair[1].id, 0)), patient):
-        medic = Medic(helper=helper.id, options=place)
+        kit = _useful_kit(context, viewer, helper, patient)
+        medic = Medic(helper=helper.id, options=place | kit.options if kit else place)
         (late if danger.comes_late(context, patient, medic) else in_time).append(medic)
         if helper.id != patient.id and helper.id not in busy:
             break
@@ -168,8 +198,9 @@ def best_danger(
     """
     if treatment := patient.treatment:
         return danger_in(context, patient, viewer, Medic(helper=treatment.helper, options=treatment.options))
-    skilled = aid.skilled(context, context.game.aid_skill) if skilled is None else skilled
-    in_time, late = _candidates(context, patient, skilled, place or {})
+    if skilled is None or _known_kit(context, viewer, patient):
+        skilled = _first_aiders(context, viewer, patient)
+    in_time, late = _candidates(context, patient, viewer, skilled, place or {})
     best = danger_in(context, patient, viewer, _best_for_gravest(context, patient, in_time))
     pending = best.pending
     for rival in (danger_in(context, patient, viewer, medic) for medic in late):
@@ -192,6 +223,10 @@ def danger_in(
     untreated = danger.estimate(context, patient, None)
     treated = danger.estimate(context, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
+    helper_skill = f"{context.game.value_label(skill)} {total(terms)}" if terms else ""
+    kit = _useful_kit(context, viewer, helper, patient) if helper else None
+    if kit and medic and kit.options.items() <= medic.options.items():
+        helper_skill += f", {kit.name}"
     found = untreated.result
     return DangerView(
         character=patient.id,
@@ -199,7 +234,7 @@ def danger_in(
         treated=treated.result if treated else None,
         helper=helper.name if helper else "",
         helper_id=helper.id if helper else None,
-        helper_skill=f"{context.game.value_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
+        helper_skill=helper_skill,
         under_way=patient.treatment is not None,
         busy_for=danger.free_at(context, patient, medic) - context.now,
         counts_npcs=viewer.gm,
@@ -223,7 +258,7 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
         owned = filter(views.viewer.owns, context.world.on_table)
         wanted = (character for character in owned if among is None or character.id in among)
         patients = [patient for patient in wanted if danger.in_danger(context.game, patient)]
-        skilled = aid.skilled(context, context.game.aid_skill) if patients else []
+        skilled = _first_aiders(context, views.viewer) if patients else []
         place = aid_place_in(context) if patients else {}
         found = [best_danger(context, patient, views.viewer, skilled, place) for patient in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}

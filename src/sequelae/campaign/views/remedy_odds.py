@@ -1,7 +1,5 @@
 """What can be done about each of a patient's complications, by whom, and what it would gain."""
 
-from typing import Literal
-
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import as_known, own_patient, recoveries_of
@@ -10,12 +8,12 @@ from sequelae.campaign.views.fitness import likely_fit
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _, labelled, ngettext
-from sequelae.rules import aid, recoveries, remedies
+from sequelae.rules import aid, recoveries, remedies, supplies
 from sequelae.rules.clock import DAY, format_day
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import total
-from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Character, Medic, Wound
+from sequelae.rules.supplies import RemedyKind
 from sequelae.rules.timers import turns_grave_at
 from sequelae.rules.wording.descriptions import complication_name, remedy_name
 from sequelae.rules.wording.phrases import joined
@@ -40,7 +38,7 @@ class RemedyView(Value, kw_only=True):
     grave: bool
     name: str
     """What the doctor does, such as `drain the abscess`."""
-    kind: Literal["medicine", "operation"]
+    kind: RemedyKind
     medic: Medic | None
     """The best helper at hand, or None if there is none. The doctor of a place of care has a skill and no id."""
     helper: str
@@ -51,7 +49,7 @@ class RemedyView(Value, kw_only=True):
     botch: float | None
     """The chance that an attempt with no supply makes the complication grave."""
     supplies: tuple[Supply, ...]
-    """Every item at hand but ammunition, starting with the one that the care plan names."""
+    """The medical items at hand, starting with the one that the care plan names."""
     fit_at: int | None
     """When the patient is likely to be fit as things stand, or None if that is unknown or unlikely."""
     fit_at_if_cured: int | None
@@ -124,14 +122,16 @@ def _best_medic(context: RulesContext, patient: Character, wound: Wound, viewer:
     )
 
 
-def _supplies(patient: Character, helper: Character | None, viewer: Viewer) -> tuple[Supply, ...]:
+def _supplies(patient: Character, helper: Character | None, viewer: Viewer, kind: RemedyKind) -> tuple[Supply, ...]:
     holders = [patient, helper] if helper and helper.id != patient.id and viewer.owns(helper) else [patient]
-    found = []
-    for holder in holders:
-        ammunition = {WeaponOptions.of(weapon.options).ammo.casefold() for weapon in holder.weapons}
-        usable = [item for item in holder.items if item.count and item.name.casefold() not in ammunition]
-        found += [Supply(item.name, item.count, holder.name) for item in usable]
-    return tuple(sorted(found, key=lambda supply: supply.name.casefold() != patient.care.supply.casefold()))
+    planned = patient.care.supply
+    found = [
+        Supply(item.name, item.count, holder.name)
+        for holder in holders
+        for item in holder.items
+        if item.count and supplies.is_expected(item.name, planned)
+    ]
+    return tuple(sorted(found, key=lambda supply: supplies.rank(supply.name, planned, kind)))
 
 
 def _days_between(sooner: int | None, later: int | None) -> int | None:
@@ -146,6 +146,7 @@ def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Vie
     game = context.game
     medic = _best_medic(context, patient, wound, viewer)
     helper = aid.helper_of(context, medic) if medic else None
+    kind: RemedyKind = "operation" if remedies.is_operation(game, wound) else "medicine"
     bare = supplied = None
     if medic and not is_secret(context, medic, viewer):
         bare = recoveries.attempt(context, wound, total(remedies.terms(context, wound, medic, with_supply=False)))
@@ -172,13 +173,13 @@ def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Vie
         complication=complication_name(game, wound.complication or "", wound.complication_text),
         grave=wound.complication_grave,
         name=remedy_name(game, wound.complication or "", wound.complication_text),
-        kind="operation" if remedies.is_operation(game, wound) else "medicine",
+        kind=kind,
         medic=Medic(helper=medic.helper) if medic and bare is None else medic,
         helper=helper.name if helper else _("an outside doctor") if medic else "",
         chance=bare.cures if bare else None,
         chance_with_supply=supplied.cures if supplied else None,
         botch=(0.0 if wound.complication_grave else bare.botches) if bare else None,
-        supplies=_supplies(patient, helper, viewer),
+        supplies=_supplies(patient, helper, viewer, kind),
         fit_at=fit_at,
         fit_at_if_cured=fit_at_if_cured,
         days_saved=_days_between(fit_at_if_cured, fit_at),

@@ -3,19 +3,21 @@
 These functions also accept the views of an unsaved draft.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import Dangers, DangerView, dangers
 from sequelae.campaign.views.reading import TableView, Views
+from sequelae.campaign.views.remedy_odds import Supply
 from sequelae.campaign.views.sheets import CharacterView, Ongoing, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import aid, remedies, vitals
+from sequelae.rules import aid, remedies, supplies, vitals
 from sequelae.rules.clock import MINUTE
-from sequelae.rules.fields import Values
 from sequelae.rules.game import Game, total
 from sequelae.rules.state import are_friends
+from sequelae.rules.supplies import RemedyKind
+from sequelae.text import fold
 from sequelae.value import Value
 
 
@@ -104,15 +106,20 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
     raise Refused(_("Nobody needs first aid."))
 
 
-def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:
+def _helpers(
+    skill: str, patient: CharacterView, candidates: Iterable[CharacterView], lent: Mapping[int, int] | None = None
+) -> Helpers:
     """Rank the candidates by a skill. The best is the most skilled who is awake and on the patient's side.
 
     Between equals, someone other than the patient is preferred. A neutral patient is tended by the party.
+    `lent` holds the skill that a kit gives to a candidate, by id. It counts if it is better than their own.
     """
     everyone = list(candidates)
     skills = {
         helper.id: stat.effective for helper in everyone if (stat := helper.stat(skill)) and stat.effective is not None
     }
+    for helper_id, with_kit in (lent or {}).items():
+        skills[helper_id] = max(with_kit, skills.get(helper_id, with_kit))
 
     def rank(helper: CharacterView) -> tuple[bool, int, bool, bool]:
         return helper.id not in skills, -skills.get(helper.id, 0), helper.id == patient.id, helper.npc
@@ -135,12 +142,17 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
 
 def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
     """Return who is free to give first aid. The helper named in `danger`, if free, is marked as the best."""
-    free = (
+    free = [
         helper
         for helper in table.acting_order
         if helper.able and helper.away == patient.away and helper.treating in (None, patient.name)
-    )
-    helpers = _helpers(game.aid_skill, patient, free)
+    ]
+    lent = {
+        helper.id: total(game.lent_skill(kit.options)) + helper.penalty
+        for helper in free
+        if (kit := aid.carried_kit(game, [helper, patient]))
+    }
+    helpers = _helpers(game.aid_skill, patient, free, lent)
     return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 
 
@@ -172,23 +184,18 @@ def wound_to_remedy(views: Views, patient: int) -> int | None:
             return None
 
 
-class CarriedKit(Value):
-    """An item that helps with first aid, who carries it, and the options of first aid that it gives."""
+def carried_supplies(holders: Iterable[CharacterView], planned: str, remedy: RemedyKind | None = None) -> list[Supply]:
+    """Return what the holders could use up in a remedy, the most fitting first. That is any item but ammunition.
 
-    name: str
-    holder: str
-    options: Values
-
-
-def carried_kit(game: Game, holders: Iterable[CharacterView]) -> CarriedKit | None:
-    """Return the best item for first aid that these characters carry, as far as the viewer knows, or None."""
-    kits = [
-        CarriedKit(item.name, holder.name, options)
-        for holder in holders
-        for item in holder.items
-        if item.count and (options := game.aid_from_item(item.name))
-    ]
-    return max(kits, key=lambda kit: total(game.lent_skill(kit.options)), default=None)
+    `planned` is the supply that the care plan names. An item that several of them carry is listed for the first.
+    """
+    found: dict[str, Supply] = {}
+    for holder in holders:
+        ammunition = {fold(weapon.ammunition) for weapon in holder.weapons}
+        for item in holder.items:
+            if item.count and fold(item.name) not in ammunition:
+                found.setdefault(fold(item.name), Supply(item.name, item.count, holder.name))
+    return sorted(found.values(), key=lambda supply: supplies.rank(supply.name, planned, remedy))
 
 
 def surgeons(game: Game, table: TableView, patient: CharacterView) -> Helpers:

@@ -57,7 +57,7 @@ def log(
     after_id = _AFTER.parse(after)
     if only.search.strip():
         announce_indexing(call)
-    return journal.log_reply(views.entries(only, limit=most, before=before_id, after=after_id))
+    return journal.log_reply(views.entries(only, limit=most, before=before_id, after=after_id), views.game())
 
 
 def _step_reply(step: Step, form: str) -> Reply:

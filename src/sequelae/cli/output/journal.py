@@ -5,11 +5,12 @@ from typing import cast
 
 from msgspec.structs import asdict
 
-from sequelae.campaign import Entry, Outcome, StrikePreview, folded
+from sequelae.campaign import Entry, Outcome, StrikePreview, folded, with_bills_summed
 from sequelae.cli.output.reply import Json, JsonObject, Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.events.storage import to_stored
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.value import replace
 
@@ -85,8 +86,9 @@ def _dated_lines(entries: Sequence[Entry]) -> list[Line]:
     return lines
 
 
-def log_reply(entries: Sequence[Entry]) -> Reply:
-    lines = _dated_lines(entries) or [Line(_("Nothing in the journal matches."))]
+def log_reply(entries: Sequence[Entry], game: Game) -> Reply:
+    """Return the reply of `log`. Its text sums up the daily bills, and its JSON keeps each of them."""
+    lines = _dated_lines(with_bills_summed(entries, game)) or [Line(_("Nothing in the journal matches."))]
     return Reply([_entry_json(entry) for entry in entries], lines)
 
 

@@ -10,6 +10,7 @@ from sequelae.campaign import (
     Draft,
     RequestView,
     TableView,
+    carried_supplies,
     convalescences,
     doctors,
     suggested_care,
@@ -114,10 +115,9 @@ class CareForm(ActionForm):
     def _supplies(self, patients: Sequence[int], doctor: int | None) -> dict[str, str]:
         """Return the items of the patients and the doctor, by name, and any other that the plan already names."""
         found = {name: name for name in (self._named_supply, self._proposed_supply) if name}
-        for key in (doctor, *patients):
-            if holder := self.basis.table.character(key):
-                found |= {item.name: item_text(item.name, item.count) for item in holder.items if item.count}
-        return found
+        holders = filter(None, map(self.basis.table.character, (*patients, doctor)))
+        carried = carried_supplies(holders, self._named_supply)
+        return found | {supply.name: item_text(supply.name, supply.count) for supply in carried}
 
     @property
     def _place(self) -> Place | None:

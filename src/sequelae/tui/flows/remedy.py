@@ -2,10 +2,20 @@
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Draft, Helpers, complicated_wounds, remedy_odds, remedy_views, treaters
+from sequelae.campaign import (
+    CharacterView,
+    Draft,
+    Helpers,
+    carried_supplies,
+    complicated_wounds,
+    remedy_odds,
+    remedy_views,
+    treaters,
+)
 from sequelae.campaign.actions import TreatComplication
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.supplies import is_expected
 from sequelae.rules.wording.descriptions import remedy_name
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised, fold
@@ -38,16 +48,15 @@ class RemedyForm(ActionForm):
         remedy = self._remedies.get(self._wound or 0)
         return Helpers(helpers.choices, remedy.medic.helper) if remedy and remedy.medic else helpers
 
-    def _supplies(self, helper_id: int | None) -> dict[str, str]:
-        """Return the items that the patient and the helper carry, but for ammunition, by name."""
+    def _supplies(self, helper_id: int | None, number: int | None) -> dict[str, str]:
+        """Return the items of the patient and the helper by name, with those that suit that wound's remedy first."""
         helper = None if helper_id is None else self.basis.table.character(helper_id)
-        supplies: dict[str, str] = {}
-        for holder in filter(None, [self._patient, helper]):
-            ammunition = [weapon.ammunition for weapon in holder.weapons]
-            for item in holder.items:
-                if item.count and fold(item.name) not in map(fold, [*supplies, *ammunition]):
-                    supplies[item.name] = f"{item.name} × {item.count} ({holder.name})"
-        return supplies
+        wounds = [wound for wound in complicated_wounds(self._patient) if number in (None, wound.number)]
+        complication = wounds[0].complication if wounds else None
+        entry = self.controller.game.tables.complications.get(complication.key) if complication else None
+        holders = filter(None, [self._patient, helper])
+        found = carried_supplies(holders, self._patient.care.supply, entry.remedy if entry else "medicine")
+        return {supply.name: f"{supply.name} × {supply.count} ({supply.holder})" for supply in found}
 
     def _hired_skill(self, helper_id: int | None) -> object:
         """Return the skill of the care plan's doctor who has no sheet, unless a character helps instead."""
@@ -57,7 +66,7 @@ class RemedyForm(ActionForm):
         patient = self._patient
         helpers = self._helpers()
         wounds = {wound.number: wound_label(wound) for wound in complicated_wounds(patient)}
-        supplies = self._supplies(helpers.best)
+        supplies = self._supplies(helpers.best, self._wound)
         supply = next((name for name in supplies if fold(name) == fold(patient.care.supply)), None)
         other = None if self._proposes else _("someone else")
         left: list[Control] = [
@@ -73,10 +82,9 @@ class RemedyForm(ActionForm):
         return "using" if self["by"] or self.values().get("skill") else "skill"
 
     def changed(self, key: str) -> None:
-        if key != "by":
-            return
-        self.offer("using", self._supplies(self.get_id("by")), self["using"])
-        if "skill" in self.initial:
+        if key in ("by", "wound"):
+            self.offer("using", self._supplies(self.get_id("by"), self.get_id("wound")), self["using"])
+        if key == "by" and "skill" in self.initial:
             self.control("skill").set(self._hired_skill(self.get_id("by")))
 
     def action(self) -> TreatComplication:
@@ -105,6 +113,9 @@ class RemedyForm(ActionForm):
             drawn.append(chance_line(odds.chance, odds.working))
             if odds.is_operation:
                 drawn.append((_("This is an operation: a botch makes the complication grave."), "bad"))
+        if self["using"] and not is_expected(self["using"], self._patient.care.supply):
+            doubt = _("“{item}” may not be a medical supply. It is used up all the same.")
+            drawn.append((doubt.format(item=self["using"]), "bad"))
         about = _("House rule: a supply is used up, and gives {bonus}. After a failure, the next try is in {time}.")
         wait = format_duration(rules.retry_days * DAY, units=1)
         return lines(*drawn, (about.format(bonus=f"{rules.supply_bonus:+}", time=wait), "dim"))
