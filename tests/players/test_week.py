@@ -2,8 +2,9 @@
 
 import pytest
 
-from sequelae.campaign import Outcome, Requests, actions
+from sequelae.campaign import Outcome, Requests, actions, remedy_views
 from sequelae.errors import Refused
+from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.dice import Answers
 from tests.players.test_screens import PHONE, notice
 from tests.support import as_player, play, wound
@@ -173,8 +174,9 @@ async def test_a_first_visit_tells_the_news_from_the_last_session_on(week):
 
 async def test_a_player_is_offered_to_treat_their_own_character_as_themselves(week):
     async with playing(week, PHONE, players_app(week, "ana", "Éloïse")) as ana:
-        shown = await ana.text()
-    assert "f Treat yourself" in shown
+        assert "f Treat yourself" in await ana.text()
+        await ana.press("f", "enter")
+        assert "Éloïse treats their own complication" in await ana.text()
 
 
 async def test_the_care_form_shows_one_date_and_keeps_the_other_figures_behind_a_key(week):
@@ -188,3 +190,17 @@ async def test_the_care_form_shows_one_date_and_keeps_the_other_figures_behind_a
     assert "to succeed" not in plain
     assert "to succeed" in detailed
     assert "all points back" in detailed
+    assert "A remedy would shorten this" in detailed
+
+
+def test_the_next_attempt_is_given_with_its_hour_on_the_day_itself(week):
+    play(week, actions.Advance(f"{DAY + 14 * HOUR - week.views.table().clock}s"))
+    play(week, actions.TreatComplication("Éloïse", options={"skill": 50}), "remedy=60")
+    assert remedy_views(week.views, "Éloïse")[1].dates_text == "next attempt on day 4"
+    play(week, actions.Advance("40h"))
+    assert remedy_views(week.views, "Éloïse")[1].dates_text == "next attempt on day 4, 14:00:00"
+
+
+def test_a_request_to_give_oneself_aid_names_the_patient_once(week, ben):
+    wound(week, "Noor", 1)
+    assert ben.propose(actions.GiveAid("Noor")).summary == "Noor gives themselves aid"

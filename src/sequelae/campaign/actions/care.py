@@ -123,9 +123,9 @@ class GiveAid(Action):
         patient = context.seen_character(self.character)
         treated = (wound for wound in (patient.open_wounds if patient else ()) if wound.number == self.wound)
         location = next((game.location_label(wound.location) for wound in treated), "")
-        summary = _("{name} gives aid to {patient}").format(
-            name=context.seen_name(proposer), patient=context.seen_name(self.character)
-        )
+        is_own = patient is not None and patient == context.seen_character(proposer)
+        form = _("{name} gives themselves aid") if is_own else _("{name} gives aid to {patient}")
+        summary = form.format(name=context.seen_name(proposer), patient=context.seen_name(self.character))
         return summary, joined(location, options_text(self.player_options(game), self.options))
 
 

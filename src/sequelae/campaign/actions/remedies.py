@@ -102,8 +102,8 @@ class TreatComplication(Action):
         for wound in patient.open_wounds if patient else ():
             if wound.number == self.wound and wound.complication:
                 complication = complication_name(game, wound.complication, wound.complication_text)
-        summary = _("{name} treats {patient}").format(
-            name=context.seen_name(proposer), patient=context.seen_name(self.character)
-        )
+        is_own = patient is not None and patient == context.seen_character(proposer)
+        form = _("{name} treats their own complication") if is_own else _("{name} treats {patient}")
+        summary = form.format(name=context.seen_name(proposer), patient=context.seen_name(self.character))
         supply = labelled(_(SUPPLY.label), self.using) if self.using else ""
         return summary, joined(complication, supply, options_text(self.player_options(game), self.options))

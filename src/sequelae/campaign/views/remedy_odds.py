@@ -9,7 +9,7 @@ from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules import aid, recoveries, remedies, supplies
-from sequelae.rules.clock import DAY, format_day
+from sequelae.rules.clock import DAY, format_clock, format_day
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import total
 from sequelae.rules.state import Character, Medic, Wound
@@ -142,6 +142,12 @@ def _healed_at(context: RulesContext, seconds: int | None) -> int | None:
     return None if seconds is None else context.now + seconds
 
 
+def _day_or_hour(context: RulesContext, moment: int) -> str:
+    """Return the day of a moment to come, with its time if that day is today."""
+    describe = format_clock if moment // DAY == context.now // DAY else format_day
+    return describe(moment, context.game.calendar)
+
+
 def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Viewer) -> RemedyView:
     game = context.game
     medic = _best_medic(context, patient, wound, viewer)
@@ -188,8 +194,8 @@ def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Vie
         retry_at=retry_at,
         automatic=patient.care.treats,
         grave_at=grave_at,
-        retry_day="" if retry_at is None else format_day(retry_at, game.calendar),
-        grave_day="" if grave_at is None else format_day(grave_at, game.calendar),
+        retry_day="" if retry_at is None else _day_or_hour(context, retry_at),
+        grave_day="" if grave_at is None else _day_or_hour(context, grave_at),
     )
 
 

@@ -37,6 +37,8 @@ def _other_figures(patient: CharacterView, ahead: Convalescence) -> Iterator[Tex
             step = format_due(wound.next_step, wound.next_in) + healing.chance_text
             yield f"  {wound_label(wound)} · {step}", "dim"
             yield from ((f"    {line}", "aside") for line in healing.working)
+            if wound.complication and patient.care.treats:
+                yield "    " + _("A remedy would shorten this, and the likely day allows for that."), "aside"
     if ahead.wounds and ahead.fit_at is not None:
         yield "  " + _("Fit: wounds healed, all points back and conditions over."), "aside"
 
