@@ -9,6 +9,7 @@ from sequelae.campaign import (
     Requests,
     TimeDraft,
     actions,
+    agenda,
     convalescences,
     danger_of,
     folded,
@@ -197,3 +198,19 @@ def test_a_disease_has_a_risk_only_if_it_can_take_every_point(fer, figures, can_
     assert (risk_text(found) != "0 %") == can_kill
     patient = fer.views.character("Konrad").id
     assert "at the latest" in convalescences(fer.views, [patient])[patient].fit_text
+
+
+def test_the_places_count_the_risk_of_a_disease_that_can_be_resisted(fer):
+    """The first loss would kill Konrad before he could resist, wherever he stays."""
+    play(fer, actions.AddCharacter("Konrad", {"points": 50, "re": 9, "sa": 9}))
+    figures = {"loses": 50, "every": "1h", "resist": "sa", "lasts": "5d"}
+    play(fer, actions.AddCondition("Konrad", "Plague", figures))
+    assert {forecast.ahead.kills for forecast in place_forecasts(fer.views, "Konrad")} == {1}
+
+
+def test_the_agenda_gives_the_end_of_a_disease_that_is_still_incubating(fer):
+    play(fer, actions.AddCharacter("Konrad", {"points": 50}))
+    play(fer, actions.AddCondition("Konrad", "Ague", {"loses": 1, "every": "1d", "onset": "2d", "lasts": "3d"}))
+    times = {item.kind: item.at for item in agenda(fer.views)}
+    assert (times["condition-start"], times["condition-end"]) == (2 * DAY, 5 * DAY)
+    assert times["fit"] >= 5 * DAY

@@ -106,3 +106,11 @@ def test_money_that_is_given_or_awarded_pays_off_a_debt(party):
     assert party.views.character("Ana").money == -120
     play(party, actions.Award(["Ana"], money=150))
     assert party.views.character("Ana").money == 30
+
+
+def test_first_aid_uses_a_carried_medikit_unless_a_skill_is_given(party):
+    wound(party, "Ana", 4, state="unstable")
+    play(party, actions.AddItem("Noor", "Medikit 9"))
+    with party.views.now() as context:
+        assert actions.GiveAid("Ana", "Noor").terms(context)[0] == ("medikit", 90)
+        assert actions.GiveAid("Ana", "Noor", {"skill": 20}).terms(context)[0] == ("skill", 20)

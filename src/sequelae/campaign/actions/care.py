@@ -14,7 +14,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, remedies, scheduler, vitals, wounds
 from sequelae.rules.events.care import CarePlanned
-from sequelae.rules.fields import NAME, ChoiceField, FlagField, NumberField, RawValues, line_field
+from sequelae.rules.fields import NAME, SKILL, ChoiceField, FlagField, NumberField, RawValues, line_field
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 from sequelae.rules.wording.descriptions import options_text
@@ -90,9 +90,15 @@ class GiveAid(Action):
     wait: Annotated[bool, Option(_WAIT)] = False
 
     def arguments(self, context: CampaignContext) -> tuple[Character, int | None, Medic]:
-        """Return the patient, the number of the wound if one is named, and the medic."""
+        """Return the patient, the number of the wound if one is named, and the medic.
+
+        Unless a skill or a kit is given, the medic uses the best kit that they or the patient carry.
+        """
         medic = context.medic(self.by, lambda game: game.aid_fields, self.options)
         patient = context.active(self.character)
+        helper = aid.helper_of(context, medic)
+        if helper and SKILL.key not in medic.options and (kit := aid.carried_kit(context.game, [helper, patient])):
+            medic.options = kit.options | medic.options
         return patient, context.number(WOUND_NUMBER, patient, self.wound), medic
 
     def terms(self, context: CampaignContext) -> Terms:

@@ -81,7 +81,12 @@ def _character_items(context: CampaignContext, character: Character) -> Iterator
     for timer in timers(game, character, context.now):
         if item := _timer_item(game, character, timer):
             yield item
-    if character.open_wounds or character.points < game.max_points(character):
+    for incubation in character.incubations:
+        if incubation.lasts is not None:
+            end = Timer("condition-end", incubation.starts_at + incubation.lasts, incubation.condition)
+            yield from filter(None, [_timer_item(game, character, end)])
+    is_losing = any(condition.loses for condition in character.present_and_coming_conditions)
+    if character.open_wounds or is_losing or character.points < game.max_points(character):
         fit_at = convalescence_in(context, character, context.viewer).fit_at
         if fit_at is not None and fit_at > context.now:
             text = _("Likely to be fit again")

@@ -6,6 +6,7 @@ from sequelae.campaign.actions import SetCare
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import Convalescence, convalescence_in, own_patient, under
+from sequelae.campaign.views.fitness import risk_from_conditions
 from sequelae.campaign.views.odds_wording import NO_FIGURE
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
@@ -16,7 +17,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.state import Care, Character
 from sequelae.rules.wording.descriptions import money_text, place_name
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class CareForecast(Value, kw_only=True):
@@ -53,6 +54,8 @@ def _forecast(
     game = context.game
     supposed, supposed_patient = under(context, patient, plan)
     ahead = convalescence_in(supposed, supposed_patient, context.viewer, offers)
+    if illness := risk_from_conditions(supposed, supposed_patient):
+        ahead = replace(ahead, kills=1 - (1 - ahead.kills) * (1 - illness), exact=ahead.exact and illness == 1)
     payer = payer_of(supposed.world, supposed_patient)
     debt = None
     if ahead.bill is not None and context.viewer.owns(payer):

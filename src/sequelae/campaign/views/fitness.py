@@ -175,7 +175,14 @@ def _is_fatal(context: RulesContext, patient: Character, conditions: list[Condit
     last_end = max((condition.ends_at or 0 for condition in conditions), default=0)
     if _lost_by(conditions, last_end) < patient.points:
         return False
+    return risk_from_conditions(context, patient) == 1
+
+
+def risk_from_conditions(context: RulesContext, patient: Character) -> float:
+    """Return the chance that the patient's conditions kill them at their present level of care, wounds aside."""
     ill = replace(patient, wounds=[], care=Care(level=patient.care.level))
+    if not danger.in_danger(context.game, ill) or danger.can_be_helped(ill):
+        return 0.0
     if pending := danger.estimate(context, ill, None).pending:
         pending.finish()
-    return danger.estimate(context, ill, None).result.death == 1
+    return danger.estimate(context, ill, None).result.death or 0.0
