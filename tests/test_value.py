@@ -3,7 +3,7 @@
 import pytest
 
 from sequelae.rules.dice import D6, Die
-from sequelae.rules.state import Turns
+from sequelae.rules.world import Turns
 from sequelae.value import replace
 
 

@@ -10,7 +10,8 @@ import pytest
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Answers, Dice, RollNeeded
 from sequelae.rules.game import Blow
-from sequelae.rules.state import Care, Character, World
+from sequelae.rules.state import Care, Character
+from sequelae.rules.world import World
 from tests.game_files.conftest import SALT, SHIFT, game_in
 
 MIXED = """

@@ -11,7 +11,7 @@ from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from sequelae.rules.dice import Answers, Dice, parse_rolls
 from sequelae.rules.registry import game_type
-from sequelae.rules.state import World
+from sequelae.rules.world import World
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 LOCATIONS = ("head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg")

@@ -6,7 +6,8 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
+from sequelae.rules.world import World
 from sequelae.store import models
 
 NOT_FIELDS = {"id", "character_id", "detail"}

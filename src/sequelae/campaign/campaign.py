@@ -35,7 +35,7 @@ from sequelae.rules.fields import NAME, NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
-from sequelae.rules.state import World
+from sequelae.rules.world import World
 from sequelae.store import integrity, journal, recorder
 from sequelae.store.file import CampaignFile
 from sequelae.store.loading import write_rulebook

@@ -3,7 +3,8 @@
 from sequelae.rules import limits
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.remedies import CarePaid
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
+from sequelae.rules.world import World
 
 
 def payer_of(world: World, patient: Character) -> Character:

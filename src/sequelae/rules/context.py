@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Generic
 
 from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Doer, Event
-from sequelae.rules.state import Character, Dealer, World, Wound
+from sequelae.rules.state import Character, Dealer, Wound
 from sequelae.rules.type_variables import T, W
+from sequelae.rules.world import World
 from sequelae.value import replace
 
 if TYPE_CHECKING:

@@ -19,8 +19,9 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll, Test
 from sequelae.rules.game import Game
 from sequelae.rules.odds import HORIZON, faces, outcomes
-from sequelae.rules.state import Character, Medic, World, Wound
+from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.timers import next_due
+from sequelae.rules.world import World
 from sequelae.value import Value, replace
 
 PLAYS = 800

@@ -5,7 +5,7 @@ from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.campaign import NoteFellDue
-from sequelae.rules.state import KeptNote, World
+from sequelae.rules.world import KeptNote, World
 
 
 def coming(world: World) -> list[KeptNote]:

@@ -1,12 +1,11 @@
-"""The state of a campaign, as plain dataclasses. Every time is in seconds on the campaign's clock."""
+"""The state of a character, as plain dataclasses. Every time is in seconds on the campaign's clock."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Required, TypedDict
 
 from sequelae.rules.fields import Values
-from sequelae.rules.raw_tables import Data
-from sequelae.text import fold, shortened
+from sequelae.text import fold
 
 Status = Literal["conscious", "unconscious", "dead"]
 Presence = Literal["in-play", "out", "retired", "template"]
@@ -366,9 +365,9 @@ class Character:
     secret: str = ""
     pronouns: Pronouns = ""
     epitaph: str = ""
+    """The GM's words for the memorial."""
     introduction: str = ""
     """One line that says who the character is. Players read it, even of an NPC."""
-    """The GM's words for the memorial."""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
     money: int = 0
@@ -469,94 +468,3 @@ class Character:
         if not (self.sequelae or self.conditions or self.wounds):  # A shortcut, since this is called very often.
             return []
         return [key for each in self.effects.values() for effects in each for key in effects]
-
-
-@dataclass(kw_only=True)
-class GameSession:
-    """One evening of play."""
-
-    id: int
-    number: int
-    title: str
-    date: str
-    """The real day, as YYYY-MM-DD."""
-    notes: str = ""
-    """The GM's private notes."""
-    summary: str = ""
-    """The summary that is written for the players."""
-    started_at: int
-    ended_at: int | None = None
-
-
-@dataclass(kw_only=True)
-class Turns:
-    """The stored part of a fight's order of turns."""
-
-    round: int = 0
-    done: list[Slot] = field(default_factory=list[Slot])
-    """The turns of that round that are over."""
-    order: list[Slot] = field(default_factory=list[Slot])
-    """The order that the GM has set. It is empty until the GM moves someone."""
-    left: list[Slot] = field(default_factory=list[Slot])
-    """The turns that remained in the round after the last action, starting with the current turn."""
-
-
-@dataclass(kw_only=True)
-class Encounter:
-    """A fight that is prepared in advance."""
-
-    id: int
-    name: str
-    members: list[tuple[int, int]]
-    """The id of each template, with its number of copies."""
-
-
-NOTE_HEADING_LENGTH = 60
-
-
-@dataclass(kw_only=True)
-class KeptNote:
-    """A note as it now stands, kept where it can be found and edited."""
-
-    id: int
-    title: str
-    text: str
-    secret: bool
-    written_at: int
-    due_at: int | None = None
-    has_fallen_due: bool = False
-
-    @property
-    def heading(self) -> str:
-        """The title, or the first words of a note that has none."""
-        return self.title or shortened(self.text, NOTE_HEADING_LENGTH)
-
-
-@dataclass(kw_only=True)
-class World:
-    """The state of a campaign. It holds the characters in play, and any retired one that was asked for."""
-
-    title: str
-    clock: int = 0
-    fight_started_at: int | None = None
-    turns: Turns = field(default_factory=Turns)
-    attacks: int = 0
-    overrides: Data = field(default_factory=dict)
-    """The campaign's house rules, as changes to the rule tables."""
-    characters: dict[int, Character] = field(default_factory=dict)
-    armour: list[Piece] = field(default_factory=list[Piece])
-    weapons: list[Weapon] = field(default_factory=list[Weapon])
-    encounters: list[Encounter] = field(default_factory=list[Encounter])
-    kept_notes: list[KeptNote] = field(default_factory=list[KeptNote])
-    """The notes that are loaded: those that have still to fall due, and any other that was asked for."""
-    sessions: list[GameSession] = field(default_factory=list[GameSession])
-    """The sessions that are loaded, in order: the latest one, and any other that was asked for."""
-
-    @property
-    def on_table(self) -> list[Character]:
-        """Return the characters who are on the table, in the order in which they were added."""
-        return [character for _id, character in sorted(self.characters.items()) if character.on_table]
-
-    @property
-    def running_session(self) -> GameSession | None:
-        return self.sessions[-1] if self.sessions and self.sessions[-1].ended_at is None else None

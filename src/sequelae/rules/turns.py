@@ -4,7 +4,8 @@ The order of a round follows from the sheets. The world keeps only who is acting
 """
 
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Slot, Turns, World
+from sequelae.rules.state import Character, Slot
+from sequelae.rules.world import Turns, World
 
 
 def round_number(game: Game, world: World) -> int | None:

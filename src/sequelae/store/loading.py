@@ -11,7 +11,8 @@ from sqlmodel import col
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.events.sequelae import SequelaGained
-from sequelae.rules.state import NOTE_HEADING_LENGTH, Character, GameSession, KeptNote, World, Wound
+from sequelae.rules.state import Character, Wound
+from sequelae.rules.world import NOTE_HEADING_LENGTH, GameSession, KeptNote, World
 from sequelae.store import mapping
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import Rows

@@ -7,7 +7,8 @@ from typing import TypeVar, cast, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
-from sequelae.rules.state import Character, GameSession, KeptNote, Weapon, World, Wound
+from sequelae.rules.state import Character, Weapon, Wound
+from sequelae.rules.world import GameSession, KeptNote, World
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.models import ITEM_TABLES, OWNED_TABLES, table
 

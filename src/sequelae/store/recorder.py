@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from sqlmodel import col
 
 from sequelae.rules.events import Event
-from sequelae.rules.state import World
+from sequelae.rules.world import World
 from sequelae.store import journal, mapping, requests, striking
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import RowKey, Rows

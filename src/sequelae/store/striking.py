@@ -11,7 +11,8 @@ from sqlalchemy import Connection, select, update
 from sqlmodel import col
 
 from sequelae.rules.events import Event
-from sequelae.rules.state import World, Wound
+from sequelae.rules.state import Wound
+from sequelae.rules.world import World
 from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows

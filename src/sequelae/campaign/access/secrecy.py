@@ -10,7 +10,8 @@ from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.characters import Carried
 from sequelae.rules.events.storage import secret_fields
 from sequelae.rules.game import Game
-from sequelae.rules.state import Care, Character, World
+from sequelae.rules.state import Care, Character
+from sequelae.rules.world import World
 from sequelae.store.journal import Recorded
 from sequelae.value import replace
 

@@ -18,9 +18,10 @@ from sequelae.rules import attacks, wounds
 from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, ChoiceField, Field, RawValues, line_field
 from sequelae.rules.game import Blow, Game
 from sequelae.rules.game_fields import location_field
-from sequelae.rules.state import Character, Weapon, World
+from sequelae.rules.state import Character, Weapon
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import World
 from sequelae.value import replace
 
 

@@ -18,7 +18,7 @@ from sequelae.rules import limits
 from sequelae.rules.events.characters import TemplateRemoved
 from sequelae.rules.events.fights import EncounterRemoved, EncounterSaved, EncounterStarted
 from sequelae.rules.fields import NAME
-from sequelae.rules.state import Encounter
+from sequelae.rules.world import Encounter
 from sequelae.text import fold
 from sequelae.value import replace
 

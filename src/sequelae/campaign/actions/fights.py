@@ -15,7 +15,8 @@ from sequelae.rules import limits, turns, vitals
 from sequelae.rules.events import Event
 from sequelae.rules.events.fights import FightEnded, FightStarted, MovedInOrder, PartyMember, TurnBegan
 from sequelae.rules.fields import NumberField
-from sequelae.rules.state import Slot, Turns
+from sequelae.rules.state import Slot
+from sequelae.rules.world import Turns
 
 PLACES = NumberField("places", N_("Places"), required=True, minimum=-limits.NUMBER)
 

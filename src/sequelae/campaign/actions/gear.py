@@ -22,10 +22,11 @@ from sequelae.rules.events.characters import GearChange, GearChanged, WeaponChan
 from sequelae.rules.fields import AMMO, NAME, PIECE_WEAR, Field, FlagField, NumberField, RawValues, TextField, Values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
-from sequelae.rules.state import Character, Piece, Weapon, World
+from sequelae.rules.state import Character, Piece, Weapon
 from sequelae.rules.vocabulary import find_key
 from sequelae.rules.wording.descriptions import piece_text
 from sequelae.rules.wording.phrases import covers_text
+from sequelae.rules.world import World
 from sequelae.text import shortened
 from sequelae.value import replace
 

@@ -16,7 +16,7 @@ from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock
 from sequelae.rules.events.campaign import NoteEdited, NoteRemoved, NoteWritten
 from sequelae.rules.fields import FlagField, RawValues, line_field, notes_field
-from sequelae.rules.state import KeptNote
+from sequelae.rules.world import KeptNote
 from sequelae.value import replace
 
 NOTE = replace(notes_field("text", N_("Note")), required=True)

@@ -12,9 +12,10 @@ from sequelae.i18n import N_, _, format_number
 from sequelae.rules import limits, possessions, vitals
 from sequelae.rules.events.possessions import Paid
 from sequelae.rules.fields import MONEY, NumberField
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import World
 
 PRICE = NumberField("price", N_("Price"), maximum=limits.MONEY, help=N_("The money that they pay for it, in all."))
 

@@ -12,7 +12,8 @@ from sequelae.i18n import N_, _
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import Move
 from sequelae.rules.events.sequelae import SequelaEvent
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
+from sequelae.rules.world import World
 
 _GONE = {"wound": N_("{name} would not have taken that wound."), "sequela": N_("{name} would not have that sequela.")}
 _Highest = dict[tuple[str, int | None], int]

@@ -12,7 +12,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.campaign import SessionEdited, SessionEnded, SessionStarted
 from sequelae.rules.fields import NAME, NumberField, RawValues, line_field, notes_field
-from sequelae.rules.state import GameSession
+from sequelae.rules.world import GameSession
 from sequelae.text import clean, shortened
 from sequelae.value import replace
 

@@ -16,7 +16,8 @@ from sequelae.rules.events.campaign import Move, Rerolled, StruckOut
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.fields import NumberField, line_field
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
+from sequelae.rules.world import World
 from sequelae.store import journal, striking
 from sequelae.store.journal import RecordedAction
 from sequelae.value import replace

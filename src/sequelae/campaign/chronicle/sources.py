@@ -11,7 +11,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.events.fights import Attacked
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Game
-from sequelae.rules.state import GameSession
+from sequelae.rules.world import GameSession
 from sequelae.value import Value
 
 _SESSIONS_AT_ONCE = 50

@@ -26,7 +26,7 @@ from sequelae.rules.events.characters import Carried, PresenceChanged
 from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
 from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.events.storage import kinds_where
-from sequelae.rules.state import GameSession, KeptNote
+from sequelae.rules.world import GameSession, KeptNote
 from sequelae.store import journal, loading, mapping, past
 from sequelae.store.journal import Recorded, Selection
 from sequelae.store.loading import Listed

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Connection
 
 from sequelae.rules.events.campaign import NoteEdited, NoteFellDue, NoteWritten
-from sequelae.rules.state import KeptNote
+from sequelae.rules.world import KeptNote
 from sequelae.store import loading, mapping
 from sequelae.store.journal import Recorded
 from sequelae.value import replace

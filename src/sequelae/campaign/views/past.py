@@ -9,7 +9,8 @@ from sequelae.campaign.journal.filters import HIGHEST_ID
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.state import World, Wound
+from sequelae.rules.state import Wound
+from sequelae.rules.world import World
 from sequelae.store import journal, mapping, past
 from sequelae.store.mapping import Rows
 from sequelae.value import Value

@@ -27,10 +27,11 @@ from sequelae.rules.calendar import Calendar
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.raw_tables import leaves, merged
-from sequelae.rules.state import Character, GameSession, Slot, World
+from sequelae.rules.state import Character, Slot
 from sequelae.rules.timers import next_due
 from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import sum_text
+from sequelae.rules.world import GameSession, World
 from sequelae.store import journal
 from sequelae.text import fold
 from sequelae.value import Value, replace

@@ -24,23 +24,14 @@ from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
 from sequelae.rules.game import Game, total
 from sequelae.rules.options import WeaponOptions
-from sequelae.rules.state import (
-    Care,
-    Character,
-    Condition,
-    Incubation,
-    Piece,
-    Sequela,
-    Weapon,
-    World,
-    Wound,
-)
+from sequelae.rules.state import Care, Character, Condition, Incubation, Piece, Sequela, Weapon, Wound
 from sequelae.rules.timers import Timer, timers
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.descriptions import money_text, options_text, piece_text, place_name
 from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
+from sequelae.rules.world import World
 from sequelae.value import replace
 
 _OPERATIONS = ("surgery", "botched-surgery")

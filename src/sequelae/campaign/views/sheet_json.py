@@ -14,7 +14,8 @@ from sequelae.campaign.views.sheets import (
     WeaponView,
     WoundView,
 )
-from sequelae.rules.state import GameSession, Presence, Side, Status, WoundState
+from sequelae.rules.state import Presence, Side, Status, WoundState
+from sequelae.rules.world import GameSession
 
 
 class SessionJson(TypedDict):

@@ -15,7 +15,8 @@ from sequelae.rules import notes
 from sequelae.rules.clock import DAY
 from sequelae.rules.dice import Answers
 from sequelae.rules.recoveries import Offer
-from sequelae.rules.state import Care, KeptNote
+from sequelae.rules.state import Care
+from sequelae.rules.world import KeptNote
 from sequelae.value import Value
 
 

@@ -19,8 +19,9 @@ from sequelae.rules.events.characters import Carried, CarriedCondition, conditio
 from sequelae.rules.events.conditions import ConditionEvent, ConditionResisted
 from sequelae.rules.events.storage import to_stored
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, World
+from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import sentence
+from sequelae.rules.world import World
 from sequelae.store import mapping
 from sequelae.value import replace
 

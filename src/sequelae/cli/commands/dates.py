@@ -10,8 +10,8 @@ from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_clock
 from sequelae.rules.notes import due_text
-from sequelae.rules.state import KeptNote
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import KeptNote
 
 topic = Topic(actions.Topic.JOURNAL.value)
 

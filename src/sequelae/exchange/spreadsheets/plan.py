@@ -26,7 +26,8 @@ from sequelae.i18n import _, in_every_language, ngettext
 from sequelae.rules.fields import AMMO, PIECE_WEAR, Field, Values
 from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
 from sequelae.rules.skills import value_key
-from sequelae.rules.state import Character, Piece, Weapon, World
+from sequelae.rules.state import Character, Piece, Weapon
+from sequelae.rules.world import World
 from sequelae.text import fold, fold_key, shortened
 from sequelae.value import Value, replace
 

@@ -30,9 +30,9 @@ from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_wait
-from sequelae.rules.state import KeptNote
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import KeptNote
 from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text

@@ -17,7 +17,7 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import RawValues
-from sequelae.rules.state import GameSession
+from sequelae.rules.world import GameSession
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.flows import awards
 from sequelae.tui.flows.declared import declared_form

@@ -19,9 +19,10 @@ from sequelae.rules.games.fer_et_verbe import bleeding, sheet
 from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
-from sequelae.rules.state import Character, Exposure, World
+from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
 from sequelae.rules.wording.looks import Looks
+from sequelae.rules.world import World
 from sequelae.value import replace
 
 

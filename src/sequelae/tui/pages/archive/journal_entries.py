@@ -11,8 +11,8 @@ from sequelae.campaign import EVERYTHING, Entry, Filter, Views
 from sequelae.campaign.chronicle import period_title
 from sequelae.i18n import format_date
 from sequelae.rules.clock import day_number
-from sequelae.rules.state import GameSession
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import GameSession
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import entry_lines
 from sequelae.tui.widgets.styled_text import fitted, text

@@ -8,8 +8,8 @@ from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.notes import due_text
-from sequelae.rules.state import KeptNote
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.world import KeptNote
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets import entries

@@ -8,7 +8,7 @@ from sequelae.campaign import Views
 from sequelae.campaign.actions import DATE, SESSION_NOTES, SUMMARY, TITLE, EditSession
 from sequelae.errors import Refused
 from sequelae.i18n import _, format_date
-from sequelae.rules.state import GameSession
+from sequelae.rules.world import GameSession
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.flows import command
 from sequelae.tui.widgets.base_app import current_app
