@@ -9,6 +9,7 @@ from sqlalchemy import create_engine
 from sequelae import i18n
 from sequelae.store import connections
 from tests import reuse
+from tests.browser import browser, page  # noqa: F401  They are fixtures.
 
 gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
 
