@@ -90,3 +90,10 @@ def test_a_former_name_is_linked_and_indexed(cli):
     assert "Wren 1–2" in site["people.html"].text
     (page,) = {link for link in site["people.html"].links if link.startswith("character")}
     assert f'<a href="{page}">Ada</a> owes money' in (SITE / "notes.html").read_text(encoding="utf-8")
+
+
+def test_a_former_name_is_indexed_with_the_sessions_in_which_it_was_borne(cli):
+    hit = "hit Wren --damage 1 --with firearm --roll location=40 --roll damage=1"
+    play(cli, "rain", f"{STORY}edit Ada name=Wren\nsession end\nsession start\n{hit}\nsession end\nedit Wren name=Zoe")
+    index = pages(cli, "site rain out")["people.html"].text
+    assert re.findall(r"(Ada|Wren|Zoe) (\d–\d)", index) == [("Ada", "1–2"), ("Wren", "2–3"), ("Zoe", "1–3")]

@@ -43,6 +43,14 @@ async def test_a_lifeline_leads_from_an_old_scar_to_the_hit_that_made_it(siliciu
         assert gm.page.reader.subject == ("life", 3)
 
 
+async def test_a_life_opens_with_the_introduction_and_the_former_names(street):
+    play(street, actions.EditCharacter("Éloïse", {"name": "Wren", "introduction": "A courier in debt"}))
+    async with playing(street) as gm:
+        await gm.press("j", "right", "enter")
+        shown = await gm.text()
+        assert shown.index("A courier in debt") < shown.index("Formerly known as Éloïse.")
+
+
 async def test_older_chapters_are_listed_as_the_cursor_nears_them(silicium, monkeypatch):
     monkeypatch.setattr(reader, "FIRST_ROWS", 4)
     play(silicium, actions.Batch([actions.StartSession(), actions.EndSession()] * 9))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.actions.characters import SheetEdited
 from sequelae.campaign.chronicle.passage import Passage
-from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.sources import Actor, Sources
 from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.sightings import story_order
@@ -66,6 +66,14 @@ def formerly(name: str, changes: Sequence[Renaming]) -> str:
     """Return the sentence that gives a character's former names, or an empty string if they have none."""
     names = dict.fromkeys(change.old for change in changes if change.old != name)
     return sentence(_("Formerly known as {names}").format(names=listed(names))) if names else ""
+
+
+def as_now_called(sources: Sources, actor: Actor) -> Actor:
+    """Return a character under their present name or, if they are hidden, the last one that the viewer knows."""
+    if sheet := sources.sheet(actor.id):
+        return replace(actor, name=sheet.name)
+    changes = renamings(sources.views, Selection(character=actor.id))
+    return replace(actor, name=changes[-1].new) if changes else actor
 
 
 def _first_to_name(passages: Sequence[Passage], name: str, since: int) -> int:

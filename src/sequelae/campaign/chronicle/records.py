@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.chronicle.chapters import heading
+from sequelae.campaign.chronicle.people import as_now_called
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
@@ -56,6 +57,9 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
         if unsigned and (attacker := sources.views.story(actor.id, wound=event.wound).attacker):
             text = sentence(text) + " " + _("{name} dealt the blow").format(name=attacker)
     text = sentence(text)
+    actor = as_now_called(sources, actor)
+    if actor.name != event.name:
+        text += " " + sentence(_("Formerly known as {names}").format(names=event.name))
     if (sheet := sources.sheet(actor.id)) and sheet.epitaph:
         text += " " + _("“{epitaph}”").format(epitaph=sheet.epitaph)
     period = heading(sources, death.session, downtime=death.downtime).title
@@ -80,6 +84,28 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
             yield entry, carers.get(key)
 
 
+def _patient_name(sources: Sources, rescue: Entry) -> str:
+    """Return the present name of the character who was rescued."""
+    patient = subject(rescue.event)
+    assert patient is not None
+    return as_now_called(sources, patient).name
+
+
+def _limb_lost_at(sheet: CharacterView | None, wound: WoundView) -> int | None:
+    """Return when the limb was lost if a wound is on its stump, and otherwise None."""
+    for sequela in sheet.sequelae if sheet else ():
+        if sequela.takes_limb and sequela.location == wound.location:
+            left_by_amputation = sequela.since == wound.taken_at and wound.from_surgery
+            if left_by_amputation or sequela.since < wound.taken_at:
+                return sequela.since
+    return None
+
+
+def _place_of(sources: Sources, sheet: CharacterView | None, wound: WoundView) -> str:
+    """Return the words for where a wound is."""
+    return place(sources.game, wound.location) if _limb_lost_at(sheet, wound) is None else _("on the stump")
+
+
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     """Yield the record for the narrowest escape, if anyone was rescued.
 
@@ -94,16 +120,17 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         return
     entry, by = max(rescues, key=danger)
     event = entry.event
+    name = _patient_name(sources, entry)
     wound = sources.wound(entry)
     if wound is None:
-        text = _("{name} comes back from a stopped heart").format(name=event.name)
+        text = _("{name} comes back from a stopped heart").format(name=name)
     else:
-        words = {"grade": wound.worst_severity, "where": place(sources.game, wound.location)}
-        text = _("{name} survives a wound {where} ({grade})").format(name=event.name, **words)
+        where = _place_of(sources, sources.sheet(event.character or 0), wound)
+        text = _("{name} survives a wound {where} ({grade})").format(name=name, where=where, grade=wound.worst_severity)
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
-        text += _(", thanks to {by}").format(by=by.name)
+        text += _(", thanks to {by}").format(by=as_now_called(sources, by).name)
     yield Record(title=_("The closest call"), text=sentence(text), character=event.character or 0, wound=event.wound)
 
 
@@ -111,11 +138,17 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
     def length(case: tuple[CharacterView, WoundView]) -> int:
         return 0 if case[1].healed_at is None else case[1].healed_at - case[1].taken_at
 
-    longest = max(((sheet, wound) for sheet in party for wound in sheet.wounds), key=length, default=None)
+    cases = ((sheet, wound) for sheet in party for wound in sheet.wounds if not wound.lost_with_limb)
+    longest = max(cases, key=length, default=None)
     if longest and length(longest):
         sheet, wound = longest
-        words = {"time": rounded_duration(length(longest)), "where": place(sources.game, wound.location)}
-        text = sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
+        if _limb_lost_at(sheet, wound) == wound.taken_at:
+            form = _("{name} takes {time} to recover from an amputation ({where})")
+            where = wound.location_label
+        else:
+            form = _("{name} takes {time} to recover from a wound {where}")
+            where = _place_of(sources, sheet, wound)
+        text = sentence(form.format(name=sheet.name, time=rounded_duration(length(longest)), where=where))
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 
@@ -138,13 +171,14 @@ def _times(count: int) -> str:
     return {1: "", 2: _("twice")}.get(count, _("{count} times").format(count=count))
 
 
-def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
+def _who_saved_whom(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     saved: dict[int, Counter[int | None]] = {}
     names: dict[int | None, str] = {}
     for entry, by in rescues:
         if by and by.id != entry.event.character:
             saved.setdefault(by.id, Counter())[entry.event.character] += 1
-            names |= {by.id: by.name, entry.event.character: entry.event.name}
+            names[by.id] = as_now_called(sources, by).name
+            names[entry.event.character] = _patient_name(sources, entry)
     for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
         whom = (with_asides(names[key], _times(count)) for key, count in patients.most_common())
         text = sentence(_("{by} saves {names}").format(by=names[rescuer], names=listed(whom)))
@@ -160,5 +194,5 @@ def records(sources: Sources, party: Sequence[CharacterView]) -> list[Record]:
         *_closest_call(sources, rescues),
         *_longest_convalescence(sources, party),
         *_most_scarred(party),
-        *_who_saved_whom(rescues),
+        *_who_saved_whom(sources, rescues),
     ]

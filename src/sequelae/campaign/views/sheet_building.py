@@ -91,9 +91,13 @@ def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
 
 
 def _was_lost_with_limb(game: Game, character: Character, wound: Wound) -> bool:
-    """Return whether a wound was closed at the moment when its limb was taken off."""
+    """Return whether a wound was closed at the moment when its limb was taken off.
+
+    An amputation records the wound that cost the limb. If it names none, every wound there had already healed.
+    """
     return any(
-        sequela.since == wound.healed_at
+        sequela.wound is not None
+        and sequela.since == wound.healed_at
         and sequela.location == wound.location
         and _sequela_view(game, sequela).takes_limb
         for sequela in character.sequelae

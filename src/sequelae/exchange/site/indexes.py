@@ -41,14 +41,35 @@ def under_every_name(actors: Sequence[Actor], renamings: Iterable[Renaming]) -> 
     return sorted(people.values(), key=lambda actor: fold(actor.name))
 
 
-def appearances(chapters: Iterable[Chapter]) -> dict[int, list[tuple[int, int]]]:
-    """Return, by the id of each character, the first and last number of each run of game sessions that they are in."""
-    runs: dict[int, list[tuple[int, int]]] = defaultdict(list)
+def _names_borne(session: int, changes: Sequence[Renaming]) -> set[str]:
+    """Return the names that a renamed character bore during a game session. `changes` must be oldest first."""
+    earlier = [change for change in changes if change.session < session]
+    during = [change for change in changes if change.session == session and not change.downtime]
+    at_the_start = earlier[-1].new if earlier else changes[0].old
+    return {at_the_start, *(change.new for change in during)}
+
+
+def appearances(
+    chapters: Iterable[Chapter], actors: Iterable[Actor], renamings: Iterable[Renaming]
+) -> dict[tuple[int, str], list[tuple[int, int]]]:
+    """Return, by a character's id and name, the first and last number of each run of game sessions that they are in.
+
+    The present name has all of the character's sessions. A former name has only those in which it was borne.
+    """
+    present_names = {actor.id: actor.name for actor in actors}
+    changes: dict[int, list[Renaming]] = defaultdict(list)
+    for change in renamings:
+        changes[change.character].append(change)
+    runs: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for chapter in chapters:
         if chapter.downtime:
             continue
         for actor in chapter.cast:
-            own = runs[actor.id]
-            first = own.pop()[0] if own and own[-1][1] == chapter.number - 1 else chapter.number
-            own.append((first, chapter.number))
+            names = {present_names.get(actor.id, actor.name)}
+            if actor.id in changes:
+                names |= _names_borne(chapter.number, changes[actor.id])
+            for name in names:
+                own = runs[actor.id, name]
+                first = own.pop()[0] if own and own[-1][1] == chapter.number - 1 else chapter.number
+                own.append((first, chapter.number))
     return dict(runs)

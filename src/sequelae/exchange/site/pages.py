@@ -127,6 +127,10 @@ class Book:
     def _epitaphs(self) -> list[Epitaph]:
         return self._chronicle.memorial()
 
+    @cached_property
+    def _appearances(self) -> dict[tuple[int, str], list[tuple[int, int]]]:
+        return appearances(self._chapters, self._actors, self._chronicle.renamings())
+
     def _story(self, heading: Heading) -> _Story:
         """Return a game session and its downtime, which are told and rendered only the first time."""
         if heading.number not in self._stories:
@@ -136,7 +140,7 @@ class Book:
         return self._stories[heading.number]
 
     def _index_of_people(self) -> str:
-        return self._render("people.html", appearances=appearances(self._chapters), places=self._sessions)
+        return self._render("people.html", appearances=self._appearances, places=self._sessions)
 
     def _whole(self) -> str:
         return self._render(
@@ -145,7 +149,7 @@ class Book:
             headings=self._headings,
             stories={heading.number: self._story(heading).html for heading in self._headings},
             epitaphs=self._epitaphs,
-            appearances=appearances(self._chapters),
+            appearances=self._appearances,
             places={number: f"#session-{number}" for number in self._sessions},
         )
 
