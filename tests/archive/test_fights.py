@@ -1,13 +1,18 @@
 """The telling of fights: who took part, why they left, the order of things, and the GM's own words."""
 
+from pathlib import Path
+
 import pytest
 
 import sequelae
 from sequelae.campaign import actions as do
 from sequelae.campaign.actions.retelling import RetellFight
 from sequelae.campaign.chronicle import Chronicle, party_recap
+from sequelae.campaign.chronicle.sources import Sources
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
+from sequelae.rules.wording.looks import recorded_look
+from sequelae.text import capitalised
 from tests.archive.test_chronicle import brawl, fire, texts  # noqa: F401
 from tests.store.support import add, dice
 from tests.tui.driver import playing
@@ -45,7 +50,7 @@ def test_an_ally_who_is_hit_is_no_foe(brawl):
 def test_a_fight_of_misses_names_its_fighters(brawl):
     shot = ["--skill", 10, "--damage", 4, "--with", "firearm", "--roll", "attack=85"]
     sequelae.run(brawl.path, "attack", "Rat 1", "--by", "Kira", *shot)
-    assert told(brawl) == ["Kira faces Rat 1."]
+    assert told(brawl) == ["Kira faces Rat 1. Kira attacks Rat 1 and misses."]
     assert Chronicle(brawl.views).chapter(1).cast_line == "Cast: Kira and Rat 1"
 
 
@@ -120,4 +125,73 @@ def test_a_strangler_is_among_the_foes(brawl):
 def test_a_stopped_heart_is_given_its_cause(brawl):
     shock = do.Hit(["Kira"], {"damage": 9, "with": "firearm", "type": "electric"}, "Rat 1", location="trunk")
     brawl.perform(shock, dice(damage=[1], heart=[100], unconscious=[100], delay=[6]))
-    assert "An electric shock stops Kira's heart." in told(brawl)[0]
+    assert "The electric shock from Rat 1 stops Kira's heart." in told(brawl)[0]
+
+
+def test_a_strangling_is_told_with_its_harm_its_place_and_its_end(brawl):
+    sequelae.run(brawl.path, "expose", "Kira", "--type", "blunt", "--damage", 3, "--location", "head", "--by", "Rat 2")
+    sequelae.run(brawl.path, "round", "--roll", "damage=1")
+    sequelae.run(brawl.path, "release", "Kira")
+    assert told(brawl)[0].endswith(
+        "Rat 2 seizes Kira by the throat. The grip hurts Kira in the head. The grip on Kira loosens."
+    )
+    with speaking("fr"):
+        assert told(brawl)[0].endswith("L'étreinte meurtrit Kira à la tête. L'étreinte qui retenait Kira se relâche.")
+        assert not any("étau" in entry.text for entry in brawl.views.journal())
+
+
+@pytest.mark.parametrize(("blows", "words"), [(2, "again"), (3, "2 more times")])
+def test_repeated_blows_that_leave_no_wound_are_counted(brawl, blows, words):
+    for _blow in range(blows):
+        fire(brawl, "Rat 1", "Kira", damage=3)
+    assert told(brawl) == [f"Kira faces Rat 1. Rat 1 hits Kira. Rat 1 hits Kira {words}."]
+
+
+def test_a_blow_that_does_no_harm_is_told(brawl):
+    fire(brawl, "Rat 1", "Kira", damage=1)
+    assert told(brawl) == ["Kira faces Rat 1. Rat 1 hits Kira but does no harm."]
+
+
+def test_a_shock_that_stops_the_heart_of_an_npc_is_told_to_the_gm_alone(brawl):
+    shock = do.Hit(["Rat 1"], {"damage": 9, "with": "firearm", "type": "electric"}, "Kira", location="trunk")
+    brawl.perform(shock, dice(damage=[1], heart=[100], unconscious=[100], delay=[6]))
+    assert "The electric shock from Kira stops Rat 1's heart." in texts(Chronicle(brawl.views).chapter(1))[0]
+    assert "heart" not in told(brawl)[0]
+
+
+def test_a_growing_burn_is_described_as_it_was_at_each_time(brawl):
+    fuel = ["--type", "fire", "--damage", 9, "--fed", "--location", "trunk", "--by", "Rat 2"]
+    sequelae.run(brawl.path, "expose", "Kira", *fuel)
+    for _round in range(4):
+        sequelae.run(brawl.path, "round", "--roll", "damage=1", "--roll", "unconscious=100", "--roll", "delay=6")
+    records = [entry.event for entry in brawl.views.journal() if entry.event.kind == "critical"]
+    first = capitalised(recorded_look(records[0], Sources(brawl.views).game, records[0].looks))
+    last = capitalised(brawl.views.character(1).wounds[0].look)
+    assert first != last
+    story = told(brawl)[0]
+    assert f"Rat 2 sets Kira on fire. Kira takes a critical wound in the trunk, of gravity 1. {first}." in story
+    assert f"Kira's wound in the trunk gets worse. {last}." in story
+    assert brawl.views.wound_history(1, 1)[0].text == "Rat 2 sets Kira on fire (trunk)"
+
+
+def test_the_wound_of_a_fall_has_its_severity(brawl):
+    sequelae.run(brawl.path, "fall", "Kira", 9, "--location", "trunk", "--roll", "damage=1")
+    [record] = [entry.event for entry in brawl.views.journal() if entry.event.kind == "critical"]
+    assert f"in the trunk, of gravity {record.gravity}." in told(brawl)[0]
+
+
+def test_french_names_fighters_targets_and_killers_plainly(brawl):
+    shot = ["--skill", 10, "--damage", 4, "--with", "firearm", "--roll", "attack=85"]
+    sequelae.run(brawl.path, "attack", "Rat 1", "Rat 2", "--by", "Kira", *shot)
+    fire(brawl, "Kira", "Rat 1", "head", 40)
+    with speaking("fr"):
+        assert any("Rat 1 et Rat 2" in entry.text for entry in brawl.views.journal() if entry.event.kind == "attack")
+        assert Chronicle(brawl.views).memorial()[0].text.endswith(", victime de Kira.")
+
+
+@pytest.mark.parametrize("demo", ["neon-rain", "pluie-de-neon", "les-marches-de-cendre"])
+def test_the_demos_say_why_each_npc_leaves_a_fight(demo):
+    script = Path(__file__).parents[2] / "campaigns" / f"{demo}.txt"
+    exits = [line for line in script.read_text(encoding="utf-8").splitlines() if line.startswith("out ")]
+    assert exits
+    assert all("--reason" in line for line in exits)

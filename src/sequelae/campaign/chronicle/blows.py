@@ -1,7 +1,10 @@
 """Telling blows, the wounds that they make, and who goes down."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, runtime_checkable
 
+from sequelae.campaign.chronicle.attempts import failed_attacks
+from sequelae.campaign.chronicle.exposures import exposure_sentences
 from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in
 from sequelae.campaign.chronicle.story import Story
 from sequelae.campaign.journal.entries import Entry
@@ -10,12 +13,21 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.characters import PresenceChanged
-from sequelae.rules.events.harm import Died, HeartTested, KnockedOut, Woke
+from sequelae.rules.events.harm import Died, HeartTested, HitTaken, KnockedOut, Woke
 from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
+from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import place
 from sequelae.rules.wording.weapons import with_weapon
+
+
+@runtime_checkable
+class _RecordsLooks(Protocol):
+    """An event, of any game, that records how a wound looks when it is made or deepened."""
+
+    @property
+    def looks(self) -> Looks: ...
 
 
 def _moment(entry: Entry) -> tuple[int | None, int | None, int]:
@@ -57,10 +69,23 @@ class BlowTeller:
         self._falls = self._deaths | {_moment(entry) for entry in entries if isinstance(entry.event, KnockedOut)}
         self._unconscious: set[int | None] = set()
         """The characters whom the story has told to be unconscious, and who have not woken since."""
-        self._told_blows: set[tuple[Actor | None, int | None]] = set()
-        """The attacker and the victim of each minor blow that has been told. A repeated one is not told again."""
         self._new_wounds = self._find_new_wounds()
         self._breaks = {(entry.action, entry.event.character) for entry in entries if breaks_prosthesis(entry.event)}
+        self._minor_blows: dict[tuple[Actor | None, int | None], list[Blow]] = {}
+        """The blows that no other sentence tells, by their attacker and their victim."""
+        for blow in filter(self._is_minor, self.blows.values()):
+            self._minor_blows.setdefault((blow.by, blow.entry.event.character), []).append(blow)
+        self._failures = failed_attacks(entries, self.blows.values()) if fight else {}
+        self._exposures = exposure_sentences(entries, sources.game)
+        self._hazards = {
+            _moment(entry) for entry in entries if isinstance(entry.event, HitTaken) and entry.event.cause != "attack"
+        }
+        """The moments at which a fall or an exposure strikes."""
+        self._records: dict[tuple[int | None, int | None], list[Entry]] = {}
+        """The entries that record each wound's looks, by character and by the wound's number."""
+        for entry in entries:
+            if isinstance(entry.event, _RecordsLooks):
+                self._records.setdefault((entry.event.character, entry.event.wound), []).append(entry)
 
     def tell(self, entry: Entry) -> bool:
         """Add what the entry says of blows and falls to the story. Return whether the entry needs no other sentence."""
@@ -68,20 +93,28 @@ class BlowTeller:
         first, wound = self._new_wounds.get(event.character, {}).get(event.wound or 0, (None, None))
         if blow := self.blows.get(entry.id):
             self.last_blow[event.character] = blow
-            self._add_minor_blow(blow)
+            if self._is_minor(blow):
+                self._add_minor_blow(blow)
         if isinstance(event, Woke):
             self._unconscious.discard(event.character)
         if wound and first is entry:
             for words, tone in self._new_wound_sentences(entry, wound):
                 self._story.add(entry, words, tone)
             self._add_other_wounds(entry, wound)
+        elif entry.id in self._failures:
+            self._story.add(entry, self._failures[entry.id])
+        elif entry.id in self._exposures:
+            if not (isinstance(event, HitTaken) and self._makes_wound(entry)):
+                self._story.add(entry, self._exposures[entry.id], entry.tone)
+        elif wound and isinstance(entry.event, _RecordsLooks) and event.at > wound.taken_at:
+            self._add_deepening(entry, wound)
         elif isinstance(event, KnockedOut | Died):
             self._add_fall(entry)
         elif isinstance(event, PresenceChanged) and event.presence == "out":
             if not event.dead and not (event.reason == "down" and event.character in self._unconscious):
                 self._story.add_to_group(event.reason or "out", entry)
-        elif isinstance(event, HeartTested) and event.stopped and self._is_main_character(event):
-            self._story.add(entry, _("An electric shock stops {name}'s heart").format(name=event.name), "grave")
+        elif isinstance(event, HeartTested) and event.stopped:
+            self._add_stopped_heart(entry)
         else:
             return blow is not None
         return True
@@ -109,29 +142,87 @@ class BlowTeller:
             for first, wound in self._new_wounds.get(character, {}).values()
         )
 
-    def _add_minor_blow(self, blow: Blow) -> None:
-        """Mention a blow, unless the sentence for a wound, a fall or a broken prosthesis tells it."""
+    def _makes_wound(self, entry: Entry) -> bool:
+        """Say whether a hit gives a main character a new wound."""
+        wounds = self._new_wounds.get(entry.event.character, {})
+        return any(_moment(first) == _moment(entry) for first, _wound in wounds.values())
+
+    def _is_minor(self, blow: Blow) -> bool:
+        """Say whether a blow is told by no sentence for a wound, a fall or a broken prosthesis."""
         entry = blow.entry
         event = entry.event
         fells = _moment(entry) in self._falls
         if self._has_wound_sentence(blow) or (entry.action, event.character) in self._breaks:
-            return
-        if fells and blow.by and (_moment(entry) in self._deaths or not self._is_main_character(event)):
-            return
-        if (blow.by, event.character) in self._told_blows and not fells:
-            return
-        self._told_blows.add((blow.by, event.character))
-        if blow.by and _is_friendly_fire(blow):
+            return False
+        return not (fells and blow.by and (_moment(entry) in self._deaths or not self._is_main_character(event)))
+
+    def _add_minor_blow(self, blow: Blow) -> None:
+        """Mention a minor blow. Those that repeat it are counted when the last of them lands."""
+        entry = blow.entry
+        event = entry.event
+        fells = _moment(entry) in self._falls
+        series = self._minor_blows[blow.by, event.character]
+        if blow is not series[0] and not fells:
+            repeats = [later for later in series[1:] if _moment(later.entry) not in self._falls]
+            if blow is repeats[-1]:
+                self._add_repeats(blow, len(repeats))
+        elif blow.by and _is_friendly_fire(blow):
             words = _("{by} hits {names}").format(by=blow.by.name, names=event.name)
             self._story.add(entry, _blow_words(blow, words), "bad")
         elif event.audience == "all" and not fells and blow.by is None:
             # Players know nothing of an NPC's wounds, so only the party is said to have none.
             if event.character not in self._new_wounds:
                 self._story.add_to_group("hurt", entry)
+            elif not self._makes_wound(entry):
+                where = place(self._sources.game, event.location)
+                words = _("{name} takes a blow {where} that leaves no wound").format(name=event.name, where=where)
+                self._story.add(entry, words)
         elif blow.by:
             self._story.add_to_group("hits", entry, blow.by.name, blow.weapon)
         elif not self._fight:
             self._story.add(entry, entry.text)
+
+    def _add_repeats(self, blow: Blow, count: int) -> None:
+        """Say how many more times the same attacker hits the same victim."""
+        name = blow.entry.event.name
+        if blow.by:
+            form = ngettext("{by} hits {name} again", "{by} hits {name} {count} more times", count)
+            self._story.add(blow.entry, form.format(by=blow.by.name, name=name, count=count))
+        elif self._is_main_character(blow.entry.event):
+            form = ngettext("{name} takes another blow", "{name} takes {count} more blows", count)
+            self._story.add(blow.entry, form.format(name=name, count=count))
+
+    def _add_stopped_heart(self, entry: Entry) -> None:
+        """Tell that a shock stops a heart, and who dealt the shock if a blow did."""
+        blow = self.last_blow.get(entry.event.character)
+        if blow and blow.by and _moment(blow.entry) == _moment(entry):
+            words = _("The electric shock from {by} stops {name}'s heart").format(
+                by=blow.by.name, name=entry.event.name
+            )
+        else:
+            words = _("An electric shock stops {name}'s heart").format(name=entry.event.name)
+        self._story.add(entry, words, "grave")
+
+    def _look_at(self, record: Entry, wound: WoundView) -> str:
+        """Return how a wound looked at the time of an entry, which may be before it reached its worst."""
+        game = self._sources.game
+        event = record.event
+        facts = event.looks if isinstance(event, _RecordsLooks) else None
+        if facts and game.looks and facts.grade != wound.worst_grade:
+            return recorded_look(record.event, game, facts)
+        return wound.look
+
+    def _add_deepening(self, entry: Entry, wound: WoundView) -> None:
+        """Tell that an exposure has deepened a wound, once, when it does so for the last time."""
+        event = entry.event
+        records = self._records[event.character, event.wound]
+        if entry is not records[-1]:
+            return
+        where = place(self._sources.game, wound.location)
+        self._story.add(entry, _("{name}'s wound {where} gets worse").format(name=event.name, where=where), "grave")
+        look = self._look_at(entry, wound)
+        if not wound.description and look != self._look_at(records[0], wound):
+            self._story.add(entry, look)
 
     def _worst_wound(self, characters: Iterable[int | None]) -> WoundView:
         taken = (wound for character in characters for _first, wound in self._new_wounds[character].values())
@@ -144,7 +235,12 @@ class BlowTeller:
             return
         blow = self.last_blow.get(event.character)
         where = place(self._sources.game, wound.location)
-        if blow and blow.by and blow.entry.action == entry.action:
+        records = self._records.get((event.character, wound.number), [])
+        look = self._look_at(records[0], wound) if records else wound.look
+        if records and _moment(entry) in self._hazards:
+            # The game's own record of the wound says how grave it was at that moment.
+            words = records[0].text
+        elif blow and blow.by and blow.entry.action == entry.action:
             words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
             words = _blow_words(blow, words)
         else:
@@ -153,8 +249,8 @@ class BlowTeller:
         yield words, tone
         if wound.description:
             yield wound.description, "plain"
-        elif wound.look != wound.type_label and (not self._fight or wound is self._worst_wound(self._new_wounds)):
-            yield wound.look, "plain"
+        elif look != wound.type_label and (not self._fight or wound is self._worst_wound(self._new_wounds)):
+            yield look, "plain"
 
     def _add_other_wounds(self, entry: Entry, wound: WoundView) -> None:
         """In a fight, count a character's lesser wounds once the last of their wounds has been taken."""

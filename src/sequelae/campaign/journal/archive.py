@@ -23,7 +23,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
-from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
+from sequelae.rules.events.harm import Died, Exposed, HeartTested, HitTaken, WoundEntered
 from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.world import GameSession, KeptNote
@@ -249,7 +249,30 @@ class ArchiveViews:
             return loading.read_named(connection, npc=npc, limit=bounded(limit))
 
     def wound_history(self, character: int, number: int) -> list[Entry]:
-        """Return the entries about one wound, starting with the blow or the operation that made it."""
+        """Return the entries about one wound, starting with the blow, the exposure or the operation that made it."""
+        story = self._wound_entries(character, number)
+        if story and isinstance(story[0].event, HitTaken) and story[0].event.cause == "exposure":
+            return self._exposure_origins(character, story[0]) + story
+        return story
+
+    def _exposure_origins(self, character: int, strike: Entry) -> list[Entry]:
+        """Return the start of the exposure that dealt a strike, preceded by the start of the fire if it had spread."""
+        with self._storage.file.reading() as connection:
+            earlier = Selection(character=character, kinds=[Exposed.kind], before=strike.id)
+            starts = self._standing_entries(connection, earlier)
+        origins: list[Entry] = []
+        for entry in reversed(starts):
+            event = entry.event
+            if not isinstance(event, Exposed) or event.type != strike.event.type:
+                continue
+            if not event.spread and (origins or event.location == strike.event.location):
+                return [entry, *origins]
+            if not origins and event.location == strike.event.location:
+                origins.append(entry)
+        return origins
+
+    def _wound_entries(self, character: int, number: int) -> list[Entry]:
+        """Return the entries about one wound, starting with the hit or the operation that made it."""
         with self._storage.file.reading() as connection:
             story = self._standing_entries(connection, Selection(character=bounded(character), wound=bounded(number)))
             if not story or isinstance(story[0].event, HitTaken | WoundEntered):

@@ -7,7 +7,7 @@ from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Side
 from sequelae.rules.wording.descriptions import members_text
-from sequelae.rules.wording.phrases import joined, special_result, test_text, with_asides
+from sequelae.rules.wording.phrases import joined, listed, special_result, test_text, with_asides
 from sequelae.value import Value, replace
 
 
@@ -118,7 +118,7 @@ class Attacked(Attempt):
         return replace(self, targets=[target for target in self.targets if not target.hidden])
 
     def describe(self, game: Game) -> Wording:
-        targets = ", ".join(target.name for target in self.targets) or _("someone unseen")
+        targets = listed((target.name for target in self.targets), most=len(self.targets)) or _("someone unseen")
         form = _("{name} attacks {targets}") if self.success else _("{name} attacks {targets} and misses")
         text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self))
         stock = self.ammunition

@@ -211,6 +211,8 @@ class ExposureEnded(Event):
             "spent": _("{name} is no longer {state} ({location}): it has run its course"),
             "limit": _("{name} is no longer {state} ({location}): it ends alone after {strikes} strikes"),
         }
+        if self.type == "blunt":
+            forms["released"] = _("The grip on {name} loosens ({location})")
         strikes = self.seen_strikes if self.costs is None else len(self.costs)
         text = forms[self.reason].format(strikes=strikes, **_exposure_words(self, game))
         return Wording(text, costs_text(self.costs or [], game), "good")
