@@ -119,9 +119,8 @@ def check_the_cast_and_the_order(views):
         told = [
             [places[sentence.entry] for sentence in passage.sentences if sentence.entry] for passage in chapter.passages
         ]
-        # A downtime is told one character at a time, so only each of its passages is in order.
-        for run in told if chapter.downtime else [list(chain.from_iterable(told))]:
-            assert run == sorted(run)
+        order = list(chain.from_iterable(told))
+        assert order == sorted(order)
 
 
 def each_kind(characters):

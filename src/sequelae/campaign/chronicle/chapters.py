@@ -1,6 +1,7 @@
 """Dividing a game session, or the downtime after it, into passages: fights, the GM's notes, and other events."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from msgspec.structs import asdict
 
@@ -8,6 +9,7 @@ from sequelae.campaign.chronicle.fights import fight_passages, fighters_in
 from sequelae.campaign.chronicle.narrator import Narrator
 from sequelae.campaign.chronicle.passage import Passage, detail_entries, narration_passage
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, format_date, labelled
 from sequelae.rules.events import Event
@@ -106,24 +108,34 @@ def _cast(entries: Iterable[Entry]) -> list[Actor]:
     return sorted(actors.values(), key=lambda actor: (actor.npc, actor.id))
 
 
+def _whose_change(event: Event) -> int | None:
+    """Return the character in whose paragraph a downtime tells an event. Newcomers share a paragraph."""
+    return None if isinstance(event, CharacterAdded | Arrived) else event.character
+
+
 def _passages_outside_fights(
     sources: Sources, entries: list[Entry], *, downtime: bool, hero: int | None
 ) -> Iterator[Passage]:
-    """Yield one passage for the entries or, in downtime, one for each character."""
-    runs: dict[int | None, list[Entry]] = {}
-    for entry in entries:
-        by_character = downtime and hero is None and not isinstance(entry.event, CharacterAdded | Arrived)
-        runs.setdefault(entry.event.character if by_character else None, []).append(entry)
-    for character, run in runs.items():
-        if sentences := Narrator(sources, run, hero=hero).sentences():
-            shown = detail_entries(run)
-            yield Passage(
-                kind="events" if character is None else "change",
-                at=(shown or run)[0].event.at,
-                title="" if character is None else run[-1].event.name,
-                sentences=sentences,
-                entries=shown,
-            )
+    """Yield one passage for the entries or, in downtime, a new one whenever the story turns to another character."""
+    places = {entry.id: index for index, entry in enumerate(entries)}
+    by_character = downtime and hero is None
+
+    def whose(sentence: Sentence) -> int | None:
+        return _whose_change(entries[places[sentence.entry]].event) if by_character else None
+
+    told = Narrator(sources, entries, hero=hero).sentences()
+    paragraphs = [list(sentences) for _character, sentences in groupby(told, whose)]
+    bounds = [0, *(places[sentences[0].entry] for sentences in paragraphs[1:]), len(entries)]
+    for sentences, (start, end) in zip(paragraphs, pairwise(bounds), strict=False):
+        shown = detail_entries(entries[start:end])
+        is_change = whose(sentences[0]) is not None
+        yield Passage(
+            kind="change" if is_change else "events",
+            at=(shown[0] if shown else entries[start]).event.at,
+            title=entries[places[sentences[-1].entry]].event.name if is_change else "",
+            sentences=sentences,
+            entries=shown,
+        )
 
 
 def passages(

@@ -1,16 +1,22 @@
 """The sentences for the turning points of a convalescence: its care, its remedies, its setbacks and its debts."""
 
 from sequelae.i18n import N_, _
-from sequelae.rules.events.care import CarePlanned
+from sequelae.rules.events.care import CarePlanned, ComplicationSet
 from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import complication_name, place_name
+from sequelae.rules.wording.injuries import complication_words
 
 _TURNS_GRAVE = {
-    "neglect": N_("{name}'s complication turns grave for want of a doctor: {what}"),
-    "operation": N_("{name}'s operation goes wrong, and the complication turns grave: {what}"),
-    "gm": N_("{name}'s complication turns grave: {what}"),
+    "neglect": N_("{name} sees {what} turn grave for want of a doctor"),
+    "operation": N_("{name}'s operation goes wrong, and makes {what} grave"),
+    "gm": N_("{name} sees {what} turn grave"),
 }
+
+
+def complication_phrase(event: ComplicationSet | ComplicationTurnedGrave | RemedyTried, game: Game) -> str:
+    """Name an event's complication with its article, as in `an abscess`."""
+    return complication_words(complication_name(game, event.key or "", event.label), event.label)
 
 
 def care_words(event: CarePlanned, game: Game) -> str:
@@ -27,13 +33,13 @@ def remedy_words(event: RemedyTried, game: Game) -> str:
     if not event.success:
         return ""
     carer = event.by.name if event.by and event.by.id != event.character else ""
-    form = _("{by} rids {name} of a complication: {what}") if carer else _("{name} is rid of a complication: {what}")
-    return form.format(by=carer, name=event.name, what=complication_name(game, event.key, event.label))
+    form = _("{by} cures {name} of {what}") if carer else _("{name} gets over {what}")
+    return form.format(by=carer, name=event.name, what=complication_phrase(event, game))
 
 
 def grave_complication_words(event: ComplicationTurnedGrave, game: Game) -> str:
     """Say that a complication has turned grave, and why."""
-    what = complication_name(game, event.key, event.label)
+    what = complication_phrase(event, game)
     return _(_TURNS_GRAVE[event.cause]).format(name=event.name, what=what)
 
 

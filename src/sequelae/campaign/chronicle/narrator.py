@@ -17,13 +17,22 @@ from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.events import Event, Tone
-from sequelae.rules.events.care import BecameStable, CareEnded, CarePlanned, ComplicationSet, Healed, PointsRecovered
+from sequelae.rules.events.care import (
+    BecameStable,
+    CareEnded,
+    CarePlanned,
+    ComplicationSet,
+    Healed,
+    PointsRecovered,
+    Treated,
+)
 from sequelae.rules.events.characters import Arrived, CharacterAdded, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
 from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, Woke
 from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
 from sequelae.rules.vocabulary import at_least
+from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.phrases import place, rounded_duration
 
 E = TypeVar("E", bound=Event)
@@ -167,6 +176,10 @@ class Narrator:
             return _("{by} breaks {name}'s prosthesis: {what}").format(by=blow.by.name, what=what, **names)
         if isinstance(event, _RESULTS_OF_SURGERY) and (event.character, entry.action) in self._carer:
             return ""
+        if isinstance(event, Amputated):
+            return _("{name} has {limb} amputated").format(limb=limb_words(game, event.location), **names)
+        if isinstance(event, Treated) and event.can_wound and event.wound is None:
+            return event.telling(game)
         if isinstance(event, SequelaGained):
             if (entry.action, event.character) in self._amputations:
                 return ""
@@ -178,19 +191,23 @@ class Narrator:
                 return ""
             left = {
                 "where": place(game, event.location),
-                "what": event.bare_name(game),
+                "what": sequela_words(event.bare_name(game), event.label),
             }
-            return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
+            return _("An injury {where} leaves {name} with {what}").format(**names, **left)
         if event.wound is None or group == "sequelae":
             minor = self._fight and (not self._is_main_character(event) or isinstance(event, ConditionEnded))
             echo = is_part_of_a_blow(event)
-            return "" if minor or echo or not self._first_time(entry.text) else entry.text
+            return "" if minor or echo or not self._first_time(entry.text) else self._own_words(entry)
         if not self._is_main_character(event) or (wound := self._sources.wound(entry)) is None:
             if group != "care" or by is None or by.id == event.character:
                 return ""
             words = _("{by} takes care of {name}").format(by=by.name, **names)
             return words if self._first_time(words, event.character) else ""
         return self._wound_progress_sentence(entry, wound, names | {"where": self._place_of(wound, entry)})
+
+    def _own_words(self, entry: Entry) -> str:
+        """Return an entry's own sentence. That of a treatment leaves out how well the dice fell."""
+        return entry.event.telling(self._sources.game) if isinstance(entry.event, Treated) else entry.text
 
     def _place_of(self, wound: WoundView, entry: Entry) -> str:
         """Return the words for where a wound is. One that dates from the loss of its limb is on the stump."""
@@ -212,21 +229,19 @@ class Narrator:
         if isinstance(event, Healed):
             names["time"] = rounded_duration(event.at - wound.taken_at)
             if left := self._simultaneous(SequelaGained, entry):
-                form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
-                return form.format(what=left.bare_name(game), **names)
+                form = _("{name}'s wound {where} heals after {time}, and leaves {what}")
+                return form.format(what=sequela_words(left.bare_name(game), left.label), **names)
             return _("{name}'s wound {where} heals after {time}").format(**names)
         if isinstance(event, ComplicationTurnedGrave):
             return convalescence.grave_complication_words(event, game)
         if isinstance(event, ComplicationSet) and event.eased:
-            return entry.text
+            return _("{name} sees {what} ease").format(what=convalescence.complication_phrase(event, game), **names)
         if isinstance(event, RemedyTried):
             return convalescence.remedy_words(event, game)
         if isinstance(event, ComplicationSet):
-            what = event.complication_words(game)
+            what = convalescence.complication_phrase(event, game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))
-            return (
-                "" if told else _("{name}'s wound {where} develops a complication: {what}").format(what=what, **names)
-            )
+            return "" if told else _("{name}'s wound {where} leads to {what}").format(what=what, **names)
         if isinstance(event, BecameStable):
             if (by := self._carer.get((event.character, entry.action))) is None:
                 worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
@@ -236,8 +251,8 @@ class Narrator:
                 by=by.name, **names
             )
             if worse := self._simultaneous(ComplicationSet, entry):
-                what = worse.complication_words(game)
-                words += _(", but a complication sets in: {what}").format(what=what)
+                what = convalescence.complication_phrase(worse, game)
+                words += _(", but cannot prevent {what}").format(what=what)
             return words
         if entry.tone not in ("bad", "grave"):
             return ""
@@ -246,7 +261,7 @@ class Narrator:
             and (BecameStable.kind, *about) not in self._last_entries
             and self._first_time("failed", *about)
         ):
-            return entry.text
+            return self._own_words(entry)
         if group == "wounds" and event.at > wound.taken_at and self._first_time("worse", *about):
             return _("{name}'s wound {where} gets worse").format(**names)
         return "" if group in ("hits", "wounds", "care", "healing") else entry.text

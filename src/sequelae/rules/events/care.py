@@ -24,6 +24,10 @@ class Treated(Attempt, kw_only=True):
     def tone(self) -> Tone:
         return "good" if self.success else "bad"
 
+    def telling(self, game: Game) -> str:
+        """Return the sentence for a story, which does not say whether the result was special."""
+        return replace(self, special=False).describe(game).text
+
 
 class AidStarted(Event):
     """The start of first aid that takes time, in the games that have it."""

@@ -14,6 +14,7 @@ from sequelae.rules.game import Game, SurgeryAim
 from sequelae.rules.wording.descriptions import (
     sequela_name,
 )
+from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import (
     joined,
@@ -242,6 +243,29 @@ class Operated(Treated):
 
     gravity: Public[int]
     aim: Annotated[Public[SurgeryAim], Mark.INLINE]
+
+    def telling(self, game: Game) -> str:
+        """Return the sentence for a story, which says what the operation was for and how it ended."""
+        if self.aim.amputation and self.success:
+            return _("{name} has {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
+        if self.success:
+            form = _("{surgery}, and the operation succeeds")
+        elif self.special:
+            form = _("{surgery}, but the operation goes wrong")
+        else:
+            form = _("{surgery}, but the operation fails")
+        return form.format(surgery=self._aim_words(game))
+
+    def _aim_words(self, game: Game) -> str:
+        if self.aim.amputation:
+            return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
+        if self.aim.prosthesis:
+            form = _("{name} has surgery {where} to graft a prosthesis, {what}")
+            what = game.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label)
+        else:
+            form = _("{name} has surgery {where} for {what}")
+            what = sequela_words(sequela_name(game, self.aim.key, self.aim.label, self.location), self.aim.label)
+        return form.format(name=self.name, where=place(game, self.location), what=what)
 
     def describe(self, game: Game) -> Wording:
         location = game.location_label(self.location)
