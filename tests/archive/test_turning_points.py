@@ -3,7 +3,14 @@
 import pytest
 
 from sequelae import run
+from sequelae.campaign import actions as do
+from sequelae.i18n import speaking
 from sequelae.rules.wording.injuries import complication_words, sequela_words
+from tests.archive.test_attribution import told
+from tests.archive.test_chronicle import brawl  # noqa: F401
+from tests.store.support import add, dice
+
+# ruff: noqa: F811
 
 
 @pytest.fixture
@@ -46,3 +53,38 @@ def test_a_sequela_takes_the_article_of_its_noun(name, phrase):
 
 def test_the_gms_own_words_are_quoted():
     assert complication_words("cursed wound", "cursed wound") == "a complication (“cursed wound”)"
+
+
+@pytest.mark.parametrize(
+    ("roll", "english", "french"),
+    [
+        (11, "Kira has the left leg amputated.", "Kira se fait amputer la jambe gauche."),
+        (10, "Kira has the left leg amputated.", "Kira se fait amputer la jambe gauche."),
+        (100, "amputated, but the operation goes wrong.", "la jambe gauche, mais l'opération tourne mal."),
+    ],
+)
+def test_an_operation_is_told_without_its_dice(brawl, roll, english, french):
+    add(brawl, "Noor")
+    brawl.perform(do.Amputate("Kira", "left-leg", "Noor", {"gravity": 1, "skill": 90}), dice(surgery=[roll]))
+    assert english in told(brawl)
+    assert "special" not in told(brawl)
+    with speaking("fr"):
+        assert french in told(brawl)
+
+
+@pytest.mark.parametrize("code", ["en", "fr"])
+def test_every_shipped_complication_and_sequela_has_an_article(brawl, code):
+    with brawl.views.now() as context, speaking(code):
+        tables = context.game.tables
+        names = [str(entry.name) for entry in (*tables.complications.values(), *tables.sequelae.values())]
+        assert names
+        assert [name for name in names if "(" in sequela_words(name, "")] == []
+
+
+def test_a_sequela_stands_in_its_sentence(play):
+    play("session", "start")
+    play("sequela", "add", "Kira", "limp", "--location", "left-leg")
+    assert "An injury in the left leg leaves Kira with a limp." in play("report")["text"]
+    with speaking("fr"):
+        assert sequela_words("doigts gourds", "") == "des doigts gourds"
+        assert complication_words("abcès", "") == "un abcès"

@@ -82,8 +82,8 @@ def test_only_the_gms_copy_has_secrets(cli, rain, form):
 def test_the_site_shows_the_same_sheet(cli, rain):
     assert cli("site rain out").code == 0
     page = Path("out/character-ada.html").read_text(encoding="utf-8")
-    without_introduction = page.replace('      <p class="introduction">Courier</p>\n', "")
-    assert sheet_in(without_introduction) == sheet_in(cli("sheet rain Ada").out)
+    assert page.count("Courier") == 1
+    assert sheet_in(page) == sheet_in(cli("sheet rain Ada").out)
 
 
 def test_users_text_stays_text(cli, rain):

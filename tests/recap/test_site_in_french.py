@@ -29,7 +29,7 @@ def test_the_site_agrees_with_the_journal(cli):
     play(cli, "gue", STORY)
     site = pages(cli, "site gue out --lang fr")
     story = site["session-1.html"].text
-    assert story.index("Aubin s'appelle désormais Barbier.") < story.index("Barbier subit une amputation")
+    assert story.index("Aubin s'appelle désormais Barbier.") < story.index("Barbier se fait amputer")
     assert "affrontent Ogier et le Molosse." in story
     assert "Barbier guérit de sa blessure au moignon" in story
     assert "Les soins ont été donnés" not in site["character-ysolde.html"].text
