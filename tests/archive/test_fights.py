@@ -172,6 +172,9 @@ def test_a_growing_burn_is_described_as_it_was_at_each_time(brawl):
     assert f"Rat 2 sets Kira on fire. Kira takes a critical wound in the trunk, of gravity 1. {first}." in story
     assert f"Kira's wound in the trunk gets worse. {last}." in story
     assert brawl.views.wound_history(1, 1)[0].text == "Rat 2 sets Kira on fire (trunk)"
+    burn = brawl.views.story(1, wound=1)
+    assert burn.exposure == "Rat 2 sets Kira on fire"
+    assert burn.blow.event.cause == "exposure"
 
 
 def test_the_wound_of_a_fall_has_its_severity(brawl):

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import groupby, islice, tee
+from itertools import groupby, islice, takewhile, tee
 from operator import attrgetter
 
 from sqlalchemy import Connection
@@ -53,6 +53,8 @@ class Story(Value):
     carers: list[str]
     origin: str
     """The title of the campaign in which the story began, or an empty string if it began in this one."""
+    exposure: str = ""
+    """The words for who started the fire, grip or other exposure that made the wound, if anyone did."""
 
 
 class Fate(Value):
@@ -308,8 +310,11 @@ class ArchiveViews:
         entries = self.sequela_history(character, sequela) if sequela else self.wound_history(character, wound or 0)
         events = [entry.event.retold or entry.event for entry in entries]
         origin = entries[0].event.campaign if entries and isinstance(entries[0].event, Carried) else ""
-        hit = events[0] if events and isinstance(events[0], HitTaken) else None
-        blow = replace(entries[0], event=hit) if hit else None
+        exposures = list(takewhile(lambda event: isinstance(event, Exposed), events))
+        first = events[len(exposures)] if len(events) > len(exposures) else None
+        hit = first if isinstance(first, HitTaken) else None
+        blow = replace(entries[len(exposures)], event=hit) if hit else None
+        start = exposures[0] if exposures else None
         carers = (event.doer_name for event in events if event.group == "care")
         return Story(
             entries,
@@ -319,6 +324,7 @@ class ArchiveViews:
             armour=self._armour_worn(character, blow.action or 0) if blow and not origin else None,
             carers=list(dict.fromkeys(filter(None, carers))),
             origin=origin,
+            exposure=start.summary(self._storage.game) if isinstance(start, Exposed) and start.by else "",
         )
 
     def _armour_worn(self, character: int, action: int) -> list[PieceView] | None:

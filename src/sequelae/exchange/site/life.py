@@ -88,7 +88,9 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     if wound and (look := wound.description or wound.look) != wound.type_label:
         yield look
     blow = stories[0]
-    if blow.attacker:
+    if blow.exposure:
+        yield blow.exposure
+    elif blow.attacker:
         dealt = _("{name} dealt the blow").format(name=blow.attacker)
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
     if carers := dict.fromkeys(name for story in stories for name in story.carers):
