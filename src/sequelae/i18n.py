@@ -87,7 +87,7 @@ def _translations(code: str) -> gettext.NullTranslations:
     # Compiling on first use, rather than at build time, means that no catalogue is ever stale.
     sources = [path.read_bytes() for path in sorted((CATALOGUES / code).glob("*.po"))]
     digest = hashlib.blake2b(b"".join([_PLURAL_FORMS[code].encode(), *sources]), digest_size=12).hexdigest()
-    cached = _cache_folder() / f"{code}-{digest}.mo"
+    cached = cache_folder() / f"{code}-{digest}.mo"
     with suppress(OSError, ValueError, LookupError, struct.error):
         return gettext.GNUTranslations(io.BytesIO(cached.read_bytes()))
     compiled = _compile(code, sources)
@@ -96,7 +96,8 @@ def _translations(code: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(io.BytesIO(compiled))
 
 
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
+    """Return the folder for files that only save time, and that may be deleted at any moment."""
     if home := os.environ.get("SEQUELAE_HOME"):
         return Path(home) / "cache"
     return user_cache_path("sequelae", appauthor=False)

@@ -42,7 +42,7 @@ def _rewrite(bench, sessions):
     ratio = again / first
     target = f"at most {MOST_FOR_A_REWRITE}× the first write"
     figure = f"{duration(again)} against {duration(first)}"
-    return Row(measure, figure, f"{ratio:.1f}×", target, ratio <= MOST_FOR_A_REWRITE)
+    return Row(measure, figure, f"{ratio:.2f}×", target, ratio <= MOST_FOR_A_REWRITE)
 
 
 def site(bench):
@@ -52,6 +52,7 @@ def site(bench):
     figure, ratio = f"{duration(many)} against {duration(few)}", many / few
     yield Row(measure, figure, f"{ratio:.1f}×", f"linear: at most {MOST_FOR_A_SITE}×", ratio <= MOST_FOR_A_SITE)
     yield _rewrite(bench, old // 10)
+    yield _rewrite(bench, old)
 
 
 def _mistake(campaign):

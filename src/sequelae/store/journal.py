@@ -46,6 +46,8 @@ def _is_done(action_id: Mapped[int | None]) -> ColumnElement[bool]:
 # Written as "not undone" so that SQLite starts from the few rows wanted, not from the index of every done action.
 NOT_UNDONE = col(ActionRow.state).not_in(("undone", "dropped"))
 _STRUCK = _is_done(col(ActionRow.struck_by))
+STANDING = NOT_UNDONE & ~_STRUCK
+"""The SQL condition that selects the actions that are neither undone nor struck out."""
 CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_by))) & ~_is_done(
     col(EventRow.replaced_by)
 )
@@ -192,7 +194,7 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if selection.other_than:
         yield col(EventRow.kind).not_in(selection.other_than)
     if selection.standing:
-        yield NOT_UNDONE & ~_STRUCK
+        yield STANDING
     if not selection.every_version:
         yield CURRENT
     if selection.maybe_secret:

@@ -1,7 +1,7 @@
 """The site's index of people and its search index. Both are made from chapters that have already been told."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sequelae.campaign.chronicle import Actor, Chapter, Renaming
@@ -50,26 +50,25 @@ def _names_borne(session: int, changes: Sequence[Renaming]) -> set[str]:
 
 
 def appearances(
-    chapters: Iterable[Chapter], actors: Iterable[Actor], renamings: Iterable[Renaming]
+    casts: Mapping[int, Iterable[int]], actors: Iterable[Actor], renamings: Iterable[Renaming]
 ) -> dict[tuple[int, str], list[tuple[int, int]]]:
     """Return, by a character's id and name, the first and last number of each run of game sessions that they are in.
 
     The present name has all of the character's sessions. A former name has only those in which it was borne.
+    `casts` has the ids of those who appear in each game session, by its number.
     """
     present_names = {actor.id: actor.name for actor in actors}
     changes: dict[int, list[Renaming]] = defaultdict(list)
     for change in renamings:
         changes[change.character].append(change)
     runs: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
-    for chapter in chapters:
-        if chapter.downtime:
-            continue
-        for actor in chapter.cast:
-            names = {present_names.get(actor.id, actor.name)}
-            if actor.id in changes:
-                names |= _names_borne(chapter.number, changes[actor.id])
+    for number, cast in casts.items():
+        for character in (key for key in cast if key in present_names):
+            names = {present_names[character]}
+            if character in changes:
+                names |= _names_borne(number, changes[character])
             for name in names:
-                own = runs[actor.id, name]
-                first = own.pop()[0] if own and own[-1][1] == chapter.number - 1 else chapter.number
-                own.append((first, chapter.number))
+                own = runs[character, name]
+                first = own.pop()[0] if own and own[-1][1] == number - 1 else number
+                own.append((first, number))
     return dict(runs)

@@ -13,6 +13,9 @@ _TOKEN = re.compile(r"\w+(?:-\w+)*(?: \d+\b)?|\S")
 _LINK = Markup('<a href="{}">{}</a>')
 _FRENCH_ARTICLES = {"Le ": ("le ", "du ", "au "), "Les ": ("les ", "des ", "aux "), "La ": ("la ",), "L'": ("l'",)}
 
+Mentions = dict[str, list[tuple[int, int, str]]]
+"""Texts, each with the start, the end and the page of every name in it."""
+
 
 def _spellings(name: str) -> Iterator[str]:
     """Yield the ways in which a sentence can write a name. French prose lowers or contracts a leading article."""
@@ -38,6 +41,8 @@ class Names:
     def __init__(self, pages: Iterable[tuple[str, str]]) -> None:
         """Take each name with the file of its page."""
         self._root = _Branch()
+        self._found: Mentions = {}
+        self._recorded: Mentions = {}
         for name, page in pages:
             for spelling in _spellings(name):
                 branch = self._root
@@ -45,7 +50,19 @@ class Names:
                     branch = branch.following.setdefault(token, _Branch())
                 branch.pages.add(page)
 
-    def mentions(self, text: str) -> Iterator[tuple[int, int, str]]:
+    def record(self) -> Mentions:
+        """Return a dictionary that gathers the mentions found from now until the next call."""
+        self._recorded = {}
+        return self._recorded
+
+    def mentions(self, text: str) -> list[tuple[int, int, str]]:
+        """Return the start, the end and the page of each name in a text."""
+        if text not in self._found:
+            self._found[text] = list(self._search(text))
+        self._recorded[text] = self._found[text]
+        return self._found[text]
+
+    def _search(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Yield the start, the end and the page of each name. The longest name wins, and a shared one is skipped."""
         tokens = list(_TOKEN.finditer(text))
         start = 0

@@ -1,7 +1,7 @@
 """The pages of a site. Pages are built only from one viewer's views, so the players' site holds no secrets."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from hashlib import sha256
 from importlib import resources
@@ -9,19 +9,19 @@ from importlib import resources
 from markupsafe import Markup
 
 from sequelae.campaign import Views, days, describe_sheet, sentence
-from sequelae.campaign.chronicle import Chapter, Chronicle, Epitaph, Heading, period_title
+from sequelae.campaign.chronicle import Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
 from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
 from sequelae.exchange.site.addresses import addresses_of
+from sequelae.exchange.site.cache import Part
 from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor, findable_in, under_every_name
 from sequelae.exchange.site.names import Names
 from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.text import fold
-from sequelae.value import Value
 
 FRONT = "index.html"
 MEMORIAL = "memorial.html"
@@ -61,33 +61,27 @@ def _words() -> dict[str, str]:
     }
 
 
-class _Story(Value):
-    """A game session and the downtime after it, with the HTML that tells them."""
-
-    chapters: list[Chapter]
-    html: Markup
-
-
 class Book:
     """Renders the pages of one site."""
 
-    def __init__(self, views: Views) -> None:
+    def __init__(self, views: Views, earlier: Mapping[str, Part] | None = None) -> None:
+        """Prepare a site. `earlier` has the `parts` of a former site, of which those that still hold are used."""
         chronicle = Chronicle(views)
-        chronicle.read_whole()
+        renamings = chronicle.renamings()
         self._views = views
         self._chronicle = chronicle
         self._actors = chronicle.characters()
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
-        self._addresses = addresses_of(self._actors, chronicle.renamings())
+        self._addresses = addresses_of(self._actors, renamings)
         self._characters = self._addresses.files
-        self._stories: dict[int, _Story] = {}
-        self._people = under_every_name(self._actors, chronicle.renamings())
+        self._people = under_every_name(self._actors, renamings)
         self._notes = sorted((note for note in views.notes() if note.title), key=lambda note: fold(note.title))
+        self._names = Names((actor.name, self._characters[actor.id]) for actor in self._people)
         self._templates = templates("sequelae.exchange.site", "sequelae.exchange.handout")
         self._templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self._templates.globals.update(
-            names=Names((actor.name, self._characters[actor.id]) for actor in self._people),
+            names=self._names,
             people=self._people,
             notes=self._notes,
             chapter_anchor=chapter_anchor,
@@ -103,6 +97,38 @@ class Book:
             wound_anchor=life.wound_anchor,
             day=lambda at: format_day(at, chronicle.calendar),
         )
+        self._fingerprints = Fingerprints(views)
+        self.parts: dict[str, Part] = {}
+        """The stories and the pages that a later site may use again, by their keys."""
+        self._reuse(earlier or {})
+
+    def _key(self, fingerprint: str) -> str:
+        """Return the key of a part. Any page also depends on whether the site has notes and a prologue to link to."""
+        return digest(fingerprint, bool(self._notes), 0 in self._sessions)
+
+    def _story_key(self, number: int) -> str:
+        return self._key(self._fingerprints.session(number))
+
+    def _life_key(self, character: int) -> str | None:
+        fingerprint = self._fingerprints.life(character)
+        return fingerprint and self._key(fingerprint)
+
+    def _links_hold(self, part: Part) -> bool:
+        """Say whether a part would have the same links if it were told today."""
+        same_cast = all(self._characters.get(character) == page for character, page in part.cast.items())
+        return same_cast and all(self._names.mentions(text) == found for text, found in part.mentions.items())
+
+    def _reuse(self, earlier: Mapping[str, Part]) -> None:
+        """Take the earlier parts that still hold, and choose how to read the journal for the others."""
+        stories = {number: self._story_key(number) for number in self._sessions}
+        lives = {character: self._life_key(character) for character in self._characters}
+        for key in filter(None, [*stories.values(), *lives.values()]):
+            if key in earlier and self._links_hold(earlier[key]):
+                self.parts[key] = earlier[key]
+        sessions = [number for number, key in stories.items() if key not in self.parts]
+        characters = [character for character, key in lives.items() if key not in self.parts]
+        if not self.parts or self._fingerprints.cover_most_of_the_journal(sessions, characters):
+            self._chronicle.read_whole()
 
     def pages(self) -> dict[str, Callable[[], str]]:
         """Return a function that renders each page, by the name of its file."""
@@ -119,25 +145,30 @@ class Book:
         }
 
     @cached_property
-    def _chapters(self) -> list[Chapter]:
-        """Every chapter in order. They are told once, for all the pages that need them."""
-        return [chapter for heading in self._headings for chapter in self._story(heading).chapters]
-
-    @cached_property
     def _epitaphs(self) -> list[Epitaph]:
         return self._chronicle.memorial()
 
     @cached_property
     def _appearances(self) -> dict[tuple[int, str], list[tuple[int, int]]]:
-        return appearances(self._chapters, self._actors, self._chronicle.renamings())
+        casts = {heading.number: self._story(heading).cast for heading in self._headings}
+        return appearances(casts, self._actors, self._chronicle.renamings())
 
-    def _story(self, heading: Heading) -> _Story:
+    def _story(self, heading: Heading) -> Part:
         """Return a game session and its downtime, which are told and rendered only the first time."""
-        if heading.number not in self._stories:
+        key = self._story_key(heading.number)
+        if key not in self.parts:
             chapters = self._chronicle.with_downtime(heading.number)
-            html = Markup(self._render("story.html", heading=heading, chapters=chapters))
-            self._stories[heading.number] = _Story(chapters, html)
-        return self._stories[heading.number]
+            cast = [actor for chapter in chapters if not chapter.downtime for actor in chapter.cast]
+            page = self._sessions[heading.number]
+            mentions = self._names.record()
+            html = self._render("story.html", heading=heading, chapters=chapters)
+            self.parts[key] = Part(
+                html=html,
+                mentions=dict(mentions),
+                cast={actor.id: self._characters.get(actor.id) for actor in cast},
+                findable=[findable for chapter in chapters for findable in findable_in(chapter, page)],
+            )
+        return self.parts[key]
 
     def _index_of_people(self) -> str:
         return self._render("people.html", appearances=self._appearances, places=self._sessions)
@@ -147,7 +178,7 @@ class Book:
             "book.html",
             days=days(0, self._chronicle.clock, self._chronicle.calendar),
             headings=self._headings,
-            stories={heading.number: self._story(heading).html for heading in self._headings},
+            stories={heading.number: Markup(self._story(heading).html) for heading in self._headings},
             epitaphs=self._epitaphs,
             appearances=self._appearances,
             places={number: f"#session-{number}" for number in self._sessions},
@@ -160,8 +191,8 @@ class Book:
             index.append(Findable(f"notes.html#note-{rank}", note.title, note.text))
         for epitaph in self._epitaphs:
             index.append(Findable(MEMORIAL, labelled(_("Memorial"), epitaph.actor.name), epitaph.text))
-        for chapter in self._chapters:
-            index += findable_in(chapter, self._sessions[chapter.number])
+        for heading in self._headings:
+            index += self._story(heading).findable
         script = (resources.files("sequelae.exchange.site") / "templates" / "search.js").read_text(encoding="utf-8")
         script_hash = b64encode(sha256(script.encode()).digest()).decode()
         return self._render("search.html", index=index, script=script, script_hash=script_hash)
@@ -189,19 +220,27 @@ class Book:
         headings = self._headings
         return self._render(
             "session.html",
-            story=self._story(headings[index]).html,
+            story=Markup(self._story(headings[index]).html),
             heading=headings[index],
             before=headings[index - 1] if index else None,
             after=headings[index + 1] if index + 1 < len(headings) else None,
         )
 
     def _character(self, character: int) -> str:
+        key = self._life_key(character)
+        if key and key in self.parts:
+            return self.parts[key].html
+        mentions = self._names.record()
         told = self._chronicle.life(character)
         line = told.lifeline
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
         sheet = self._chronicle.sheet(character)
         handout = handout_from(self._chronicle, life.without_countdowns(sheet)) if sheet else None
         introduction = life.introduction(told)
-        return self._render(
+        html = self._render(
             "character.html", life=told, introduction=introduction, handout=handout, tales=tales, ticks=life.ticks(line)
         )
+        shows_the_clock = tales or (handout and handout.is_examined)
+        if key and not shows_the_clock:
+            self.parts[key] = Part(html=html, mentions=dict(mentions))
+        return html
