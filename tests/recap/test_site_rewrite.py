@@ -82,8 +82,8 @@ LATER_CHANGES = [
     "edit Ada name=Adele",
     "correct Adele --wound 1 location=trunk --reason typo",
     "notes edit Harbour --secret",
-    "edit Moth epitaph='Drawn to the light.'",
-    "void 9 --reason mistake",
+    "epitaph Moth 'Drawn to the light.'",
+    "void 22 --reason mistake",
 ]
 
 
