@@ -53,20 +53,20 @@ OLD_TIMES = """
 new --rules any --seed 1 --title Rain
 add Ada points=20
 session start Halcyon --date 2026-01-10
-note "Nobody has met Cy yet."
+note "Nobody has met Cy yet." --title Rumour
 note "Ada owes money here." --title Harbour
 add Razor points=20 --npc
 add Moth points=20 --npc
 fight start
 hit Razor --damage 2 --by Ada
-wound Ada --location head --heals-in 10d
+hit Ada --damage 5 --location head --heals-in 10d --by Razor
 fight end
 retire Razor
 correct Moth status=dead --reason fire
 retire Moth
+add Sniper points=20 --npc --hidden
 session end
 session start Hail --date 2026-01-17
-add Sniper points=20 --npc --hidden
 fight start
 hit Ada --damage 1 --by Sniper
 session end
