@@ -249,7 +249,7 @@ def test_an_amputation_is_told_once_and_a_broken_prosthesis_names_who_broke_it(b
     fire(brawl, "Rat 1", "Kira", "left-leg", 12)
     (told,) = texts(Chronicle(brawl.views).chapter(1))
     assert (told.count("amputat"), "no lasting wound" in told) == (1, False)
-    assert told.endswith("Rat 1 breaks Kira's prosthesis: Peg (left leg).")
+    assert told.endswith("Rat 1 breaks Kira's prosthesis, “Peg”.")
 
 
 def test_an_illness_is_told_as_one(fer):

@@ -88,3 +88,49 @@ def test_a_sequela_stands_in_its_sentence(play):
     with speaking("fr"):
         assert sequela_words("doigts gourds", "") == "des doigts gourds"
         assert complication_words("abcès", "") == "un abcès"
+
+
+def story_in(play, language):
+    with speaking(language):
+        return play("report", "--session", "1", "--lang", language)["text"]
+
+
+def test_the_end_of_a_fire_is_told(play):
+    play("session", "start")
+    play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", "left-arm")
+    play("release", "Kira")
+    assert "Kira is burning. The flames on Kira are put out." in story_in(play, "en")
+    assert "On éteint les flammes qui brûlaient Kira." in story_in(play, "fr")
+
+
+def test_the_end_of_one_fire_among_several_says_where_it_burned(play):
+    play("session", "start")
+    for location in ("left-arm", "trunk"):
+        play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", location)
+    play("release", "Kira")
+    assert "The fire that burns Kira in the left arm is put out." in story_in(play, "en")
+
+
+def test_a_grip_that_nobody_holds_is_told_in_plain_words(play):
+    play("session", "start")
+    play("expose", "Kira", "--type", "blunt", "--damage", "1", "--location", "trunk")
+    assert "Kira is caught in a crushing grip." in story_in(play, "en")
+    assert "Une étreinte se resserre sur Kira." in story_in(play, "fr")
+
+
+def test_a_prosthesis_is_named_inside_the_sentence(play):
+    play("session", "start")
+    play("amputate", "Kira", "--location", "left-leg", "--gravity", "2", "--skill", "95", "--roll", "surgery=30")
+    play("prosthesis", "fit", "Kira", "Steel leg", "--sequela", "1")
+    play("prosthesis", "break", "Kira", "1")
+    story = story_in(play, "en")
+    assert "Kira is fitted with a prosthesis, a steel leg. Kira's prosthesis, a steel leg, breaks." in story
+
+
+def test_a_renaming_is_told_between_what_came_before_and_after_it(play):
+    play("session", "start")
+    play("fall", "Bo", "3", "--location", "left-leg", "--roll", "damage=1")
+    play("edit", "Bo", "name=Yuri")
+    play("expose", "Yuri", "--type", "fire", "--damage", "1", "--location", "trunk")
+    story = story_in(play, "en")
+    assert story.index("Bo falls") < story.index("Bo is now known as Yuri.") < story.index("Yuri is burning")

@@ -1,4 +1,4 @@
-"""Telling harm that goes on, such as a grip or a fire: who starts it, where it hurts, and when a grip ends."""
+"""Telling harm that goes on, such as a grip or a fire: who starts it, where it hurts, and when it ends."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,28 @@ from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import place
 
 
+def _ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
+    """Say that an exposure ends. `alone` means that the story has told of no other like it on this character."""
+    released = event.reason == "released"
+    if event.type == "blunt":
+        form = _("The grip on {name} loosens")
+    elif event.type != "fire":
+        form = _("{name} is no longer {state}") if alone else _("{name} is no longer {state} {where}")
+    elif alone:
+        form = _("The flames on {name} are put out") if released else _("The flames on {name} die out")
+    elif released:
+        form = _("The fire that burns {name} {where} is put out")
+    else:
+        form = _("The fire that burns {name} {where} dies out")
+    state = _(game.exposure_types[event.type].state)
+    return form.format(name=event.name, state=state, where=place(game, event.location))
+
+
 def _exposure_words(event: Event, game: Game) -> str:
     if isinstance(event, Exposed) and event.by and not event.spread:
         if event.type == "blunt" and game.part_of(event.location) == "head":
             return _("{by} seizes {name} by the throat").format(by=event.by.name, name=event.name)
         return event.summary(game)
-    if isinstance(event, ExposureEnded) and event.type == "blunt":
-        return _("The grip on {name} loosens").format(name=event.name)
     if isinstance(event, HitTaken) and event.cause == "exposure" and event.outcome != "harmless":
         forms = {"blunt": _("The grip hurts {name} {where}"), "fire": _("The fire burns {name} {where}")}
         form = forms.get(event.type, _("{name} is hurt {where}"))
@@ -28,12 +43,17 @@ def exposure_sentences(entries: Sequence[Entry], game: Game) -> dict[int | None,
     """Return the sentences about exposures, by the id of their entry. Of many strikes, only the first is told."""
     sentences: dict[int | None, str] = {}
     hurt: set[tuple[int | None, str, str]] = set()
+    started: dict[tuple[int | None, str], set[str]] = {}
     for entry in entries:
         event = entry.event
         spot = (event.character, event.type, event.location)
         words = _exposure_words(event, game)
         if isinstance(event, Exposed):
             hurt.discard(spot)
+            started.setdefault((event.character, event.type), set()).add(event.location)
+        elif isinstance(event, ExposureEnded):
+            alone = started.get((event.character, event.type)) == {event.location}
+            words = _ending_words(event, game, alone=alone)
         elif words and isinstance(event, HitTaken):
             if spot in hurt:
                 continue

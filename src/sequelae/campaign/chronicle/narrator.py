@@ -10,6 +10,7 @@ from typing import TypeVar
 from sequelae.campaign.chronicle import convalescence
 from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
 from sequelae.campaign.chronicle.pronouns import with_pronouns
+from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
 from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
@@ -28,9 +29,9 @@ from sequelae.rules.events.care import (
 )
 from sequelae.rules.events.characters import Arrived, CharacterAdded, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
-from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, Woke
+from sequelae.rules.events.harm import Died, Exposed, Woke
 from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
-from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
+from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import at_least
 from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.phrases import place, rounded_duration
@@ -160,9 +161,7 @@ class Narrator:
         if isinstance(event, Exposed) and self._is_main_character(event):
             words = event.summary(game)
             return words if self._first_time(words, event.character) else ""
-        if isinstance(event, ExposureEnded | CareEnded) or (
-            isinstance(event, Woke) and event.character in self._healed_or_dead
-        ):
+        if isinstance(event, CareEnded) or (isinstance(event, Woke) and event.character in self._healed_or_dead):
             return ""
         blow = self._blow_teller.last_blow.get(event.character)
         if (
@@ -172,10 +171,11 @@ class Narrator:
             and blow.by
             and blow.entry.action == entry.action
         ):
-            what = prosthesis_words(event.prosthesis, event.location, game)
-            return _("{by} breaks {name}'s prosthesis: {what}").format(by=blow.by.name, what=what, **names)
+            return prosthesis_sentence(event, game, blow.by)
         if isinstance(event, _RESULTS_OF_SURGERY) and (event.character, entry.action) in self._carer:
             return ""
+        if isinstance(event, ProsthesisChanged):
+            return prosthesis_sentence(event, game, None)
         if isinstance(event, Amputated):
             return _("{name} has {limb} amputated").format(limb=limb_words(game, event.location), **names)
         if isinstance(event, Treated) and event.can_wound and event.wound is None:

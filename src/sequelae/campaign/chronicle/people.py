@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.actions.characters import SheetEdited
 from sequelae.campaign.chronicle.passage import Passage
+from sequelae.campaign.chronicle.pronouns import starts_with_pronoun
 from sequelae.campaign.chronicle.sources import Actor, Sources
 from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
@@ -27,6 +28,8 @@ class Renaming(Value, kw_only=True):
     old: str
     new: str
     at: int
+    entry: int
+    """The id of the journal entry that records the change."""
     session: int
     downtime: bool
     secret: bool
@@ -54,6 +57,7 @@ def renamings(views: Views, selection: Selection) -> list[Renaming]:
                         old=str(old),
                         new=str(new),
                         at=event.at,
+                        entry=recorded.id or 0,
                         session=recorded.session,
                         downtime=recorded.downtime,
                         secret=secret,
@@ -84,6 +88,21 @@ def _first_to_name(passages: Sequence[Passage], name: str, since: int) -> int:
     return len(passages)
 
 
+def _sentences_before(passage: Passage, change: Renaming, new_names: Sequence[str]) -> int:
+    """Count the sentences of a passage that come before a change of name.
+
+    A sentence that starts with a pronoun stays with the one before it, which says whom the pronoun means.
+    """
+    if passage.kind == "narration":
+        return 0
+    for index, told in enumerate(passage.sentences):
+        is_later = (told.entry or 0) > change.entry and not starts_with_pronoun(told.text)
+        if is_later or any(name.casefold() in told.text.casefold() for name in new_names):
+            has_earlier_event = any(earlier.entry for earlier in passage.sentences[:index])
+            return index if has_earlier_event else 0
+    return 0
+
+
 def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> list[Passage]:
     """Return the passages, with each change of name told before the new name is used."""
     told = list(passages)
@@ -98,8 +117,14 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
         # The changes are told in order, so this one also comes before the names that the next ones bring.
         later = [other.new for other in changes[position:] if other.at == change.at and other.new not in old_names]
         earliest += min(_first_to_name(told[earliest:], name, change.at) for name in (change.new, *later))
-        told.insert(earliest, passage)
-        earliest += 1
+        before = _sentences_before(told[earliest], change, [change.new, *later]) if earliest < len(told) else 0
+        if before:
+            sentences = list(told[earliest].sentences)
+            sentences.insert(before, Sentence(words, secret=change.secret))
+            told[earliest] = replace(told[earliest], sentences=sentences)
+        else:
+            told.insert(earliest, passage)
+            earliest += 1
     return told
 
 

@@ -37,6 +37,11 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
         previous_subject = subject
 
 
+def starts_with_pronoun(text: str) -> bool:
+    """Say whether a sentence starts with one of the pronouns that `with_pronouns` writes."""
+    return text.partition(" ")[0] in (*_SUBJECTS[language()].values(), *_ENGLISH_POSSESSIVES.values())
+
+
 def _opening_with_pronoun(text: str, name: str, pronouns: Pronouns) -> str:
     """Replace the name that starts a sentence. Return the sentence unchanged if no pronoun fits."""
     rest = text.removeprefix(name)

@@ -172,7 +172,9 @@ class Exposed(Event):
 
     def summary(self, game: Game) -> str:
         """Say what befalls the character and who causes it, without the location."""
-        if self.by is None:
+        if self.by is None and self.type == "blunt":
+            form = _("{name} is caught in a crushing grip")
+        elif self.by is None:
             form = _("{name} is {state}")
         elif self.type == "blunt":
             form = _("{by} gets {name} in a crushing grip")

@@ -67,6 +67,11 @@ def sequela_words(name: str, own_words: str) -> str:
     return known or _("a sequela (“{name}”)").format(name=name)
 
 
+def prosthesis_phrase(name: str) -> str:
+    """Return a phrase such as `a wooden leg`. A name whose article is not known is quoted."""
+    return _with_article(name[:1].lower() + name[1:]) or _("“{name}”").format(name=name)
+
+
 def _with_article(name: str) -> str:
     """Return a name from a rule table with the article that its noun takes, or nothing if the noun is not known."""
     if name != name.lower():

@@ -1,0 +1,22 @@
+"""The sentences that tell how a prosthesis is fitted, broken, repaired and given up."""
+
+from sequelae.campaign.chronicle.sources import Actor
+from sequelae.i18n import N_, _
+from sequelae.rules.events.sequelae import ProsthesisChanged
+from sequelae.rules.game import Game
+from sequelae.rules.wording.injuries import prosthesis_phrase
+
+_CHANGES = {
+    "fitted": N_("{name} is fitted with a prosthesis, {what}"),
+    "broken": N_("{name}'s prosthesis, {what}, breaks"),
+    "repaired": N_("{name}'s prosthesis, {what}, is repaired"),
+    "removed": N_("{name} stops wearing a prosthesis, {what}"),
+}
+
+
+def prosthesis_sentence(event: ProsthesisChanged, game: Game, breaker: Actor | None) -> str:
+    """Say what becomes of a prosthesis. `breaker` is the attacker whose blow breaks it, if there is one."""
+    what = prosthesis_phrase(game.prosthesis_name(event.prosthesis.key, event.prosthesis.label))
+    if breaker:
+        return _("{by} breaks {name}'s prosthesis, {what}").format(by=breaker.name, name=event.name, what=what)
+    return _(_CHANGES[event.change]).format(name=event.name, what=what)
