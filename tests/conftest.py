@@ -3,7 +3,7 @@ import os
 import signal
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from sqlalchemy import create_engine
 
 from sequelae import i18n
@@ -20,7 +20,14 @@ for variable in ("NO_COLOR", "TEXTUAL_THEME"):
     os.environ.pop(variable, None)
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+    # Shrinking a failed story takes minutes, so only a hunt does it.
+    phases=list(Phase) if "SEQUELAE_HUNT" in os.environ else [Phase.explicit, Phase.generate],
 )
 settings.load_profile("seeded")
 

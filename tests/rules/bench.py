@@ -30,6 +30,7 @@ class _Everyone:
     def __init__(self, world):
         self.character = world.characters.get
         self._characters = world.characters.values()
+        self.note_count = lambda: len(world.kept_notes)
         self.session = {session.number: session for session in world.sessions}.get
 
     def absent(self, presence, ref=None):
