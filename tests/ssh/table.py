@@ -21,8 +21,8 @@ class Server(ExitStack):
     def __init__(self, campaign, keys, prelude="", guest_prelude=""):
         super().__init__()
         if guest_prelude:
-            guest = f"{guest_prelude}\nfrom sequelae.ssh.guest import main; main()"
-            prelude += f"\nfrom sequelae.ssh import process; process.COMMAND[-2:] = ['-c', {guest!r}]"
+            guest = f"{guest_prelude}\nfrom sequelae.hosting.ssh.guest import main; main()"
+            prelude += f"\nfrom sequelae.hosting.ssh import process; process.COMMAND[-2:] = ['-c', {guest!r}]"
         words = [sys.executable, "-c", f"{prelude}\n{MAIN}", "serve", campaign.path, "--port", "0", "--json"]
         self.process = self.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.callback(self.process.kill)

@@ -11,8 +11,8 @@ import pytest
 from sequelae.campaign import Invitations, Serving, add_keys, is_passphrase
 from sequelae.campaign.access import credentials
 from sequelae.errors import Refused
-from sequelae.ssh import limits
-from sequelae.ssh.server import PassphraseChecker, origin_of
+from sequelae.hosting import limits
+from sequelae.hosting.seats import GuessChecker, origin_of
 from tests.ssh.conftest import fingerprint
 from tests.ssh.table import Server, assert_dismissed, refused
 from tests.terminal import Terminal
@@ -82,11 +82,11 @@ def test_a_player_adds_ten_keys_at_most(home):
 
 async def test_a_wrong_guess_holds_up_its_own_origin_only(monkeypatch):
     monkeypatch.setattr(limits, "WRONG_GUESS_SECONDS", 3600)
-    guesses, saved = PassphraseChecker(), credentials.hashed("right")
-    assert not await guesses.check(origin_of("2001:db8::1"), "wrong", saved)
-    neighbour = asyncio.ensure_future(guesses.check(origin_of("2001:db8::2"), "right", saved))
+    guesses = GuessChecker()
+    assert not await guesses.check(origin_of("2001:db8::1"), lambda: None)
+    neighbour = asyncio.ensure_future(guesses.check(origin_of("2001:db8::2"), lambda: "Ana"))
     for _ in range(2):
-        assert await guesses.check(origin_of("::ffff:192.0.2.7"), "right", saved)
+        assert await guesses.check(origin_of("::ffff:192.0.2.7"), lambda: "Ana")
     assert neighbour.cancel()
 
 
@@ -102,7 +102,7 @@ def typing(server, user, passphrase, method="password", tries=1):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 def test_a_player_joins_by_passphrase_and_adds_a_key(party, cli, keys):
-    with Server(party, keys, "from sequelae.ssh import limits; limits.WRONG_GUESS_SECONDS = 0.01") as server:
+    with Server(party, keys, "from sequelae.hosting import limits; limits.WRONG_GUESS_SECONDS = 0.01") as server:
         assert "Permission denied (publickey)" in refused(typing(server, "ana", "anything"))
         eve = invite(cli, "eve --passphrase")
         made = eve["passphrase"]

@@ -8,11 +8,14 @@ from textual import events
 from textual._xterm_parser import XTermParser
 
 from sequelae.campaign.access.invitations import Invitation
+from sequelae.hosting import limits
+from sequelae.hosting.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
+from sequelae.hosting.processes import GuestConfig
+from sequelae.hosting.seats import SharedTable
+from sequelae.hosting.ssh import process
+from sequelae.hosting.ssh.connection import SshConnection
+from sequelae.hosting.ssh.process import colour_environment
 from sequelae.i18n import asked_language
-from sequelae.ssh import limits, process
-from sequelae.ssh.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
-from sequelae.ssh.process import GuestConfig, colour_environment
-from sequelae.ssh.server import GuestConnection, ServerState
 
 START, END = b"\x1b[200~", b"\x1b[201~"
 
@@ -74,7 +77,7 @@ async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
 
 async def test_a_guest_revoked_just_as_their_session_opens_is_told_and_the_server_goes_on():
     connection, nobody_invited = Mock(get_extra_info=lambda name: None), Mock(find=lambda user: None)
-    visit = GuestConnection(ServerState(Path("neon"), nobody_invited, Mock(), "en", print))
+    visit = SshConnection(SharedTable(Path("neon"), nobody_invited, "en", print), Mock())
     visit.connection_made(connection)
     visit.guest = Invitation("ana", "ana", (), gm=True, characters=())
     assert visit.session_requested()

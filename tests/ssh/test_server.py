@@ -13,7 +13,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.access.invitations import Invitations
-from sequelae.ssh import limits
+from sequelae.hosting import limits
 from sequelae.tui.settings import Settings
 from tests.ssh.conftest import SECRET, fingerprint
 from tests.ssh.table import Server, assert_dismissed, eventually, exists, refused
@@ -113,7 +113,7 @@ def test_there_is_no_way_in_without_the_key_and_no_way_out_to_the_host(party, ke
 
 
 def test_a_dropped_frozen_or_flooding_client_troubles_nobody_else(party, keys):
-    prelude = "from sequelae.ssh import limits; limits.KEEPALIVE_SECONDS = 1; limits.MISSED_KEEPALIVES = 2"
+    prelude = "from sequelae.hosting import limits; limits.KEEPALIVE_SECONDS = 1; limits.MISSED_KEEPALIVES = 2"
     with Server(party, keys, prelude) as server:
         (first,) = server.children()
         gm = server.seat("gm")
@@ -190,7 +190,7 @@ def test_the_server_says_once_where_it_has_rescued_a_lost_file(party, keys):
 
 
 def test_the_limits_are_refused_in_words(party, keys):
-    prelude = "from sequelae.ssh import limits; limits.SEATS = 1; limits.LOGGING_IN = 2; limits.LOGIN_SECONDS = 3"
+    prelude = "from sequelae.hosting import limits; limits.SEATS = 1; limits.LOGGING_IN = 2; limits.LOGIN_SECONDS = 3"
     under_nohup = "import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
     with Server(party, keys, f"{prelude}; {under_nohup}") as server:
         first = server.seat("ana")

@@ -9,6 +9,7 @@ from sequelae.campaign.access.credentials import (
     added_keys,
     fingerprints,
     is_passphrase,
+    new_link_secret,
     new_passphrase,
 )
 from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder

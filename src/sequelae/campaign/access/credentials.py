@@ -1,7 +1,7 @@
-"""What a guest logs in with: public keys and passphrases.
+"""What a guest logs in with: public keys, passphrases and links.
 
-No refusal quotes the text of a key, since it may be a secret. We generate every passphrase, so that none is weak, and
-we only keep a salted hash of it.
+No refusal quotes the text of a key, since it may be a secret. We generate every passphrase and link, so that none
+is weak, and we only keep a hash of it.
 """
 
 import hashlib
@@ -31,6 +31,7 @@ _VOWELS = "aeiou"
 WORD = (_CONSONANTS, _VOWELS, _CONSONANTS, _VOWELS, _CONSONANTS)
 WORDS = 4
 _LONGEST_TYPED = 200
+_LINK_BYTES = 16
 _HASH = re.compile(r"scrypt:([0-9a-f]{32}):[0-9a-f]{64}")
 
 # AsyncSSH names obsolete algorithms as it is imported, which its cryptography library reports on the terminal.
@@ -112,3 +113,13 @@ def is_passphrase(typed: str, saved: str) -> bool:
     """
     known = _HASH.fullmatch(saved)
     return hmac.compare_digest(hashed(typed, known[1] if known else ""), saved)
+
+
+def new_link_secret() -> str:
+    """Return 128 random bits, as text that can stand in a link."""
+    return secrets.token_urlsafe(_LINK_BYTES)
+
+
+def link_hash(secret: str) -> str:
+    """Return the hash under which a link is kept. The secret is too long to guess, so a fast hash is enough."""
+    return "sha256:" + hashlib.sha256(secret.encode(errors="replace")).hexdigest()

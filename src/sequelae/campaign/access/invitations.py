@@ -4,6 +4,7 @@ These files lie beside the host key, outside the campaign file, so that no undo 
 """
 
 import hashlib
+import hmac
 import json
 import os
 import re
@@ -20,7 +21,7 @@ from typing import TextIO
 from msgspec.structs import asdict
 
 from sequelae import library
-from sequelae.campaign.access.credentials import PRIVATE_KEY, added_keys, fingerprints, hashed, is_hash
+from sequelae.campaign.access.credentials import PRIVATE_KEY, added_keys, fingerprints, hashed, is_hash, link_hash
 from sequelae.campaign.access.guest_folder import guest_folder
 from sequelae.campaign.access.host import (
     Address,
@@ -61,9 +62,11 @@ class Invitation(Value):
     """The guest's language, or an empty string for the server's."""
     passphrase: str = ""
     """The salted hash of the passphrase, or an empty string if there is none. A GM never has one."""
+    link: str = ""
+    """The hash of the secret in the guest's link, or an empty string if there is none. A GM never has one."""
 
     def __repr__(self) -> str:
-        """Leave out the passphrase's hash, which must not reach a log."""
+        """Leave out the hashes, which must not reach a log."""
         return f"Invitation(user={self.user!r}, gm={self.gm}, characters={self.characters})"
 
     def grants_the_same_as(self, other: "Invitation") -> bool:
@@ -81,9 +84,10 @@ def _read(path: Path) -> Invitation | None:
         keys = tuple(saved["keys"])
         gm = saved["gm"] is True
         secret = saved["passphrase"] if is_hash(saved.get("passphrase")) and not gm else ""
+        link = "" if gm else clean(saved.get("link", ""))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
-    return Invitation(user, path.stem, keys, gm, characters, language, secret)
+    return Invitation(user, path.stem, keys, gm, characters, language, secret, link)
 
 
 class Invitations:
@@ -109,6 +113,11 @@ class Invitations:
         if _USER.fullmatch(name) and (guest := _read(self._file("guests", name))):
             return guest
         return next((guest for guest in self.all() if name in (fold(guest.login), fold(guest.user))), None)
+
+    def holder_of(self, link_secret: str) -> Invitation | None:
+        """Return the player whose link has this secret. The secret is unchecked text from the network."""
+        given = link_hash(link_secret).encode()
+        return next((guest for guest in self.all() if hmac.compare_digest(guest.link.encode(), given)), None)
 
     def settings_path(self, guest: Invitation) -> Path:
         return self._file("settings", guest.login)
@@ -142,10 +151,11 @@ class Invitations:
         characters: Sequence[Ref] | None,
         language: str | None = None,
         passphrase: str | None = None,
+        link_secret: str | None = None,
     ) -> Invitation:
         """Invite someone, or change their invitation.
 
-        An argument that is None keeps its present value. An empty `passphrase` removes the guest's passphrase.
+        An argument that is None keeps its present value. An empty `passphrase` or `link_secret` withdraws it.
         """
         user = clean(user)
         former = self.find(user)
@@ -161,13 +171,19 @@ class Invitations:
         secret = kept.passphrase if passphrase is None and not gm else ""
         if passphrase:
             secret = hashed(passphrase)
-        if not (keys or secret):
-            raise Refused(_("A guest needs a public key or a passphrase."), field="key")
+        if gm and link_secret:
+            raise Refused(_("Links are for players. A GM needs a public key."), field="link")
+        link = kept.link if link_secret is None and not gm else ""
+        if link_secret:
+            link = link_hash(link_secret)
+        if not (keys or secret or link):
+            raise Refused(_("A guest needs a link, a public key or a passphrase."), field="key")
         sheets = [self._views.character(ref) for ref in characters or ()]
         if npc := next((sheet for sheet in sheets if sheet.npc), None):
             raise Refused(_("{name} is an NPC, whom no player can have.").format(name=npc.name), field="characters")
         ids = kept.characters if characters is None else tuple(sorted({sheet.id for sheet in sheets}))
-        guest = Invitation(user, kept.login, keys, gm, ids, kept.language if language is None else language, secret)
+        spoken = kept.language if language is None else language
+        guest = Invitation(user, kept.login, keys, gm, ids, spoken, secret, link)
         if not former or self.own_keys_path(guest) != self.own_keys_path(former):
             shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
         self._save(guest)

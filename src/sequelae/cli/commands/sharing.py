@@ -167,10 +167,10 @@ def serve(
     number = _PORT.require(port)
     campaign = call.campaign
 
-    from sequelae.ssh import hosting
+    from sequelae.hosting import server
 
-    def ready(serving: "Serving") -> None:
+    def ready(serving: Serving) -> None:
         terminal.deliver(_welcome(call, serving, host))
 
-    asyncio.run(hosting.serve(campaign, host, number, ready, terminal.complain))
+    asyncio.run(server.serve(campaign, host, number, ready, terminal.complain))
     return Reply()

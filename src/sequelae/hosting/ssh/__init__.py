@@ -1,4 +1,4 @@
-"""The shared table over SSH: one server, and a process on a pseudo-terminal for each connection."""
+"""The way in by SSH, where each connection has a process on a pseudo-terminal. It needs Unix."""
 
 import warnings
 

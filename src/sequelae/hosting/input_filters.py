@@ -3,7 +3,7 @@
 import re
 import time
 
-from sequelae.ssh import limits
+from sequelae.hosting import limits
 
 _PASTE_START = b"\x1b[200~"
 _PASTE_END = b"\x1b[201~"

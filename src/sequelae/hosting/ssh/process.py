@@ -12,37 +12,18 @@ import termios
 import tty
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec.structs import asdict
 
-from sequelae import library
 from sequelae.campaign import private_folder, ssh_folder
-from sequelae.ssh import limits
-from sequelae.ssh.input_filters import TooMuchInput
-from sequelae.value import Value
+from sequelae.hosting import limits
+from sequelae.hosting.input_filters import TooMuchInput
+from sequelae.hosting.processes import GuestConfig, guest_environment, log_path
 
-REFUSED = 2
-"""The exit code of a process that has told its guest why they cannot play."""
-COMMAND = [sys.executable, "-P", "-m", "sequelae.ssh.guest"]
-# What Python needs to find its packages, and the time zone for the dates of game sessions.
-_INHERITED = ("HOME", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "TZ")
+COMMAND = [sys.executable, "-P", "-m", "sequelae.hosting.ssh.guest"]
 _READ_BYTES = 1 << 16
 _CLOSING_SECONDS = 2
 _TRUE_COLOUR = re.compile("direct|truecolor|kitty|ghostty|alacritty|foot|wezterm")
-
-
-class GuestConfig(Value):
-    """All that a guest's process is told about its guest and its campaign."""
-
-    campaign: str
-    user: str
-    gm: bool
-    characters: list[int]
-    settings: str
-    own_keys: str
-    language: str
-    environment: dict[str, str]
 
 
 def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]:
@@ -56,15 +37,6 @@ def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]
     if sent.get("NO_COLOR"):
         environment["NO_COLOR"] = "1"
     return environment
-
-
-def log_path() -> Path:
-    return ssh_folder() / "guests.log"
-
-
-def _environment() -> dict[str, str]:
-    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    return inherited | {"SEQUELAE_HOME": str(library.home().absolute()), "PYTHONUTF8": "1"}
 
 
 def _make_raw(terminal: int) -> None:
@@ -98,7 +70,7 @@ class GuestProcess:
                     stdout=guest_terminal,
                     stderr=log,
                     pass_fds=[config_reader],
-                    env=_environment(),
+                    env=guest_environment(),
                     start_new_session=True,
                 )
 
@@ -179,27 +151,3 @@ class GuestProcess:
                 self._process.wait(grace_seconds)
             self._process.kill()
             return self._process.wait()
-
-
-class GuestProcessPool:
-    """A pool that keeps one process started in advance, which spares the next guest a second of imports."""
-
-    def __init__(self) -> None:
-        self._spare: GuestProcess | None = GuestProcess()
-
-    def take(self) -> GuestProcess:
-        """Return a live process, and start another for the next guest."""
-        process = self._spare
-        self._spare = None
-        if process and not process.alive:
-            process.end()
-            process = None
-        process = process or GuestProcess()
-        with suppress(OSError):  # The next guest will try again.
-            self._spare = GuestProcess()
-        return process
-
-    def close(self) -> None:
-        if self._spare:
-            self._spare.end()
-            self._spare = None

@@ -2,16 +2,14 @@
 
 import asyncio
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import asyncssh
 
+from sequelae.hosting.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
+from sequelae.hosting.processes import REFUSED, ProcessPool
+from sequelae.hosting.seats import Connection
+from sequelae.hosting.ssh.process import GuestProcess, colour_environment
 from sequelae.i18n import _, asked_language, speaking
-from sequelae.ssh.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
-from sequelae.ssh.process import REFUSED, GuestProcess, colour_environment, log_path
-
-if TYPE_CHECKING:
-    from sequelae.ssh.server import GuestConnection
 
 # Turns off what the app turns on: synchronised output, the mouse, focus and size reports, bracketed paste, the hidden
 # cursor, unwrapped lines and the second screen.
@@ -24,7 +22,8 @@ _DISMISSED = 1
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, connection: "GuestConnection") -> None:
+    def __init__(self, connection: Connection, processes: ProcessPool[GuestProcess]) -> None:
+        self._processes = processes
         self._connection = connection
         self._process: GuestProcess | None = None
         self._limiter = InputLimiter()
@@ -59,7 +58,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self.dismiss(_("This is a game table: it runs no command. Connect without one."))
             elif terminal in (None, "dumb"):
                 self.dismiss(_("The table needs a full-screen terminal: connect from one, with ssh -t."))
-            elif process := connection.take_seat():
+            elif process := connection.take_seat(self._processes):
                 self._process = process
                 process.resize(*channel.get_terminal_size()[:2])
                 process.start(
@@ -114,11 +113,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def _process_exited(self, code: int) -> None:
         if code in (0, REFUSED):
             self._close(code)
-            return
-        message = _("The app of {user} has crashed. Details: {path}")
-        self._connection.report(message.format(user=self._connection.user, path=log_path()))
-        with speaking(self._connection.language):
-            self.dismiss(_("Sequelae has crashed. Every action that you confirmed is saved."))
+        else:
+            self._connection.report_crash()
 
     def dismiss(self, reason: str) -> None:
         """End the guest's process, restore their terminal, and print the reason for the dismissal."""
