@@ -220,6 +220,13 @@ class Invitations:
         parse_address(address)
         write_private(self._file("address", "given"), address)
 
+    def public_url(self) -> str | None:
+        """Return the address of the proxy or the tunnel that the GM set for links, or None. It has no final slash."""
+        try:
+            return clean(json.loads(self._file("address", "url").read_bytes())) or None
+        except (OSError, ValueError, TypeError, Refused):
+            return None
+
     def _saved_address(self, name: str) -> Address:
         try:
             return parse_address(json.loads(self._file("address", name).read_bytes()))
