@@ -11,9 +11,28 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
+class _CompiledTemplates:
+    """The templates that this process has compiled, behind the two methods that Jinja asks of a cache's client.
+
+    Compiling a template takes longer than rendering it. Only code is shared, so each environment has its own globals.
+    """
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def get(self, key: str) -> bytes:
+        return self._code.get(key, b"")
+
+    def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
+        self._code[key] = value
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def templates(*packages: str) -> "Environment":
     """Return a Jinja environment with the recap's templates and those of these packages, in the reader's language."""
-    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+    from jinja2 import ChoiceLoader, Environment, MemcachedBytecodeCache, PackageLoader, StrictUndefined
 
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "sequelae.exchange.recap")]),
@@ -23,6 +42,7 @@ def templates(*packages: str) -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=MemcachedBytecodeCache(_COMPILED),
     )
     environment.globals.update(figure=figure, lang=language(), words=fixed_words())
     return environment
