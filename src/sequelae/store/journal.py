@@ -55,6 +55,17 @@ CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_
 
 Striking out an action replays the later ones, so an action can have several versions of its events.
 """
+_ABOUT = (
+    col(ActionRow.author),
+    col(ActionRow.recorded_at),
+    col(ActionRow.session),
+    col(ActionRow.downtime),
+    col(ActionRow.state),
+    col(ActionRow.by_gm),
+    _STRUCK.label("struck"),
+    select(col(RulebookRow.game)).where(col(RulebookRow.id) == 1).scalar_subquery().label("game"),
+)
+"""The columns that are read with each event: what its action says about it, and the game."""
 
 
 class Recorded(Value):
@@ -215,16 +226,6 @@ def _selected_ids(connection: Connection, selection: Selection) -> Select[int]:
 
 def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
     """Return the selected events, newest first or oldest first."""
-    about = (
-        col(ActionRow.author),
-        col(ActionRow.recorded_at),
-        col(ActionRow.session),
-        col(ActionRow.downtime),
-        col(ActionRow.state),
-        col(ActionRow.by_gm),
-        _STRUCK.label("struck"),
-        select(col(RulebookRow.game)).where(col(RulebookRow.id) == 1).scalar_subquery().label("game"),
-    )
     narrower = (
         selection.terms,
         selection.action,
@@ -242,7 +243,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
     else:
         selected = _selected_ids(connection, selection)
     order = desc(_event_id(selection)) if newest else asc(_event_id(selection))
-    query: Executable = selected.with_only_columns(table(EventRow), *about).order_by(order).limit(limit)
+    query: Executable = selected.with_only_columns(table(EventRow), *_ABOUT).order_by(order).limit(limit)
     result = connection.execute(query)
     # Reading a column from a dictionary costs far less than reading it as an attribute of SQLAlchemy's row.
     names = list(result.keys())

@@ -1,7 +1,10 @@
 """Queries on players' requests and on the table's switches. Neither is in the undo history."""
 
+from functools import cache
+
 from sqlalchemy import Connection
 from sqlmodel import col, func, or_, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -26,11 +29,16 @@ def find(connection: Connection, number: int) -> RequestRow | None:
         return session.get(RequestRow, number)
 
 
+@cache
+def _in_state_query(*states: RequestState) -> SelectOfScalar[RequestRow]:
+    """Return the query of `in_state`. Every action runs it, and it takes longer to build than to run."""
+    return select(RequestRow).where(col(RequestRow.state).in_(states)).order_by(col(RequestRow.id))
+
+
 def in_state(connection: Connection, *states: RequestState) -> list[RequestRow]:
     """Return the requests that are in any of these states, oldest first."""
-    query = select(RequestRow).where(col(RequestRow.state).in_(states)).order_by(col(RequestRow.id))
     with session_on(connection) as session:
-        return list(session.exec(query))
+        return list(session.exec(_in_state_query(*states)))
 
 
 def any_made(connection: Connection) -> bool:
