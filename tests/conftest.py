@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, settings
 from sqlalchemy import create_engine
 
 from sequelae import i18n
-from sequelae.store import connections
+from sequelae.store import connections, sqlite
 from tests import reuse
 from tests.browser import browser, page  # noqa: F401  They are fixtures.
 
@@ -30,6 +30,11 @@ settings.register_profile(
     phases=list(Phase) if "SEQUELAE_HUNT" in os.environ else [Phase.explicit, Phase.generate],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Modules and collected tests last until the end, so the garbage collector need not go through them again."""
+    gc.freeze()
 
 
 def pytest_xdist_auto_num_workers():
@@ -70,6 +75,20 @@ def _styles_are_parsed_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Stylesheet, "_parse_rules", sharing)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _writes_do_not_wait_for_the_disk(request, monkeypatch):
+    """Only the tests of the file and of its faults need real syncs. A program that a test starts keeps them too."""
+    if request.path.parent.name in ("store", "faults"):
+        return
+    prepared = sqlite.prepared
+
+    def without_syncs(connection):
+        prepared(connection).execute("PRAGMA synchronous = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite, "prepared", without_syncs)
 
 
 @pytest.fixture(autouse=True)

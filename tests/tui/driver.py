@@ -77,11 +77,16 @@ class Driver:
     async def rest(self):
         """Until nothing more will be drawn. The pilot waits neither for the page behind a dialog nor for forecasts."""
         last = None
-        while last != (last := self.app.export_screenshot()) or self._drawing():
+        while last != (last := self._picture()) or self._drawing():
             for screen in self.app.screen_stack:
                 for widget in screen.walk_children(with_self=True):
                     await _flush(widget)
             await self.pilot.pause()
+
+    def _picture(self):
+        """Return the text and the styles that a screenshot would show, without the cost of writing them as SVG."""
+        compositor = self.app.screen._compositor
+        return compositor.render_update(full=True, screen_stack=self.app._background_screens, simplify=True).strips
 
     def _drawing(self):
         forecasts = any(worker.group == "danger" for worker in self.app.workers)
