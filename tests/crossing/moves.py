@@ -23,13 +23,22 @@ def move(function):
 
 
 def play_every_move(table):
-    """Play each move once, in a random order. A move that is refused is tried again with other choices."""
-    for function in table.random.sample(MOVES, len(MOVES)):
-        keep_a_cast(table)
-        for _attempt in range(ATTEMPTS):
-            with suppress(Refused, NothingToPick):
-                function(table)
-                break
+    """Play each move once, in a random order, and return those that could not be made."""
+    return [function for function in shuffled_moves(table) if not play_move(table, function)]
+
+
+def shuffled_moves(table):
+    return table.random.sample(MOVES, len(MOVES))
+
+
+def play_move(table, function):
+    """Play one move, and return whether it was made. A move that is refused is tried again with other choices."""
+    keep_a_cast(table)
+    for _attempt in range(ATTEMPTS):
+        with suppress(Refused, NothingToPick):
+            function(table)
+            return True
+    return False
 
 
 def keep_a_cast(table):

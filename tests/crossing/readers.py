@@ -57,6 +57,18 @@ def read_views(campaign, most_sheets):
         yield from read_character(views, character.id)
 
 
+def read_wording(campaign, most_sheets):
+    """Read the views that put a game's events and sheets into words."""
+    views = campaign.views
+    yield "table", views.table()
+    yield "journal", views.entries()
+    yield "chapters", list(Chronicle(views).chapters())
+    for character in everyone(views)[:most_sheets]:
+        yield f"sheet of @{character.id}", views.character(character.id)
+        document, _warning = make_handout(views, character.id, secrets=views.viewer.gm)
+        yield f"handout of @{character.id}", document
+
+
 def read_character(views, number):
     sheet = views.character(number)
     yield f"sheet of @{number}", sheet

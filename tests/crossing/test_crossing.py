@@ -1,6 +1,9 @@
-"""Every action, on every kind of character, in every game, read by every reader for every viewer in both languages.
+"""Every action, on every kind of character, in every game, read by every reader for every viewer.
 
-CROSSING_SEEDS=0-9 plays more campaigns, and then reads every character of each.
+In each game, one viewer uses every reader in English and the other in French, and they swap from one game to the next.
+Both also read the table, the sheets, the journal and the chapters in the other language.
+
+CROSSING_SEEDS=0-9 plays more campaigns, and then reads every character of each with every reader in both languages.
 """
 
 import asyncio
@@ -25,7 +28,7 @@ from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.tabs import TABS
 from tests.crossing import readers
-from tests.crossing.moves import keep_a_cast, play_every_move
+from tests.crossing.moves import keep_a_cast, play_every_move, play_move, shuffled_moves
 from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTable
 from tests.tui.driver import playing
 
@@ -68,12 +71,17 @@ def played_kinds(table):
 
 
 def play(table, game):
-    """Play rounds of every move until each kind of action and event has happened."""
+    """Play every move, then go on until each kind of action and event has happened."""
     wanted = declared_kinds(table.game) - NOT_IN_THE_RULES.get(game, set())
-    for _round in range(MOST_ROUNDS):
-        play_every_move(table)
+    refused = play_every_move(table)
+    later_rounds = (shuffled_moves(table) for _round in range(MOST_ROUNDS - 1))
+    for moves in chain([refused], later_rounds):
         if wanted <= played_kinds(table):
             break
+        for function in moves:
+            play_move(table, function)
+            if not IS_LONG and wanted <= played_kinds(table):
+                break
     assert sorted(wanted - played_kinds(table)) == []
     keep_a_cast(table)
 
@@ -166,6 +174,26 @@ def read_everything(campaign, role):
     yield from asyncio.run(read_the_app(campaign, role))
 
 
+def check_as_a_player(table, own, *, in_full):
+    """Check that no secret reaches the player who has the characters in `own`."""
+    with closing(table.as_player(own)) as campaign:
+        if in_full:
+            assert leaks(read_everything(campaign, "player")) == []
+            assert leaks(readers.read_shared_files(table)) == []
+        else:
+            assert leaks(readers.read_wording(campaign, MOST_SHEETS)) == []
+
+
+def check_as_the_gm(table, *, in_full):
+    """Check that the GM does read the secrets, which shows that a leak would be noticed."""
+    with closing(Campaign.open(table.path)) as campaign:
+        readings = read_everything(campaign, "owner") if in_full else readers.read_wording(campaign, MOST_SHEETS)
+        assert {"table", "journal", "chapters"} <= dict(leaks(readings)).keys()
+    if in_full:
+        assert "roster" in dict(leaks(readers.read_shared_files(table, "--gm")))
+        assert "log" in dict(leaks(readers.read_commands(table, MOST_SHEETS)))
+
+
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
 @pytest.mark.parametrize("game", GAMES)
 def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(game, seed, tmp_path):
@@ -176,16 +204,11 @@ def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(ga
         with closing(Campaign.open(table.path)) as campaign:
             check_the_cast_and_the_order(campaign.views)
             check_the_cast_and_the_order(campaign.views.for_players())
+        players_language = list(i18n.LANGUAGES)[list(GAMES).index(game) % len(i18n.LANGUAGES)]
         for language in i18n.LANGUAGES:
             i18n.set_language(language)
-            assert leaks(read_everything(table.as_player(own), "player")) == []
-            assert leaks(readers.read_shared_files(table)) == []
-
-            # The GM does read the secrets, which shows that a leak would be noticed.
-            for_the_gm = dict(leaks(read_everything(Campaign.open(table.path), "owner")))
-            assert {"table", "journal", "chapters"} <= for_the_gm.keys()
-            assert "roster" in dict(leaks(readers.read_shared_files(table, "--gm")))
-            assert "log" in dict(leaks(readers.read_commands(table, MOST_SHEETS)))
+            check_as_a_player(table, own, in_full=IS_LONG or language == players_language)
+            check_as_the_gm(table, in_full=IS_LONG or language != players_language)
         i18n.set_language("en")
         assert table.run("check") == {"ok": True, "faults": []}
         assert readers.restored_journal(table) == table.run("log")
