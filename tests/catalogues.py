@@ -8,7 +8,9 @@ import ast
 import sys
 from pathlib import Path
 
+import jinja2
 from babel.messages import Catalog, pofile
+from jinja2 import nodes
 
 from sequelae.i18n import CATALOGUES
 
@@ -17,7 +19,16 @@ SOURCE = CATALOGUES.parent
 MARKERS = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
 
 
+def _messages_in_template(file):
+    for call in jinja2.Environment().parse(file.read_text(encoding="utf-8")).find_all(nodes.Call):
+        if getattr(call.node, "name", None) == "_":
+            yield None, call.args[0].value
+
+
 def _messages_in(file):
+    if file.suffix == ".html":
+        yield from _messages_in_template(file)
+        return
     # Babel's own extractor does not see inside f-strings on Python 3.11.
     calls = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
@@ -28,9 +39,13 @@ def _messages_in(file):
             yield {"pgettext": words, "ngettext": (None, words)}.get(name, (None, words[0]))
 
 
+def _source_files(path):
+    return sorted([*path.rglob("*.py"), *path.rglob("*.html")]) if path.is_dir() else [path]
+
+
 def source_messages(*paths):
     """(context, message or (singular, plural)) for each message, in source order."""
-    files = [file for path in paths or [SOURCE] for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
+    files = [file for path in paths or [SOURCE] for file in _source_files(path)]
     return list(dict.fromkeys(message for file in files for message in _messages_in(file)))
 
 
