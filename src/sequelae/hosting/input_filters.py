@@ -67,7 +67,7 @@ class InputLimiter:
             data = data[length:]
             self._recent = (self._recent + piece)[1 - len(mark) :]
             admitted += self._kept(piece, marked=found >= 0)
-        self._spend(len(admitted))
+        self.spend(len(admitted))
         return bytes(admitted)
 
     def _kept(self, piece: bytes, *, marked: bool) -> bytes:
@@ -78,7 +78,8 @@ class InputLimiter:
         self._pasted = None if marked else self._pasted + len(piece)
         return piece[:room] + (_PASTE_END if marked and len(piece) > room else b"")
 
-    def _spend(self, count: int) -> None:
+    def spend(self, count: int) -> None:
+        """Count this many bytes of input. Raise `TooMuchInput` if they come too fast."""
         now = time.monotonic()
         earned = (now - self._counted_at) * limits.BYTES_PER_SECOND
         self._allowance = min(limits.BURST_BYTES, self._allowance + earned) - count

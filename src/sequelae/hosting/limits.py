@@ -14,3 +14,10 @@ LINES = 200
 PASTE_BYTES = 128 * 1024
 BURST_BYTES = 512 * 1024
 BYTES_PER_SECOND = 16 * 1024
+MESSAGE_BYTES = 1024 * 1024
+PAGE_CONNECTIONS = 128
+
+
+def screen_size(columns: int, lines: int) -> tuple[int, int]:
+    """Return the columns and the lines on which a guest's app may draw. Zero stands for an unknown size."""
+    return min(columns or 80, COLUMNS), min(lines or 24, LINES)

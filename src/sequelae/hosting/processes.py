@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import BinaryIO, Generic, Protocol, TypeVar
 
 from sequelae import library
-from sequelae.campaign import ssh_folder
+from sequelae.campaign import private_folder, ssh_folder
 from sequelae.value import Value
 
 REFUSED = 2
@@ -35,6 +35,14 @@ def log_path() -> Path:
     return ssh_folder() / "guests.log"
 
 
+def open_log() -> BinaryIO:
+    """Open the log of the guests' processes for appending. Only its owner may read it."""
+    private_folder(ssh_folder())
+    log_path().touch()
+    log_path().chmod(library.PRIVATE_FILE)
+    return log_path().open("ab")
+
+
 def guest_environment() -> dict[str, str]:
     """Return the few environment variables that a guest's process gets."""
     names = _INHERITED + _INHERITED_ON_WINDOWS if os.name == "nt" else _INHERITED
@@ -60,7 +68,12 @@ class ProcessPool(Generic[ProcessT]):
 
     def __init__(self, start: Callable[[], ProcessT]) -> None:
         self._start = start
-        self._spare: ProcessT | None = start()
+        self._spare: ProcessT | None = None
+
+    def prepare(self) -> None:
+        """Start a process for the next guest, unless one is waiting."""
+        with suppress(OSError):  # The next guest will try again.
+            self._spare = self._spare or self._start()
 
     def take(self) -> ProcessT:
         """Return a live process, and start another for the next guest."""
@@ -70,8 +83,7 @@ class ProcessPool(Generic[ProcessT]):
             process.end()
             process = None
         process = process or self._start()
-        with suppress(OSError):  # The next guest will try again.
-            self._spare = self._start()
+        self.prepare()
         return process
 
     def close(self) -> None:

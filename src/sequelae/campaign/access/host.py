@@ -26,10 +26,13 @@ class Serving(Value):
     """A server that shares the campaign, or the address at which guests will find one."""
 
     host: str
-    port: int
+    port: int | None
+    """The port for SSH, or None if that way in is closed."""
     fingerprint: str
     connected: Sequence[str] = ()
     """The login of each guest who is connected, once for each connection."""
+    web_port: int | None = None
+    """The port for links, or None if that way in is closed."""
 
     def command(self, login: str) -> str:
         """Return the ssh command that a guest types."""

@@ -172,5 +172,5 @@ def serve(
     def ready(serving: Serving) -> None:
         terminal.deliver(_welcome(call, serving, host))
 
-    asyncio.run(server.serve(campaign, host, number, ready, terminal.complain))
+    asyncio.run(server.serve(campaign, host, number, None, ready, terminal.complain))
     return Reply()

@@ -124,4 +124,5 @@ async def listening(table: SharedTable, host: str, port: int) -> AsyncIterator[i
                 keepalive_count_max=limits.MISSED_KEEPALIVES,
             )
         with closing(listener):
+            processes.prepare()
             yield listener.sockets[0].getsockname()[1]

@@ -15,10 +15,9 @@ from contextlib import suppress
 
 from msgspec.structs import asdict
 
-from sequelae.campaign import private_folder, ssh_folder
 from sequelae.hosting import limits
 from sequelae.hosting.input_filters import TooMuchInput
-from sequelae.hosting.processes import GuestConfig, guest_environment, log_path
+from sequelae.hosting.processes import GuestConfig, guest_environment, open_log
 
 COMMAND = [sys.executable, "-P", "-m", "sequelae.hosting.ssh.guest"]
 _READ_BYTES = 1 << 16
@@ -54,12 +53,10 @@ class GuestProcess:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._unsent = bytearray()
-        private_folder(ssh_folder())
         terminal, guest_terminal = os.openpty()
         self._terminal = os.fdopen(terminal, "r+b", buffering=0)
         os.set_blocking(terminal, False)
-        with os.fdopen(guest_terminal, "r+b", buffering=0), log_path().open("ab") as log:
-            os.fchmod(log.fileno(), 0o600)
+        with os.fdopen(guest_terminal, "r+b", buffering=0), open_log() as log:
             _make_raw(guest_terminal)
             config_reader, config_writer = os.pipe()
             self._config_pipe = os.fdopen(config_writer, "wb")
@@ -87,7 +84,8 @@ class GuestProcess:
         self.resume_output()
 
     def resize(self, columns: int, lines: int) -> None:
-        size = struct.pack("4H", min(lines or 24, limits.LINES), min(columns or 80, limits.COLUMNS), 0, 0)
+        columns, lines = limits.screen_size(columns, lines)
+        size = struct.pack("4H", lines, columns, 0, 0)
         fcntl.ioctl(self._terminal, termios.TIOCSWINSZ, size)
 
     def pause_output(self) -> None:
