@@ -295,8 +295,8 @@ def test_a_whisper_reaches_nobody_else_and_is_no_undo_step(fight, cli, anas, ben
     cli(["say", str(fight.path), "Roll up"])
     cli(["say", str(fight.path), "xyzzy", "--to", "ANA"])
     Talk(anas).whisper_to_gm("plugh")
-    with pytest.raises(Refused, match="Only the GM"):
-        Talk(bens).say("psst", to="ana")
+    with pytest.raises(Refused, match="No guest is called"):
+        Talk(bens).say("psst", to="nobody")
     heard = [(message.heading, message.text) for message in Talk(anas).messages(9)]
     assert heard == [("GM", "Roll up"), ("GM whispers to ana", "xyzzy"), ("ana whispers to the GM", "plugh")]
     assert [message.text for message in Talk(bens).messages(9)] == ["Roll up"]

@@ -116,6 +116,13 @@ class CampaignContext(RulesContext):
             raise Refused(_("{name} is in no state to do that.").format(name=character.name))
         return character
 
+    def own_attacker(self, ref: Ref) -> Character:
+        """Return one of the viewer's own characters, and refuse one who cannot act or who is losing their turns."""
+        character = self.own_character(ref, able=True)
+        if any(condition.no_turn for condition in character.conditions):
+            raise Refused(_("{name} has lost their turn, and cannot attack.").format(name=character.name))
+        return character
+
     def any_own_character(self, preferred: Character | None = None) -> Character:
         """Return one of the viewer's own characters who can act, choosing `preferred` if possible."""
         own = [character for character in self.world.on_table if self.viewer.owns(character)]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import possessions, skills
+from sequelae.rules import conditions, possessions, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
@@ -58,6 +58,8 @@ def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
 
 def defence_terms(game: Game, defender: Character, defence: str | None, blow: Blow) -> Terms | None:
     """Return the terms of a defence, or None if none is made. Only a conscious character can defend."""
+    if conditions.prevents_defence(defender):
+        return None
     return combat_of(game).defence_terms(game, defender, defence, blow) if defence and defender.able else None
 
 

@@ -59,6 +59,9 @@ def begin(
     dose.due_at = context.now + dose.every if dose.loses else None
     dose.ends_at = None if lasts is None else context.now + lasts
     dose.ends_after = turns.over(context.game, context.world) if in_rounds else []
+    if dose.no_turn and in_rounds and dose.ends_at is not None:
+        # Rounds are counted from the start of this one, or the seconds left over would cost a further turn.
+        dose.ends_at -= turns.seconds_into_round(context.game, context.world)
     earlier = next((other for other in character.conditions if other.merges_with(dose)), None)
     condition = _combined(context, character, earlier, dose) if earlier else dose
     character.conditions = [*(other for other in character.conditions if other is not earlier), condition]
@@ -70,6 +73,8 @@ def begin(
         every=condition.every,
         resist=condition.resist,
         no_recovery=condition.no_recovery,
+        no_turn=condition.no_turn,
+        no_defence=condition.no_defence,
         lasts=None if condition.ends_at is None else condition.ends_at - context.now,
         again=earlier is not None,
     )
@@ -98,6 +103,8 @@ def _combined(context: RulesContext, character: Character, earlier: Condition, d
             for key in earlier.effects | dose.effects
         },
         no_recovery=earlier.no_recovery or dose.no_recovery,
+        no_turn=earlier.no_turn or dose.no_turn,
+        no_defence=earlier.no_defence or dose.no_defence,
         ends_at=last.ends_at,
         ends_after=last.ends_after,
         overdue=last.overdue,
@@ -120,6 +127,9 @@ def _chance_to_resist(game: Game, character: Character, condition: Condition) ->
 
 def _awaits_a_turn(context: RulesContext, condition: Condition) -> bool:
     """Return whether any turn in the condition's `ends_after` list is still to be played in this round."""
+    if condition.no_turn:
+        # The victim's own turn may be among them, and the condition must last until that turn has been skipped.
+        return turns.any_not_over(context.game, context.world, condition.ends_after)
     return turns.any_to_come(context.game, context.world, condition.ends_after)
 
 
@@ -172,6 +182,11 @@ def reveal(context: RulesContext, character: Character, condition: Condition) ->
         combined = _combined(context, character, known, condition)
         others = [other for other in character.conditions if other is not known and other is not condition]
         character.conditions = [*others, combined]
+
+
+def prevents_defence(character: Character) -> bool:
+    """Return whether a condition keeps a character from dodging and parrying."""
+    return any(condition.no_defence for condition in character.conditions)
 
 
 def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:

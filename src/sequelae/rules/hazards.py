@@ -3,14 +3,19 @@
 import math
 from collections.abc import Sequence
 
+from sequelae.i18n import _
 from sequelae.rules.context import RulesContext, dealer_of
 from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events.harm import Exposed, ExposureEnd, ExposureEnded, Fell
+from sequelae.rules.events.holds import EscapeTested
+from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.wounds import locate
 
 HARMLESS_METRES = 1
+HOLD = "blunt"
+"""The damage type of the exposure that a grip, a lock or a strangling is."""
 
 
 def fall(context: RulesContext, character: Character, height: float, location: str | None) -> None:
@@ -82,6 +87,16 @@ def strike(context: RulesContext, character: Character, exposure: Exposure) -> N
     if not character.dead and exposure.strikes >= exposure.limit:
         spent = _ends_alone(context.game.exposure_types[exposure.type], exposure.fed)
         end(context, character, exposure, "spent" if spent else "limit")
+
+
+def try_to_break_free(context: RulesContext, victim: Character, roller: Character, terms: Terms) -> bool:
+    """Roll the test of a victim, or of their helper, to break a hold. Return whether it succeeds."""
+    context.narrate(roller, _("breaking a hold"), afresh=True)
+    test = context.test(roller, "test", total(terms))
+    event = EscapeTested(terms, success=test.success, special=test.special)
+    helper = None if roller is victim else roller
+    context.record(event, victim, by=helper, rolls=[test.roll], rule="rule.break_free")
+    return test.success
 
 
 def end(context: RulesContext, character: Character, exposure: Exposure, reason: ExposureEnd) -> None:

@@ -278,6 +278,10 @@ class Condition:
     virulence: int = 0
     """The modifier of the test of `resist`."""
     no_recovery: bool = False
+    no_turn: bool = False
+    """Whether the victim's turns in a fight are skipped."""
+    no_defence: bool = False
+    """Whether the victim can neither dodge nor parry."""
     due_at: int | None = None
     """When the next loss comes."""
     ends_at: int | None = None

@@ -167,6 +167,8 @@ class ConditionPreset(NamedRow):
     resist: str = ""
     virulence: Modifier = 0
     no_recovery: bool = False
+    no_turn: bool = False
+    no_defence: bool = False
 
 
 class Affliction(NamedRow):

@@ -15,11 +15,16 @@ def round_number(game: Game, world: World) -> int | None:
     return (world.clock - world.fight_started_at) // game.tables.round_seconds + 1
 
 
+def seconds_into_round(game: Game, world: World) -> int:
+    """Return how many seconds of the present round have passed. Outside a fight, none have."""
+    if world.fight_started_at is None:
+        return 0
+    return (world.clock - world.fight_started_at) % game.tables.round_seconds
+
+
 def next_round_at(game: Game, world: World) -> int:
     """Return the time at which the next round begins. Outside a fight, that is one round from now."""
-    length = game.tables.round_seconds
-    begun = 0 if world.fight_started_at is None else (world.clock - world.fight_started_at) % length
-    return world.clock + length - begun
+    return world.clock + game.tables.round_seconds - seconds_into_round(game, world)
 
 
 def order(game: Game, world: World) -> list[Slot]:
@@ -44,6 +49,19 @@ def can_act(character: Character) -> bool:
     return character.able and not character.away
 
 
+def is_lost(world: World, slot: Slot) -> bool:
+    """Return whether a condition costs its victim that turn of the present round.
+
+    A condition whose time is up costs only the turns that it still has to last through.
+    """
+    if world.fight_started_at is None:
+        return False
+    return any(
+        condition.no_turn and (not condition.overdue or slot in condition.ends_after)
+        for condition in world.characters[slot[0]].conditions
+    )
+
+
 def _this_round(game: Game, world: World) -> Turns:
     """Return the stored turns of the present round. In a round that has just begun, only the GM's order is kept."""
     number = round_number(game, world) or 0
@@ -65,7 +83,7 @@ def to_come(game: Game, world: World) -> list[Slot]:
     """Return the turns that can still be taken in this round, the present one first. Outside a fight there are none."""
     if world.fight_started_at is None:
         return []
-    return [slot for slot in _remaining(game, world) if can_act(world.characters[slot[0]])]
+    return [slot for slot in _remaining(game, world) if can_act(world.characters[slot[0]]) and not is_lost(world, slot)]
 
 
 def over(game: Game, world: World) -> list[Slot]:
@@ -79,6 +97,11 @@ def over(game: Game, world: World) -> list[Slot]:
 def any_to_come(game: Game, world: World, slots: list[Slot]) -> bool:
     """Return whether any of those turns is being taken, or is still to come in this round."""
     return bool(slots) and not set(slots).isdisjoint(to_come(game, world))
+
+
+def any_not_over(game: Game, world: World, slots: list[Slot]) -> bool:
+    """Return whether any of those turns has been neither taken nor skipped yet in this round."""
+    return world.fight_started_at is not None and not set(slots).isdisjoint(_remaining(game, world))
 
 
 def _end_all_except(game: Game, world: World, left: list[Slot]) -> None:

@@ -1,7 +1,7 @@
 """Queries on the table talk, which is in neither the journal nor the undo history."""
 
 from sqlalchemy import Connection
-from sqlmodel import col, or_, select
+from sqlmodel import and_, col, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from sequelae.store.models import MessageRow, session_on
@@ -16,7 +16,8 @@ def _readable(logins: list[str] | None) -> SelectOfScalar[MessageRow]:
     query = _newest_first().where(MessageRow.text != "")
     if logins is None:
         return query
-    return query.where(or_(col(MessageRow.whisper).is_(None), col(MessageRow.whisper).in_(logins)))
+    whisper = col(MessageRow.whisper)
+    return query.where(or_(whisper.is_(None), whisper.in_(logins), col(MessageRow.listener).in_(logins)))
 
 
 def _first(connection: Connection, query: SelectOfScalar[MessageRow]) -> MessageRow | None:
@@ -51,8 +52,10 @@ def last_whisper_to(connection: Connection, login: str | None) -> MessageRow | N
     """Return the last whisper to that guest or, with None, to the GM, even if it has been deleted."""
     if login is None:
         query = _newest_first().where(~col(MessageRow.from_gm), col(MessageRow.whisper).is_not(None))
+        query = query.where(col(MessageRow.listener).is_(None))
     else:
-        query = _newest_first().where(col(MessageRow.from_gm), MessageRow.whisper == login)
+        from_the_gm = and_(col(MessageRow.from_gm), MessageRow.whisper == login)
+        query = _newest_first().where(or_(from_the_gm, MessageRow.listener == login))
     return _first(connection, query)
 
 

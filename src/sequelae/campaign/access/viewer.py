@@ -44,7 +44,7 @@ def _is_public(key: RowKey, row: JsonObject) -> bool:
 
 
 def _without_secret_conditions(row: JsonObject) -> JsonObject:
-    """Return a row in which nothing is left of a secret condition but what it does to the character's tests."""
+    """Return a row in which nothing is left of a secret condition but what it does to tests, turns and defences."""
     if "conditions" not in row:
         return row
     conditions: list[JsonValue] = []
@@ -54,9 +54,15 @@ def _without_secret_conditions(row: JsonObject) -> JsonObject:
         effects = condition.effects_among(held)
         if not condition.secret:
             conditions.append(stored)
-        elif penalty or effects:
+        elif penalty or effects or condition.no_turn or condition.no_defence:
+            nameless = Condition(since=0, secret=True, penalty=penalty, effects=effects)
+            nameless.no_turn = condition.no_turn
+            nameless.no_defence = condition.no_defence
+            if condition.no_turn and condition.overdue:  # These say which turns of this round are lost.
+                nameless.overdue = True
+                nameless.ends_after = condition.ends_after
             # Every field is given, or a player's next action would see a change here, and save the nameless copy.
-            conditions.append(asdict(Condition(since=0, secret=True, penalty=penalty, effects=effects)))
+            conditions.append(asdict(nameless))
     incubations: list[JsonValue] = [
         incubation
         for incubation in _objects(row["incubations"])

@@ -164,7 +164,7 @@ class Attack(Hit):
         if self.attacker is None:
             raise Refused(_("Say who attacks."), field="attacker")
         game = context.game
-        attacker = context.own_character(self.attacker, able=True)
+        attacker = context.own_attacker(self.attacker)
         if self.defend:
             raise left_to_the_gm("defend", _("Defence"))
         allowed = self.player_options(game)

@@ -36,6 +36,8 @@ _EVERY = line_field("every", N_("Every"), hint=N_("1r, 10min, 1d"))
 _RESIST = line_field("resist", N_("Resisted with"), hint=N_("a skill, tested after each loss"))
 _VIRULENCE = modifier_field("virulence", N_("Virulence"))
 _NO_RECOVERY = FlagField("no_recovery", N_("No recovery"))
+NO_TURN = FlagField("no_turn", N_("Loses their turn"))
+NO_DEFENCE = FlagField("no_defence", N_("Cannot defend"))
 _FIGURES = Group(
     (
         Option(PENALTY, N_("Taken off all their tests. With a plus, it is a bonus.")),
@@ -48,6 +50,8 @@ _FIGURES = Group(
         Option(_RESIST, N_("Tested after each loss; a success ends it."), "SKILL"),
         Option(_VIRULENCE, N_("Added to that test, like -2.")),
         Option(_NO_RECOVERY, N_("They regain no points while it lasts.")),
+        Option(NO_TURN, N_("Their turns in a fight are skipped while it lasts.")),
+        Option(NO_DEFENCE, N_("They can neither dodge nor parry while it lasts.")),
     )
 )
 
@@ -100,6 +104,8 @@ class AddCondition(Action):
             every=every.seconds if every and loses else 0,
             resist=_resisted_with(game, character, resist),
             no_recovery=bool(_NO_RECOVERY.value_in(raw)),
+            no_turn=bool(NO_TURN.value_in(raw)),
+            no_defence=bool(NO_DEFENCE.value_in(raw)),
             penalty=signed_penalty(raw.get(PENALTY.key), penalty),
             loses=loses,
             secret=bool(SECRET_CONDITION.value_in(raw)),

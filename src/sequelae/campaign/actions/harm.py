@@ -7,6 +7,8 @@ from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Proposal
 from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
+from sequelae.campaign.actions.proposing import left_to_the_gm
+from sequelae.campaign.actions.skill_tests import RollTest
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -17,6 +19,7 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.fields import (
     DESCRIPTION,
+    MODIFIER,
     ChoiceField,
     Field,
     FlagField,
@@ -26,6 +29,7 @@ from sequelae.rules.fields import (
 )
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
+from sequelae.rules.skills import SKILL_NAME
 from sequelae.rules.state import Character, Wound, WoundDetails, WoundState
 from sequelae.rules.vocabulary import WOUND_STATES, find_key
 from sequelae.value import replace
@@ -138,37 +142,83 @@ class SpreadFire(Action):
         )
 
 
+def _any_exposure(game: Game, subject: Character | None) -> Field:
+    return exposure_field(game, required=False)
+
+
+_ESCAPE_SKILL = Option(
+    replace(SKILL_NAME, label=N_("Test"), required=False, hint=N_("attribute or skill; empty: no test")),
+    N_("Breaking a hold takes a test of this attribute or skill. It is a house rule."),
+    "SKILL",
+    gm_only=True,
+)
+_RESCUER = CharacterOption(N_("Helper"), N_("Who makes the test, if it is not the one who is held."))
+
+
 class Release(Action):
-    """End a character's exposures, or only those of one type or location."""
+    """End a character's exposures, or only those of one type or location.
+
+    With a skill, only holds are ended, and only if a test of that skill succeeds.
+    """
 
     kind = "release"
     command = CommandLine(
         "release", Topic.HARM, N_("End a character's exposures. Options keep it to one type or location.")
     )
+    palette = PaletteEntry(
+        "table.break-free",
+        "",
+        N_("Break free"),
+        N_("Roll a test to break a hold"),
+        page="table",
+        hint=N_("House rule: if a test is named and it fails, the hold goes on."),
+    )
     players = "by request"
 
     character: Annotated[Ref, Subject()]
-    type: Annotated[str | None, _EXPOSURE_TYPE] = None
+    type: Annotated[str | None, replace(_EXPOSURE_TYPE, field=_any_exposure)] = None
     location: Annotated[str | None, LOCATION] = None
+    skill: Annotated[str | None, _ESCAPE_SKILL] = None
+    modifier: Annotated[Number | None, Option(MODIFIER, gm_only=True)] = None
+    by: Annotated[Ref | None, _RESCUER] = None
+
+    def _wanted_type(self, game: Game) -> str | None:
+        """Return the type of the exposures to end, or None for every type. A test is only ever against holds."""
+        wanted = exposure_field(game, required=False).parse(self.type)
+        if not self.skill:
+            if MODIFIER.parse(self.modifier):
+                raise Refused(_("A modifier needs a test: name an attribute or a skill."), field="skill")
+            return wanted
+        if wanted not in (None, hazards.HOLD):
+            raise Refused(_("Only breaking a hold can take a test."), field="skill")
+        return hazards.HOLD
 
     def apply(self, context: CampaignContext) -> None:
         character = context.active(self.character)
-        wanted = exposure_field(context.game, required=False).parse(self.type)
+        wanted = self._wanted_type(context.game)
         location = _location(context, character, self.location)
         ended = [
             item for item in character.exposures if wanted in (None, item.type) and location in (None, item.location)
         ]
         if not ended:
             raise Refused(_("{name} is under no such exposure.").format(name=character.name), field="name")
+        if self.skill:
+            roller = character if self.by is None else context.active(self.by, "by")
+            terms = RollTest(roller.id, self.skill, self.modifier).terms(context)
+            if not hazards.try_to_break_free(context, character, roller, terms):
+                return
         for exposure in ended:
             hazards.end(context, character, exposure, "released")
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request to end anyone's exposure. One of the player's characters must be able to act."""
+        if self.skill or MODIFIER.parse(self.modifier):
+            raise left_to_the_gm("skill", _("Test"))
         victim = context.active(self.character)
         helper = context.any_own_character(preferred=victim)
         location = _location(context, victim, self.location)
-        action = Release(victim.id, exposure_field(context.game, required=False).parse(self.type), location)
+        by = None if helper is victim else helper.id
+        action = Release(victim.id, self._wanted_type(context.game), location, by=by)
         action.apply(context)
         return Proposal(helper, action)
 
@@ -176,9 +226,10 @@ class Release(Action):
         who = context.seen_name(proposer)
         if self.character != proposer:
             who = _("{name} helps {victim}").format(name=who, victim=context.seen_name(self.character))
+        test = labelled(_("Test"), context.game.value_label(self.skill)) if self.skill else ""
         if harm := context.game.exposure_types.get(self.type or ""):
-            return labelled(f"{who} ({_(harm.state)})", _(harm.remedy)), ""
-        return labelled(who, _("Release")), ""
+            return labelled(f"{who} ({_(harm.state)})", _(harm.remedy)), test
+        return labelled(who, _("Release")), test
 
 
 class Effort(Action):

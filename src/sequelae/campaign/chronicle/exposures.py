@@ -6,6 +6,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _
 from sequelae.rules.events import Event
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
+from sequelae.rules.events.holds import EscapeTested
 from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import place
 
@@ -32,6 +33,8 @@ def _exposure_words(event: Event, game: Game) -> str:
         if event.type == "blunt" and game.part_of(event.location) == "head":
             return _("{by} seizes {name} by the throat").format(by=event.by.name, name=event.name)
         return event.summary(game)
+    if isinstance(event, EscapeTested):
+        return event.summary()
     if isinstance(event, HitTaken) and event.cause == "exposure" and event.outcome != "harmless":
         forms = {"blunt": _("The grip hurts {name} {where}"), "fire": _("The fire burns {name} {where}")}
         form = forms.get(event.type, _("{name} is hurt {where}"))

@@ -1,4 +1,4 @@
-"""What a guest's process reads from the invitations: who is online, and whether the guest has a new character."""
+"""What a guest's process reads from the invitations: who plays, who is online, and any new character."""
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM, Viewer
@@ -10,6 +10,10 @@ class Presence:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._invitations = Invitations(Campaign(campaign.storage, campaign.author, GM))
+
+    def players(self) -> list[str]:
+        """List the names of the invited players, whether or not they are online."""
+        return [guest.user for guest in self._invitations.all() if not guest.gm]
 
     def online(self) -> list[str]:
         """List the people who are online. The list is empty until a guest connects.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import Action, Advance, Attack, Downtime
+from sequelae.campaign.actions import Action, Advance, Attack, Downtime, Hold
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.time import Wait, time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -72,9 +72,11 @@ def remainder(action: Action, events: Sequence[Event], game: Game, now: int) -> 
 
 
 def _is_incomplete(request: RequestRow, action: Action, refusal: Refused) -> bool:
-    """Tell whether a player's proposal was refused only for lack of a skill or a weapon, which the GM can give."""
+    """Tell whether a player's proposal was refused only for lack of a figure or a weapon, which the GM can give."""
     if request.kind in GMS_KINDS or request.answers:
         return False
+    if isinstance(action, Hold):
+        return action.damage is None and refusal.field == "damage"
     unarmed = isinstance(action, Attack) and action.weapon is None and refusal.field not in ("attacker", "targets")
     return unarmed or refusal.field == SKILL.key
 
@@ -167,7 +169,7 @@ class RequestRunner:
 
         Until the request finishes, only the request is saved, and the world is unchanged. If the rules refuse the
         action, the request lapses. The refusal is raised instead in two cases: the action is the GM's own and is not
-        stored yet, or the proposal lacks only a skill or a weapon and the GM is present to supply it.
+        stored yet, or the proposal lacks only a figure or a weapon and the GM is present to supply it.
         """
         action = action_of(request)
         answers = answers_of(request, self.given, self.played)

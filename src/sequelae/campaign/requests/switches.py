@@ -28,7 +28,7 @@ SWITCHES = (
     FlagField("care", N_("At once: rest and care"), default=False),
 )
 """The GM's switches. When a switch that is named after a kind of request is on, that kind needs no approval."""
-_TURN_ACTS = ("attack", "aid", "release", "armour")
+_TURN_ACTS = ("attack", "hold", "aid", "release", "armour")
 """The kinds of request that use up a character's turn in a fight."""
 _RECENT = 100
 

@@ -1,4 +1,6 @@
-"""Chat messages to the whole table, and private messages (whispers) between the GM and one guest.
+"""Chat messages to the whole table, and private messages (whispers) between the GM and one guest, or two players.
+
+The GM reads every whisper, since they are all in the GM's campaign file.
 
 Messages are stored apart from the journal, so they never appear in a search, a recap or the site, and undo does not
 affect them.
@@ -6,13 +8,14 @@ affect them.
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.requests.presence import Presence
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits
 from sequelae.rules.fields import NumberField, line_field
 from sequelae.store import requests, talk
 from sequelae.store.models import MessageRow
-from sequelae.text import fold
+from sequelae.text import fold, shortened
 from sequelae.value import Value
 
 WORDS = line_field("text", N_("Message"), required=True)
@@ -26,7 +29,9 @@ class MessageView(Value, kw_only=True):
     player: str | None
     """The player who speaks, or None for the GM."""
     whisper: str | None
-    """The guest in the private conversation with the GM, or None if the whole table can read the message."""
+    """The guest who sends the whisper or receives it from the GM, or None if the whole table can read the message."""
+    listener: str | None
+    """The player who receives the whisper, if it comes from another player."""
     text: str
     sent_at: str
     mine: bool
@@ -36,9 +41,8 @@ class MessageView(Value, kw_only=True):
         speaker = self.player or _("GM")
         if self.whisper is None:
             return speaker
-        return _("{speaker} whispers to {listener}").format(
-            speaker=speaker, listener=_("the GM") if self.player else self.whisper
-        )
+        listener = (self.listener or _("the GM")) if self.player else self.whisper
+        return _("{speaker} whispers to {listener}").format(speaker=speaker, listener=listener)
 
 
 class Talk:
@@ -52,6 +56,7 @@ class Talk:
             id=message.id,
             player=None if message.from_gm else message.author,
             whisper=message.whisper,
+            listener=message.listener,
             text=message.text,
             sent_at=message.made_at,
             mine=(message.from_gm, message.author) == (self._campaign.viewer.gm, self._campaign.author),
@@ -70,8 +75,20 @@ class Talk:
         with self._campaign.storage.file.reading() as connection:
             return [self._view(message) for message in talk.read_messages(connection, logins, after, limit)]
 
+    def listeners(self) -> dict[str, str]:
+        """Return the names of those whom the viewer can whisper to, by login.
+
+        A player's own login stands for their conversation with the GM.
+        """
+        players = {fold(name): name for name in Presence(self._campaign).players()}
+        if self._campaign.viewer.gm:
+            return players
+        own = fold(self._campaign.author)
+        players.pop(own, None)
+        return {own: _("the GM"), **players}
+
     def current_whisper(self) -> str | None:
-        """Return the guest in whose private conversation the viewer's next message goes by default, or None if public.
+        """Return the key of `listeners` to which the viewer's next message goes by default, or None if it is public.
 
         If the viewer's last message was a whisper, the next one stays in that conversation. Otherwise, if a whisper has
         arrived since, the next message answers it, so that the answer does not reach the whole table by mistake.
@@ -82,7 +99,7 @@ class Talk:
             sent = talk.last_sent(connection, author, gm=gm)
             received = talk.last_whisper_to(connection, None if gm else fold(author))
         if sent and (sent.whisper or received is None or received.id < sent.id):
-            return sent.whisper
+            return sent.listener or sent.whisper
         return received.whisper if received else None
 
     def may_delete(self, message: MessageView) -> bool:
@@ -102,16 +119,24 @@ class Talk:
         return view
 
     def say(self, text: str, to: str | None = None) -> MessageView:
-        """Send a line to the whole table. With `to`, the GM whispers it to that guest."""
-        return self._send(text, None if to is None else Invitations(self._campaign).named(to).user)
+        """Send a line to the whole table. With `to`, whisper it to that guest. A player's own name means the GM."""
+        if to is None:
+            return self._send(text, None)
+        if self._campaign.viewer.gm:
+            return self._send(text, Invitations(self._campaign).named(to).user)
+        author = self._campaign.author
+        if fold(to) not in self.listeners():
+            raise Refused(_("No guest is called “{name}”.").format(name=shortened(to)), field="to")
+        return self._send(text, author, None if fold(to) == fold(author) else fold(to))
 
     def whisper_to_gm(self, text: str) -> MessageView:
         return self._send(text, self._campaign.author)
 
-    def _send(self, text: str, guest: str | None) -> MessageView:
+    def _send(self, text: str, guest: str | None, listener: str | None = None) -> MessageView:
         author = self._campaign.author
         gm = self._campaign.viewer.gm
-        message = MessageRow(author=author, from_gm=gm, whisper=guest and fold(guest), text=WORDS.require(text))
+        words = WORDS.require(text)
+        message = MessageRow(author=author, from_gm=gm, whisper=guest and fold(guest), listener=listener, text=words)
         with self._campaign.storage.file.writing() as connection:
             if not gm:
                 requests.refuse_flood(connection, MessageRow, author)

@@ -139,7 +139,7 @@ def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
     left = set(slots if world.fight_started_at is None else to_come)
 
     def state(slot: Slot) -> Literal["done", "now", "to come", "skipped"]:
-        if not turns.can_act(world.characters[slot[0]]):
+        if not turns.can_act(world.characters[slot[0]]) or turns.is_lost(world, slot):
             return "skipped"
         return "now" if [slot] == to_come[:1] else "to come" if slot in left else "done"
 

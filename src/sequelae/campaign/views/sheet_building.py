@@ -228,6 +228,8 @@ def _condition_view(game: Game, condition: Condition, now: int) -> ConditionView
         resist=condition.resist,
         virulence=condition.virulence,
         no_recovery=condition.no_recovery,
+        no_turn=condition.no_turn,
+        no_defence=condition.no_defence,
         next_loss_in=None if condition.due_at is None else condition.due_at - now,
         ends_in=None if condition.ends_at is None else condition.ends_at - now,
     )

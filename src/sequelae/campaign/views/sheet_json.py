@@ -210,6 +210,8 @@ class ConditionJson(TypedDict):
     resist: str
     virulence: int
     no_recovery: bool
+    no_turn: bool
+    no_defence: bool
     secret: bool
     starts_in: int | None
     next_loss_in: int | None
@@ -231,6 +233,8 @@ def _condition(view: ConditionView) -> ConditionJson:
         resist=view.resist,
         virulence=view.virulence,
         no_recovery=view.no_recovery,
+        no_turn=view.no_turn,
+        no_defence=view.no_defence,
         next_loss_in=view.next_loss_in,
         ends_in=view.ends_in,
         text=view.summary,

@@ -254,6 +254,8 @@ class ConditionView(Value, kw_only=True):
     resist: str
     virulence: int
     no_recovery: bool
+    no_turn: bool
+    no_defence: bool
     next_loss_in: int | None
     ends_in: int | None
 

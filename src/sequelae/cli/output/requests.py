@@ -53,6 +53,7 @@ def message_json(message: MessageView) -> JsonObject:
         "id": message.id,
         "player": message.player,
         "whisper": message.whisper,
+        "listener": message.listener,
         "text": message.text,
         "sent_at": message.sent_at,
     }

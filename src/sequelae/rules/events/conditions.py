@@ -28,6 +28,7 @@ _DRUG = (N_("{name} is under a drug ({condition})"), N_("{name} is no longer und
 # How each of our presets starts and ends, by its English name.
 _STATES = {
     "dazed": (N_("{name} is dazed"), N_("{name} is no longer dazed")),
+    "stunned": (N_("{name} is stunned"), N_("{name} is no longer stunned")),
     "on the ground": (N_("{name} is on the ground"), N_("{name} is no longer on the ground")),
     "blinded": (N_("{name} is blinded"), N_("{name} can see again")),
     "pinned down": (N_("{name} is pinned down"), N_("{name} is no longer pinned down")),
@@ -123,6 +124,8 @@ class ConditionBegan(ConditionEvent):
     lasts: Public[int | None]
     again: Public[bool] = False
     """Whether this is a further dose of a condition that the character already has."""
+    no_turn: Public[bool] = False
+    no_defence: Public[bool] = False
 
     def describe(self, game: Game) -> Wording:
         text = self.state_words(game)
@@ -132,7 +135,7 @@ class ConditionBegan(ConditionEvent):
             text = _("{what} (a further dose: the stronger figures and the later end apply)").format(what=text)
         detail = joined(condition_text(game, self), rolls_text(self.rolls, game))
         harmful = self.loses or self.penalty < 0 or any(change < 0 for change in self.effects.values())
-        return Wording(text, detail, "bad" if harmful else "plain")
+        return Wording(text, detail, "bad" if harmful or self.no_turn or self.no_defence else "plain")
 
 
 class ConditionTookPoints(ConditionEvent):

@@ -108,6 +108,10 @@ class ConditionFigures(Protocol):
     def resist(self) -> str: ...
     @property
     def no_recovery(self) -> bool: ...
+    @property
+    def no_turn(self) -> bool: ...
+    @property
+    def no_defence(self) -> bool: ...
 
 
 def condition_text(game: Game, figures: ConditionFigures) -> str:
@@ -121,6 +125,8 @@ def condition_text(game: Game, figures: ConditionFigures) -> str:
         else "",
         _("until a test of {skill} succeeds").format(skill=game.value_label(figures.resist)) if figures.resist else "",
         _("regains no points") if figures.no_recovery else "",
+        _("loses their turn") if figures.no_turn else "",
+        _("cannot defend") if figures.no_defence else "",
     ]
     return ", ".join(filter(None, words))
 

@@ -76,6 +76,8 @@ NAMES = {
     "resist": N_("resisted with"),
     "virulence": N_("virulence"),
     "no_recovery": N_("regains no points"),
+    "no_turn": N_("loses their turn"),
+    "no_defence": N_("cannot defend"),
 }
 NOTES = {
     "only_best_counts": N_("Yes: only the best piece worn on a location protects it. No: the pieces add up."),

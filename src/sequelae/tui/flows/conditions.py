@@ -4,6 +4,8 @@ from sequelae.campaign import CharacterView, form_fields
 from sequelae.campaign.actions import (
     CONDITION,
     LASTS,
+    NO_DEFENCE,
+    NO_TURN,
     ONSET,
     PENALTY,
     POINTS,
@@ -42,6 +44,8 @@ async def _add_preset(controller: Controller, character: CharacterView, key: str
             control(LASTS, preset.lasts),
             control(PENALTY, penalty),
             control(ONSET, preset.onset),
+            control(NO_TURN, preset.no_turn),
+            control(NO_DEFENCE, preset.no_defence),
             control(SECRET_CONDITION),
         ],
         lambda form: AddCondition(character.id, key, form.edits()),

@@ -25,12 +25,18 @@ from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, 
 
 
 def _character_control(
-    controller: Controller, declared: DeclaredInput, wanted: CharacterOption, subject: CharacterView | None
+    controller: Controller,
+    declared: DeclaredInput,
+    wanted: CharacterOption,
+    subject: CharacterView | None,
+    shown: object,
 ) -> Control:
     if declared.repeated:
         return MultiControl(declared.name, _(wanted.label), controller.names(), ())
     actor = controller.table.actor if wanted.suggest_actor else None
     first = actor.id if actor and not (subject and subject.id == actor.id) else None
+    if isinstance(shown, int):
+        first = shown
     nobody = None if declared.required or wanted.required else _("nobody")
     return ChoiceControl(declared.name, _(wanted.label), controller.names(), first, none=nobody)
 
@@ -51,7 +57,9 @@ class _Inputs:
         """Yield a control for each of the action's inputs. `shown` holds the controls' initial values, by key."""
         for declared in self._action_type.inputs():
             if isinstance(declared.input, CharacterOption):
-                yield _character_control(self._controller, declared, declared.input, self._subject)
+                yield _character_control(
+                    self._controller, declared, declared.input, self._subject, shown.get(declared.name)
+                )
             for field in self._fields_of(declared):
                 if isinstance(declared.input, Argument) and declared.input.one_line:
                     yield NoteLineControl(field.key, _(field.label), shown.get(field.key))
@@ -106,7 +114,8 @@ def declared_form(
     shown: Mapping[str, object] | None = None,
 ) -> QuickForm:
     """Return a form of an action's inputs, for a flow that chooses the subject or the title itself."""
-    return _Inputs(controller, action_type, subject).form(title, verb, "", shown or {})
+    hint = _(action_type.palette.hint) if action_type.palette else ""
+    return _Inputs(controller, action_type, subject).form(title, verb, hint, shown or {})
 
 
 def form_for_request(controller: Controller, action: Action) -> tuple[ActionForm, dict[str, object]] | None:

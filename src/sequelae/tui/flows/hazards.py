@@ -1,13 +1,15 @@
-"""Ending exposures and spreading fires. Both start by finding the characters who are affected."""
+"""Starting holds, ending exposures and spreading fires."""
 
 from collections.abc import Collection
 
 from sequelae.campaign import CharacterView, first_to_release
-from sequelae.campaign.actions import Release, SpreadFire
+from sequelae.campaign.actions import Hold, Release, SpreadFire
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.hazards import HOLD
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
+from sequelae.tui.flows import proposing
 from sequelae.tui.flows.declared import declared_form
 from sequelae.tui.widgets.dialogs import Picker
 
@@ -37,6 +39,28 @@ async def release(controller: Controller, patient: CharacterView | None = None) 
     chosen = next(iter(choices)) if len(choices) == 1 else await Picker(_("Release"), choices).ask()
     if chosen:
         await controller.perform(Release(*chosen))
+
+
+async def break_free(controller: Controller) -> None:
+    """Open the GM's form for a test to break a hold."""
+    victim = _suffering(controller, [HOLD], _("Nobody is held."))[0]
+    await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll"), shown={"type": HOLD}).ask()
+
+
+async def hold(controller: Controller) -> None:
+    """Open the form for a hold by the player's character or, for the GM, by whoever acts now or is selected."""
+    if proposing.proposes(controller):
+        holder = proposing.own(controller)[0]
+    else:
+        holder = controller.table.actor or controller.subject()
+    others = [
+        character for character in controller.table.acting_order if character.active and character.id != holder.id
+    ]
+    if not others:
+        raise Refused(_("There is nobody to hold."))
+    target = min(others, key=lambda other: (other.id != controller.selected_id, other.npc == holder.npc))
+    verb = proposing.verb(controller, _("Start"))
+    await declared_form(controller, Hold, holder, _("Hold"), verb=verb, shown={"target": target.id}).ask()
 
 
 async def spread(controller: Controller) -> None:

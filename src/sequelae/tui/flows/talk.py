@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import Invitations, MessageView, Talk
+from sequelae.campaign import MessageView, Talk
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
 from sequelae.text import fold
@@ -44,19 +44,9 @@ class TalkForm(Form[bool]):
         yield self._history
         yield from super().body()
 
-    def _listeners(self) -> dict[str, str]:
-        """Return the names of the people whom the user can whisper to, keyed by a guest's login.
-
-        A whisper is always between the GM and one guest, so the guest's login identifies the conversation.
-        """
-        campaign = self._controller.campaign
-        if not campaign.viewer.gm:
-            return {fold(campaign.author): _("the GM")}
-        return {fold(guest.user): guest.user for guest in Invitations(campaign).all() if not guest.gm}
-
     def controls(self) -> ComposeResult:
         current = self._talk.current_whisper()
-        self._names = self._listeners()
+        self._names = self._talk.listeners()
         if current:
             # A guest who has been revoked stays chosen: the line is then refused, rather than sent to everyone.
             self._names.setdefault(current, current)
@@ -67,7 +57,12 @@ class TalkForm(Form[bool]):
         listener = self.get_choice("to")
         if listener is None:
             return _("Everyone at the table will read this."), "accent"
-        return " " + _("Whisper: only {name} will read this.").format(name=self._names[listener]) + " ", "alarm"
+        campaign = self._controller.campaign
+        if campaign.viewer.gm or listener == fold(campaign.author):
+            form = _("Whisper: only {name} will read this.")
+        else:
+            form = _("Whisper: only {name} and the GM will read this.")
+        return f" {form.format(name=self._names[listener])} ", "alarm"
 
     def buttons(self) -> Mapping[str, str]:
         return {**super().buttons(), _DELETE_KEY: _("Delete a line")}
@@ -111,10 +106,7 @@ class TalkForm(Form[bool]):
             self.follow()
 
     async def submit(self) -> bool:
-        if self.get_choice("to") and not self._controller.views.viewer.gm:
-            message = self._talk.whisper_to_gm(self.get_text("text"))
-        else:
-            message = self._talk.say(self.get_text("text"), self.get_choice("to"))
+        message = self._talk.say(self.get_text("text"), self.get_choice("to"))
         self._controller.lines_just_said.add(message.id)
         self._controller.reload()
         return True

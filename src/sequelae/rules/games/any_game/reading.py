@@ -23,8 +23,13 @@ from sequelae.rules.vocabulary import GRADES
 from sequelae.rules.wounds import CUSTOM
 from sequelae.text import is_plain
 
-_REPLACED = re.compile(r"types|grades|care|armour\.numbers|catalogue\.\w+|(bodies\.[^.]+\.)?locations")
-"""The tables that a file replaces whole. Any other table of the file is merged over the defaults."""
+_REPLACED = re.compile(
+    r"types|grades|care|armour\.numbers|catalogue\.\w+|condition_presets\.stunned|(bodies\.[^.]+\.)?locations"
+)
+"""The tables that a file replaces whole. Any other table of the file is merged over the defaults.
+
+Game files that are older than the `stunned` preset may have their own, which must not gain its lost turn and defence.
+"""
 _OPTIONAL = ("combat", "waking", "exposure")
 _SHORT: dict[str, dict[type, str]] = {
     "attributes": {int: "default"},

@@ -2,6 +2,7 @@
 
 from alembic import op
 
+from sequelae.store.migrations.format_3.choices import add_lost_turns_and_defences, add_whispers_between_players
 from sequelae.store.migrations.format_3.chronicle import add_the_facts_of_the_chronicle
 from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
@@ -32,3 +33,5 @@ def upgrade() -> None:
     add_the_weeks_between_sessions()
     keep_old_notes()
     add_the_facts_of_the_chronicle()
+    add_lost_turns_and_defences()
+    add_whispers_between_players()

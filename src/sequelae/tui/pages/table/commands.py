@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from sequelae.campaign import TableView, needs_aid
-from sequelae.campaign.actions import Effort, Expose, Fall
+from sequelae.campaign.actions import Effort, Expose, Fall, has_holds
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -99,7 +99,24 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(looting.loot),
     ),
     palette_command(Expose),
+    Command(
+        "table.hold",
+        "g",
+        N_("Hold"),
+        N_("Grip or strangle someone"),
+        _flow(hazards.hold),
+        when=lambda page: has_holds(page.controller.game),
+        who="player",
+    ),
     RELEASE,
+    Command(
+        "table.break-free",
+        "",
+        N_("Break free"),
+        N_("Roll a test to break a hold"),
+        _flow(hazards.break_free),
+        when=lambda page: has_holds(page.controller.game),
+    ),
     Command(
         "table.spread",
         "",

@@ -23,6 +23,7 @@ _ROOMY = 70
 _LONGEST_NAME = 24
 _LONGEST_NARROW_NAME = 11
 _MARKS: dict[str, TextPart] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
+_LOST_MARK: TextPart = ("-", "bad")
 _BETWEEN = " · "
 
 
@@ -195,7 +196,8 @@ class TurnOrder:
     def _turn(self, turn: TurnView, character: CharacterView) -> Text:
         now = turn.state == "now"
         number = "" if turn.initiative is None else str(turn.initiative).rjust(self._widths[0] - 1)
-        mark = text(_MARKS.get(turn.state, " "), (number, "accent" if now else "dim"))
+        is_lost = turn.state == "skipped" and character.able and not character.away
+        mark = text(_LOST_MARK if is_lost else _MARKS.get(turn.state, " "), (number, "accent" if now else "dim"))
         if turn.action:
             again = _("action {number}").format(number=turn.action + 1)
             return self._line([mark, (character.name, "accent" if now else "dim"), "", "", ""], (again, "dim"))
@@ -210,6 +212,8 @@ class TurnOrder:
         side = _(SIDES[character.side]) if character.side else ""
         side_style: StyleName = "bad" if character.side == "foe" else "good" if character.side == "ally" else "dim"
         facts = _facts(character, self._dangers.get(character.id), self._round_seconds)
+        if is_lost:
+            facts.insert(0, _Fact("bad", (_("turn lost"),)))
         if character.npc and side and not self._roomy:
             facts.append(_Fact(side_style, (side, "") if character.side == "foe" else (side,)))
         penalty = str(character.penalty).rjust(self._widths[-1]) if character.penalty and character.active else ""
