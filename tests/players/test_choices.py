@@ -86,7 +86,7 @@ def test_a_failed_test_keeps_the_hold_and_the_player_rolls_it(fight, gm, ana):
     assert ana.all()[-1].roll.target == 40
     ana.roll(request.id, 45)
     (entry,) = gm.carry_on()[0].outcome.entries
-    assert (entry.text, entry.origin) == ("Éloïse fails to break free", "house")
+    assert (entry.text, entry.event.rule_origin) == ("Éloïse fails to break free", "house")
     assert is_held(fight, "Éloïse")
     fight.perform(actions.Release("Éloïse", skill="Wrestling"), Answers(parse_rolls(["test=45"])))
     assert not is_held(fight, "Éloïse")
