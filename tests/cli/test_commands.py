@@ -110,6 +110,7 @@ SILICIUM = [
     ("requests list --all", {}),
     ("requests roll 1 12", {}),
     ("requests decline 2 --reason Later", {}),
+    ("roll 2d6+1 --reason weather --roll dice=4,2", {}),
     ("say Welcome", {}),
     ("talk --last 5", {}),
     ("unsay 1", {}),

@@ -9,6 +9,7 @@ from itertools import islice
 import sequelae
 from sequelae.campaign import Requests, Talk, actions, strikable
 from sequelae.campaign.actions.diary import WriteDiary
+from sequelae.campaign.actions.free_rolls import RollDice
 from sequelae.errors import Refused
 from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, SKILLS, NothingToPick, ref
 
@@ -708,6 +709,14 @@ def answer_a_request(table):
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(table.pick(proposals))
     table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
+def roll_any_dice(table):
+    character = table.someone(lambda character: not character.npc)
+    with table.as_player([character.id]) as player:
+        player.perform(RollDice(table.pick(["d%", "2d10 - d2 + 1"]), table.name("Luck")))
+    table.run("roll", "3d6", "--secret", "--reason", table.secret())
 
 
 @move

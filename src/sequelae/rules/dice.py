@@ -48,7 +48,7 @@ class Die(Value):
         """Parse text such as `d6` or `2d5`, or raise `ValueError`."""
         if text == str(D66):
             return D66
-        found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text)
+        found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2}|1000)", text)
         if not found or found[2] == "1":
             raise ValueError(_("“{text}” is not dice such as d6 or 2d5").format(text=shortened(text)))
         return cls(int(found[1] or 1), int(found[2]))
@@ -146,6 +146,11 @@ class Answers:
     ask_decisions: bool = False
     earlier: dict[tuple[int, str], list[Roll]] = field(default_factory=dict)
     """The rolls that a replayed action had the first time, by character id and purpose."""
+    set_aside: dict[tuple[int, str, int], Roll] = field(default_factory=dict)
+    """The app's rolls that came after a die that was stepped back. Each stands if the action comes to it again.
+
+    The key is the character's id, the purpose, and the number of earlier rolls with that character and purpose.
+    """
     agreed: frozenset[int] = frozenset()
     """The ids of the characters for whom the GM answered yes when the action being replayed was first performed."""
     players: frozenset[int] = frozenset()
@@ -250,6 +255,9 @@ class Dice:
         self._typed: dict[str, list[Die]] = {}
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
+        self._made: Counter[tuple[int, str]] = Counter()
+        self.last_faces: tuple[int, ...] = ()
+        """The faces of the last roll. There are none if only its total is known."""
         self.players = self._answers.players
         """The ids of the characters whose players are being asked for their own rolls at present."""
 
@@ -291,7 +299,7 @@ class Dice:
         key = (character.id, purpose)
         if not (answers.ask_rolls or self.players) or self._replayed[key] < len(answers.earlier.get(key, ())):
             return ""
-        if self._used[purpose] < len(answers.rolls.get(purpose, ())):
+        if self._used[purpose] < len(answers.rolls.get(purpose, ())) or (*key, self._made[key]) in answers.set_aside:
             return ""
         return "player" if owner and owner.id in self.players else "table" if answers.ask_rolls else ""
 
@@ -303,12 +311,17 @@ class Dice:
             owner, counters, _purposes = self._attack
         counters[purpose] = counters.get(purpose, 0) + 1
 
-        if (earlier := self._earlier((character.id, purpose))) and earlier.dice == str(die):
+        key = (character.id, purpose)
+        earlier = self._earlier(key) or self._answers.set_aside.get((*key, self._made[key]))
+        self._made[key] += 1
+        self.last_faces = ()
+        if earlier and earlier.dice == str(die):
             return earlier.value, earlier.typed
         if (value := self._supplied(purpose, die)) is not None:
             return value, True
         stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
-        return die.read(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
+        self.last_faces = tuple(_face(f"{stream}/{n}", die.sides) for n in range(die.count))
+        return die.read(self.last_faces), False
 
     def _supplied(self, purpose: str, die: Die) -> int | None:
         """Return the total that was typed for the next roll of that purpose, or None if there is none."""
@@ -320,13 +333,18 @@ class Dice:
             if len(given) < die.count:
                 raise _neither_total_nor_faces(purpose, die)
             self._used[purpose] += die.count
+            self.last_faces = tuple(given)
             return die.read(given)
         self._used[purpose] += 1
         if not left or left[0] is None:
             return None
         if len(left) > 1 and not die.gives(left[0]) and self._may_be_faces(purpose, [die]):
             raise FacesGiven(purpose)
-        self._typed.setdefault(purpose, []).append(die)
+        dice = self._typed.setdefault(purpose, [])
+        dice.append(die)
+        has_every_face = len(self._answers.rolls[purpose]) >= sum(typed.count for typed in dice)
+        if has_every_face and not die.gives(left[0]) and self._may_be_faces(purpose, dice):
+            raise FacesGiven(purpose)  # In a sum such as 2d10 + d4, a face of the first dice was taken for their total.
         return left[0]
 
     def _may_be_faces(self, purpose: str, dice: list[Die]) -> bool:

@@ -60,6 +60,7 @@ CORE_PURPOSES = {
     "duration": N_("duration"),
     "resist": N_("resistance"),
     "test": N_("test"),
+    "dice": N_("dice"),
 }
 
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import product
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.dice import D66, Die
+from sequelae.rules.dice_sums import signed_terms, totals
 from sequelae.rules.durations import TimeScale, parse_duration
 from sequelae.rules.tables import with_suggestion
 from sequelae.text import fold, shortened
@@ -80,21 +81,20 @@ def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
     text = fold(str(written)).replace("−", "-").replace("–", "-")
     if (ends := re.fullmatch(r"([0-9]{1,5}) ?- ?([0-9]{1,5})", text)) and int(ends[1]) < int(ends[2]):
         raise ValueError(_("“{text}” is a range: give one number, or dice such as d4 + 1").format(text=text))
-    signs_and_terms = re.split(r" ?([+-]) ?", text if text[:1] in ("+", "-") else f"+{text}")[1:]
     dice = []
     number = 0
     named = []
     keys = {fold(key): key for key in attributes}
-    for sign, term in zip(signs_and_terms[::2], signs_and_terms[1::2], strict=True):
+    for sign, term in signed_terms(text):
         if re.fullmatch(r"[0-9]{1,5}", term):
-            number += int(sign + term)
-        elif re.fullmatch(_DICE, term) and sign == "+":
+            number += sign * int(term)
+        elif re.fullmatch(_DICE, term) and sign > 0:
             dice.append(die_of(term))
         elif (found := _ATTRIBUTE.fullmatch(term)) and not re.fullmatch(_DICE, found[2]):
             before, word, after, divisor = found.groups("1")
             if word not in keys:
                 raise ValueError(with_suggestion(word, attributes, _("there is no attribute “{text}”")))
-            named.append((keys[word], Fraction(int(sign + before) * int(after), int(divisor))))
+            named.append((keys[word], Fraction(sign * int(before) * int(after), int(divisor))))
         else:
             message = _("“{text}” is not a sum of dice, numbers and attributes, like 2d6 + 1")
             raise ValueError(message.format(text=shortened(str(written))))
@@ -125,18 +125,6 @@ def parse_time(text: str, attributes: tuple[str, ...], scale: TimeScale) -> tupl
     except Refused:
         message = _("“{text}” is not a time such as 3 days, 2d6 hours or d6 rounds, of at most {years} years")
         raise ValueError(message.format(text=shortened(text), years=limits.DURATION_YEARS)) from None
-
-
-@lru_cache(maxsize=64)
-def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
-    """Return the chance of each total of these dice."""
-    ways = [1]
-    lowest = sum(die.count for die in dice)
-    for sides in (die.sides for die in dice for _each in range(die.count)):
-        sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
-        ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
-    whole = sum(ways)
-    return {lowest + index: Fraction(count, whole) for index, count in enumerate(ways)}
 
 
 def table_die(text: str) -> Die:

@@ -7,6 +7,7 @@ from itertools import count, islice
 
 from sequelae.i18n import N_
 from sequelae.rules.clock import format_duration
+from sequelae.rules.dice_sums import totals
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.hits import MOST_INJURY_ROLLS, Threat
@@ -62,7 +63,7 @@ def threat_odds(threat: Threat) -> HitOdds:
     mean = harmed = critical = death = knock_out = Fraction(0)
     for location, there in locations(game, target, threat.blow.location if threat.is_located else threat.trunk):
         added = total(threat.terms) - threat.guard(location).stops
-        for rolled, chance in amounts.totals(threat.dice).items():
+        for rolled, chance in totals(threat.dice).items():
             net = max(0, rolled + added)
             if (grade := threat.grade(net, thresholds)) or net:
                 results[location, grade, 0 < net >= target.points] += there * chance
