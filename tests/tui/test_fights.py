@@ -70,9 +70,9 @@ async def test_modifiers_follow_the_weapon_and_a_refusal_opens_what_is_folded(fi
         gm.controller.select(fight.views.character("Ganger").id)
         await gm.press("a")
         await gm.assert_dialog_fits()
-        await gm.press(*["down"] * 4, "l", "down", "down", *"+5")
+        await gm.press(*["down"] * 5, "l", "down", "down", *"+5")
         assert "40 % to hit" in await words(gm)  # 55, -20 at long range, +5.
-        await gm.press("up", "up", "up", *"kat")
+        await gm.press(*["up"] * 4, *"kat")
         assert "range" not in gm.dialog.action().options
         await gm.press("enter")
         assert "Éloïse has no CC" in await words(gm)

@@ -6,14 +6,24 @@ from typing import TYPE_CHECKING, Generic
 
 from sequelae.i18n import N_
 from sequelae.rules.dice import Test
-from sequelae.rules.fields import MODIFIER, SKILL, Field, RawValues, Values
+from sequelae.rules.fields import MODIFIER, SKILL, Field, OptionValue, Values
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
+from sequelae.value import Value
 
 if TYPE_CHECKING:
     from sequelae.rules.game import Blow, Game, Terms
 
 DEFENCES = {"dodge": N_("dodge"), "parry": N_("parry")}
+
+
+class Aim(Value):
+    """Something that aiming can buy, as a value for one of the attack's fields."""
+
+    label: str
+    """Its name, in the reader's language."""
+    key: str
+    value: OptionValue
 
 
 class Combat(ABC, Generic[W, T]):
@@ -52,9 +62,9 @@ class Combat(ABC, Generic[W, T]):
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)
 
-    def fields_for(self, weapon: RawValues) -> Sequence[Field]:
-        """Return the fields that can apply to an attack with that weapon."""
-        return self.fields
+    def aims(self, game: "Game[W, T]") -> Sequence[Aim]:
+        """Return what an attacker can aim for, besides a location."""
+        return ()
 
     def modifiers(self, game: "Game[W, T]", blow: "Blow") -> "Terms":
         """Return what `fields` add to the attacker's chance, or refuse values that cannot go together."""

@@ -257,6 +257,11 @@ def _choice_names(choices: Mapping[str, str]) -> str:
     return ", ".join(key if fold_key(label) == fold_key(key) else f"{key} ({label})" for key, label in choices.items())
 
 
+def is_given(raw: object) -> bool:
+    """Return whether an unchecked value holds anything. Zero does, but blank text and an unticked box do not."""
+    return raw is not None and raw is not False and bool(clean(str(raw)))
+
+
 def parse_values(fields: Iterable[Field], raw: Mapping[str, object]) -> Values:
     """Return the value of each field. A field that is left empty and has no default is left out."""
     parsed = {item.key: item.parse(raw.get(item.key)) for item in fields}

@@ -19,7 +19,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType, Lingering, Protection, protection
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.events import Event
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import Field, RawValues, Values
 from sequelae.rules.odds import Odds
 from sequelae.rules.raw_tables import Data, leaves, read_tables
 from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Prosthesis, Sequela, WoundDetails
@@ -380,6 +380,14 @@ class Game(ABC, Generic[W, T]):
 
     def check_location(self, wound: W) -> None:
         """Refuse a wound that cannot be where the GM has put it."""
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        """Return those of the fields that apply to a weapon, each with only the choices that apply.
+
+        The weapon's values may be unchecked or incomplete, as in a form that is being filled in. `rolled` says whether
+        there is a roll to hit, which a hit that has already landed lacks.
+        """
+        return list(among)
 
     def is_used_up(self, weapon: Mapping[str, object]) -> bool:
         """Say whether a weapon with these options is gone once it is used, as a grenade is."""

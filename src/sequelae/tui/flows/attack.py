@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from sequelae.campaign import ammunition_notice, attack_preview, hit_text, percent
+from sequelae.campaign import CharacterView, RequestView, ammunition_notice, attack_preview, hit_text, percent
 from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, pgettext
 from sequelae.rules.attacks import combat_of
-from sequelae.rules.fields import MODIFIER, Field, RawValues
+from sequelae.rules.fields import MODIFIER, Field, RawValues, parse_values
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
-from sequelae.tui.flows.hit import HitForm, odds_style
+from sequelae.tui.flows.hit import HitForm, odds_style, places
+from sequelae.tui.widgets.aim_control import LOCATION, AimControl
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
@@ -24,12 +25,19 @@ def _to_hit(chance: float) -> TextPart:
 class AttackForm(HitForm):
     """The hit form, extended with the roll to hit and the targets' defence."""
 
+    ROLLS_TO_HIT = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
         self._combat = combat_of(self._game)
         self._shows_arithmetic = False
         besides = (item for item in attack_fields(self._game) if item not in self._game.weapon_fields)
-        self._blow_fields = proposing.settable(controller, Attack, besides)
+        settable = proposing.settable(controller, Attack, besides)
+        self._aims = self._combat.aims(self._game)
+        aim_keys = {aim.key for aim in self._aims}
+        self._aim_fields = [item for item in settable if item.key in aim_keys]
+        self._blow_fields = [item for item in settable if item.key not in aim_keys]
+        self._aim = AimControl()
         self._own = {} if self._gm else proposing.own_names(controller)
 
     def attackers(self) -> dict[int, str]:
@@ -56,8 +64,33 @@ class AttackForm(HitForm):
         return self._blow_fields
 
     def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
-        always = [item for item in self.blow_fields() if item not in self._combat.fields]
-        return [*always, *self._combat.fields_for(weapon)] if weapon or self._gm else []
+        return super().fields_in_use(weapon) if weapon or self._gm else []
+
+    def blow_controls(self, seen: list[Control], target: CharacterView | None) -> list[Control]:
+        return [self._aim, *seen]
+
+    def offer_locations(self, target: CharacterView | None) -> None:
+        """List the locations of the first target, and whatever else can be aimed for with this weapon."""
+        keys = {item.key for item in self._game.applicable(self._aim_fields, self.weapon_values(), rolled=True)}
+        anywhere = {key: _(place.label) for key, place in self._game.locations.items()}
+        self._aim.offer_aims(places(target) if target else anywhere, [aim for aim in self._aims if aim.key in keys])
+
+    def location(self) -> str | None:
+        location = self._aim.aimed().get(LOCATION)
+        return None if location is None else str(location)
+
+    def options(self) -> RawValues:
+        aimed = {key: value for key, value in self._aim.aimed().items() if key != LOCATION}
+        return {**super().options(), **aimed}
+
+    def focus_control(self, key: str | None) -> None:
+        super().focus_control(LOCATION if any(key == item.key for item in self._aim_fields) else key)
+
+    async def amend(self, request: RequestView, values: Mapping[str, object]) -> None:
+        """Show a player's proposal, with all that they aim for ticked in the one control."""
+        aimed = {LOCATION: values.get(LOCATION), **parse_values(self._aim_fields, values)}
+        others = {key: value for key, value in values.items() if key not in aimed}
+        await super().amend(request, {**others, LOCATION: aimed})
 
     def is_unfolded(self, item: Field) -> bool:
         return item.often or item is MODIFIER
@@ -77,15 +110,6 @@ class AttackForm(HitForm):
 
     def number_key(self) -> str | None:
         return super().number_key() if self.get_id("weapon") is None else MODIFIER.key
-
-    def changed(self, key: str) -> None:
-        super().changed(key)
-        in_use = {item.key: item for item in self.fields_in_use(self.weapon_values())}
-        for item in self._blow_fields:
-            self.control(item.key).display = item.key in in_use
-            if item.key in in_use and item.choices:
-                choices = {choice: _(words) for choice, words in in_use[item.key].choices.items()}
-                self.offer(item.key, choices, self[item.key])
 
     def holds_work(self) -> bool:
         """Ask for confirmation on leaving only if a description was typed. The other choices are quick to redo."""

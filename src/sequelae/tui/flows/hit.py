@@ -18,6 +18,7 @@ from sequelae.rules.odds import HitOdds
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows.loss import LossForm
+from sequelae.tui.flows.weapon_figures import WeaponFigures
 from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, control
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import columns
@@ -47,6 +48,8 @@ def location_control(game: Game, target: CharacterView | None) -> Control:
 
 class HitForm(ActionForm):
     """Resolves a hit. The acting character and their last weapon are preselected, so Enter alone often suffices."""
+
+    ROLLS_TO_HIT = False
 
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
@@ -90,7 +93,23 @@ class HitForm(ActionForm):
 
     def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
         """Return the `blow_fields` that apply to this weapon."""
-        return self.blow_fields()
+        return self._game.applicable(self.blow_fields(), weapon, rolled=self.ROLLS_TO_HIT)
+
+    def _figures(self) -> WeaponFigures:
+        return WeaponFigures(self._game, self._weapon_fields, self._chosen_weapon_values, self.ROLLS_TO_HIT)
+
+    def blow_controls(self, seen: list[Control], target: CharacterView | None) -> list[Control]:
+        """Return the form's second column, given the controls of the blow's fields that are not folded away."""
+        return [*seen, location_control(self._game, target)]
+
+    def offer_locations(self, target: CharacterView | None) -> None:
+        """List the locations of the first target."""
+        if target:
+            self.offer("location", places(target), self.get_choice("location"))
+
+    def location(self) -> str | None:
+        """Return the chosen location, or None if it is to be rolled."""
+        return self.get_choice("location")
 
     def is_unfolded(self, item: Field) -> bool:
         """Return whether the field is always shown, rather than hidden in the form's collapsible section."""
@@ -114,35 +133,26 @@ class HitForm(ActionForm):
         targets = self.first_targets(attacker)
         weapon, options = self._weapon_of(attacker)
         target = self._table.character(next(iter(targets), None)) if self.SAVES else self.controller.selected
-        in_use = {item.key: item for item in self.fields_in_use(options)}
         seen: list[Control] = []
         folded: list[Control] = []
         for item in self.blow_fields():
-            field_control = control(in_use.get(item.key, item))
-            field_control.display = item.key in in_use
-            (seen if self.is_unfolded(item) else folded).append(field_control)
+            (seen if self.is_unfolded(item) else folded).append(control(item))
         typed = _("typed in") if self._gm else _("the GM will say") if weapon is None else None
         wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=typed)
-        yield columns(
-            [*self.character_controls(attacker, targets), wielded], [*seen, location_control(self._game, target)]
-        )
+        yield columns([*self.character_controls(attacker, targets), wielded], self.blow_controls(seen, target))
         figures = [control(item, options.get(item.key)) for item in self._weapon_fields]
+        self._chosen_weapon_values = {item.key: item.value for item in figures}
         figures += [control(DESCRIPTION)] if self.SAVES else []
         more = pgettext("fields", "More").ljust(wielded.label_width - 1)
         yield Fold(more, *filter(None, (folded, figures)), is_open=(weapon is None and self._gm) or not self.SAVES)
-
-    def opened(self) -> None:
-        super().opened()
-        self._chosen_weapon_values = self.values(self._weapon_fields)
 
     def first_key(self) -> str:
         return "targets" if self.SAVES and (self._table.actor or not self.get_ids("targets")) else "attacker"
 
     def number_key(self) -> str | None:
         """Return the damage field or, if a weapon is chosen, the first visible field that takes a number."""
-        fields = (
-            self._game.weapon_fields if self.get_id("weapon") is None else filter(self.is_unfolded, self.blow_fields())
-        )
+        unfolded = filter(self.is_unfolded, self.fields_in_use(self.weapon_values()))
+        fields = self._game.weapon_fields if self.get_id("weapon") is None else unfolded
         return min((item.key for item in fields if item.is_figure), key=lambda key: key != "damage", default=None)
 
     def changed(self, key: str) -> None:
@@ -157,8 +167,14 @@ class HitForm(ActionForm):
             self._fill_in_weapon(self._habits.weapons(self.get_id("attacker"))[weapon].options)
         if key in ("attacker", "weapon") and self.get_id("weapon") is None:
             self.unfold()
-        if self.SAVES and (target := self._table.character(next(iter(self.get_ids("targets")), None))):
-            self.offer("location", places(target), self.get_choice("location"))
+        self._show_fields_in_use()
+
+    def _show_fields_in_use(self) -> None:
+        """Show only the fields and the choices that apply to the weapon and to the target."""
+        self.show_only(self._figures().in_use(self.values(self._weapon_fields)), self._weapon_fields)
+        self.show_only(self.fields_in_use(self.weapon_values()), self.blow_fields())
+        if self.SAVES:
+            self.offer_locations(self._table.character(next(iter(self.get_ids("targets")), None)))
 
     def _fill_in_weapon(self, options: RawValues) -> None:
         for item in self._weapon_fields:
@@ -168,16 +184,16 @@ class HitForm(ActionForm):
     def weapon_values(self) -> RawValues:
         """Return the weapon's values, with any changes that the GM has typed."""
         if self._gm:
-            return self.values(self._weapon_fields)
+            return self._figures().sent(self.values(self._weapon_fields))
         weapon = self.get_id("weapon")
         held = None if weapon is None else self._habits.weapons(self.get_id("attacker")).get(weapon)
         return held.options if held else {}
 
     def options(self) -> RawValues:
         """Return the action's options: the blow's fields, and the weapon's values that were changed."""
-        figures = self.values(self._weapon_fields)
-        own = {} if self.get_id("weapon") is None else self._chosen_weapon_values
-        # An emptied control must cancel the weapon's own value, which None would keep.
+        figures = self._figures().sent(self.values(self._weapon_fields))
+        own = {} if self.get_id("weapon") is None else self._figures().sent(self._chosen_weapon_values)
+        # An emptied or hidden control must cancel the weapon's own value, which None would keep.
         changed = {key: "" if value is None else value for key, value in figures.items() if value != own.get(key)}
         return changed | self.values(self.fields_in_use(self.weapon_values()))
 
@@ -189,13 +205,14 @@ class HitForm(ActionForm):
             self.options(),
             self.get_id("attacker"),
             self.get_id("weapon"),
-            self.get_choice("location"),
+            self.location(),
             description,
         )
 
     def refresh_preview(self) -> None:
         """Refresh the preview, and summarise the collapsed controls so that every value in use stays visible."""
         assert self._fold
+        self._show_fields_in_use()
         figures = self.weapon_values()
         summary = ""
         with suppress(Refused):

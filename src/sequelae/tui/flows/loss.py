@@ -23,7 +23,7 @@ class LossForm(ActionForm):
         game = self.controller.game
         target = self.controller.selected
         actor = self.controller.table.actor
-        loss, *others = (item for item in game.weapon_fields if item is not AMMO)
+        loss, *others = (item for item in game.applicable(game.weapon_fields, {}, rolled=False) if item is not AMMO)
         chosen = [target.id] if target and target.active else []
         attackers = self.controller.names(lambda character: character.able)
         attacker = actor.id if actor and actor.id not in chosen else None

@@ -28,6 +28,7 @@ from sequelae.rules.wording.descriptions import money_text, xp_text
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import proposing
+from sequelae.tui.flows.weapon_figures import WeaponFigures
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.form import columns
@@ -145,8 +146,17 @@ class WeaponPurchaseForm(_GearPurchaseForm):
     def figure_controls(self) -> ComposeResult:
         return [control(field) for field in self.controller.game.weapon_fields]
 
+    def _figures(self) -> WeaponFigures:
+        game = self.controller.game
+        return WeaponFigures(game, game.weapon_fields, self._proposed)
+
+    def refresh_preview(self) -> None:
+        figures = self._figures()
+        self.show_only(figures.in_use(self.values()), figures.fields)
+        super().refresh_preview()
+
     def action(self) -> Action:
-        options = self.values(self.controller.game.weapon_fields)
+        options = self._figures().sent(self.values())
         return AddWeapon(self.character.id, self[NAME.key], options, price=self["price"])
 
 

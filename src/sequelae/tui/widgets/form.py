@@ -127,6 +127,16 @@ class Form(Dialog[T]):
         assert isinstance(control, ChoiceControl | MultiControl)
         control.offer(choices, value)
 
+    def show_only(self, in_use: Iterable[Field], among: Iterable[Field]) -> None:
+        """Show the controls of the fields that are in use, with their present choices, and hide the others."""
+        shown = {item.key: item for item in in_use}
+        for key in (item.key for item in among):
+            self._by_key[key].display = key in shown
+            if key in shown and shown[key].choices:
+                self.offer(key, {choice: _(words) for choice, words in shown[key].choices.items()}, self[key])
+        for column in self.query(".column"):
+            column.display = any(child.display for child in column.children)
+
     def values(self, fields: Iterable[Field] | None = None) -> dict[str, object]:
         """Return the unchecked values by key: those of the given fields that the form has, or else all of them."""
         keys = self._by_key if fields is None else [field.key for field in fields]

@@ -1,7 +1,7 @@
 """The `Game` class that interprets a game file, and the freeform game that is built on it."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Self
 
@@ -12,7 +12,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.clock import format_duration
 from sequelae.rules.damage import DamageType
 from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.fields import AMMO, Field, Values
+from sequelae.rules.fields import AMMO, Field, RawValues, Values
 from sequelae.rules.game import FILE_PREFIX, Blow, Game, Outlook, Terms, total
 from sequelae.rules.games import common
 from sequelae.rules.games.any_game import checks, course, fields, hits, reading, rule_names, wording
@@ -21,7 +21,7 @@ from sequelae.rules.games.any_game.events import EVENT_TYPES, harm_name
 from sequelae.rules.games.any_game.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
-from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, CombatRules, FileContext, FileWound, Tables, TypeRow
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.places import check_places
 from sequelae.rules.raw_tables import Data
@@ -267,6 +267,18 @@ class FileGame(Game[FileWound, Tables]):
         weapon = BlowOptions.of(options)
         pierce = _("ignores {count} armour").format(count=weapon.pierce) if weapon.pierce else ""
         return joined(f"{weapon.damage or ''} {self.type_label(weapon.type or '')}".strip(), pierce)
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        types = self.tables.types
+        damage_type = types.get(BlowOptions.of(weapon).type or self.usual_type or "")
+        rolls_to_hit = rolled and self.combat is not None
+        applies = {
+            "type": len(types) > 1,
+            "pierce": damage_type is None or damage_type.armour != NO_ARMOUR,
+            "ranged": rolls_to_hit,
+            "uses": rolls_to_hit,
+        }
+        return [item for item in among if applies.get(item.key, True)]
 
     def check_weapon(self, options: Values) -> None:
         hits.damage_of(self, BlowOptions.of(options))

@@ -1,15 +1,16 @@
 """The `Game` class of Fer et Verbe, which connects its rules to the core."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sequelae.i18n import N_, Bilingual, _, format_decimal
 from sequelae.rules import wounds
 from sequelae.rules.clock import DAY, format_every
 from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.fields import ChoiceField, Field, Values
+from sequelae.rules.fields import ChoiceField, Field, RawValues, Values, is_given
 from sequelae.rules.game import Blow, Game, Outlook, Terms
 from sequelae.rules.games import common
+from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, events, fields, hits, rule_names, sheet
 from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions, WoundOptions
@@ -101,6 +102,32 @@ class FerEtVerbe(Game[Injury, Tables]):
         formulas = {location: impact.formula(self, {}) for location, impact in impacts.items()}
         raw, working = hits.raw_damage(self, blow)
         return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        options = BlowOptions.of(weapon)
+        damage_type = options.type or SOURCE_TYPES.get(options.source or "")
+        is_element = damage_type in fields.ARMOUR_EXTRAS
+        is_raw = is_given(options.damage)
+        # Fire, acid, cold and electricity are dealt by a blow only if a weapon's fixed part carries them.
+        is_worked_out = not is_raw and (is_given(options.fixed) or not is_element)
+        is_blow = is_worked_out or not is_element
+        is_unarmed = is_blow and options.unarmed
+        is_close = is_unarmed or not options.ranged
+        applies = {
+            "fixed": not is_raw,
+            "variable": is_worked_out,
+            "margin": is_worked_out,
+            "power": is_worked_out,
+            "blow": is_worked_out or (rolled and is_blow and is_close),  # A parry only softens a powerful blow.
+            "charge": is_blow and is_close,
+            "sever": damage_type in self.damage_types and self.damage_types[damage_type].severs,
+            "source": is_blow and is_close,
+            "unarmed": is_blow and is_close,
+            "ranged": not is_unarmed and (rolled or is_blow),
+            "uses": rolled,
+            "ammo": not is_unarmed,
+        }
+        return [item for item in among if applies.get(item.key, True)]
 
     def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
         return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)

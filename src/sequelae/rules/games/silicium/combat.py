@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
-from sequelae.rules.combat import Combat
+from sequelae.rules.combat import Aim, Combat
 from sequelae.rules.dice import Test
-from sequelae.rules.fields import Field, RawValues, Values
+from sequelae.rules.fields import Values
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import BlowOptions
-from sequelae.rules.games.silicium.tables import Critical, SiliciumRules, Tables, ToHit
+from sequelae.rules.games.silicium.tables import Critical, SiliciumRules, Tables
 from sequelae.rules.state import Character
 from sequelae.value import replace
 
@@ -24,13 +24,18 @@ class SiliciumCombat(Combat[Critical, Tables]):
     def family(self, weapon: Values) -> str:
         return "cc" if BlowOptions.of(weapon).is_close else "ct"
 
-    def fields_for(self, weapon: RawValues) -> Sequence[Field]:
-        return fields.MELEE if BlowOptions.of(weapon).is_close else fields.SHOOTING
+    def aims(self, game: SiliciumRules) -> Sequence[Aim]:
+        rules = game.tables.to_hit
+        bonuses = (
+            Aim(_("{bonus} to hit").format(bonus=f"{actions * rules.aim:+}"), "aim", actions)
+            for actions in range(1, rules.most_aim_actions + 1)
+        )
+        return [Aim(_("doubled die"), "double", True), *bonuses]
 
     def modifiers(self, game: SiliciumRules, blow: Blow) -> Terms:
         options = BlowOptions.of(blow.options)
         rules = game.tables.to_hit
-        self._check(rules, blow)
+        self._check(game, blow)
         choices = (
             ("range", options.range, rules.range),
             ("shooter_pace", options.shooter_pace, rules.shooter_pace),
@@ -45,10 +50,11 @@ class SiliciumCombat(Combat[Critical, Tables]):
             *((key, rules.situation[key]) for key in options.situation),
         ]
 
-    def _check(self, rules: ToHit, blow: Blow) -> None:
+    def _check(self, game: SiliciumRules, blow: Blow) -> None:
         """Refuse options that do not apply to this kind of attack, and more aiming than the rules allow."""
         options = BlowOptions.of(blow.options)
-        allowed = {item.key: item for item in self.fields_for(blow.options)}
+        rules = game.tables.to_hit
+        allowed = {item.key: item for item in game.applicable(self.fields, blow.options, rolled=True)}
         for item in self.fields:
             if blow.options.get(item.key) and item.key not in allowed:
                 message = _("{field} does not apply to this attack: {attack}.")

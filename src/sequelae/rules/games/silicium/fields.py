@@ -23,6 +23,7 @@ ATTACKS = {
     "unarmed": N_("unarmed"),
 }
 CLOSE_ATTACKS = ("melee", "unarmed")
+BURST_ATTACKS = ("firearm", "beam")
 CARE_LEVELS = {"none": N_("no care"), "normal": N_("normal care"), "intensive": N_("intensive care")}
 HYGIENE = {
     "extreme": N_("filthy"),

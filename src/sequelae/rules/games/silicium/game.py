@@ -1,14 +1,14 @@
 """The `Game` class of Silicium, which connects its rules to the core."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import aid, possessions, wounds
 from sequelae.rules.dice import D6, D100, TestRule
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import Field, RawValues, Values
 from sequelae.rules.game import Blow, Game, Operation, Outlook, Terms, total
 from sequelae.rules.games import common
 from sequelae.rules.games.silicium import criticals, events, fields, hits, rule_names, treatment
@@ -142,6 +142,18 @@ class Silicium(Game[Critical, Tables]):
         chance = self.tables.chance(hits.attack_chance(self, blow))
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
         return [*by_location(self, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        options = BlowOptions.of(weapon)
+        attack = self.tables.attacks.get(options.with_)
+        to_hit = {item.key: item for item in (fields.MELEE if options.is_close else fields.SHOOTING)}
+        applies = {item.key: item.key in to_hit for item in fields.TO_HIT} | {
+            "burst": options.with_ in fields.BURST_ATTACKS,
+            "source": options.is_close,
+            "stun": not (attack and attack.stunning),
+            "ammo": options.with_ != "unarmed",
+        }
+        return [to_hit.get(item.key, item) for item in among if applies.get(item.key, True)]
 
     def is_used_up(self, weapon: Mapping[str, object]) -> bool:
         return weapon.get("with") in ("grenade", "phosphorus", "thrown")

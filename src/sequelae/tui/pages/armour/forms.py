@@ -9,13 +9,15 @@ from sequelae.campaign import CharacterView, PieceView, WeaponView
 from sequelae.campaign.actions import AddArmour, AddWeapon, EditArmour, EditWeapon
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import AMMO, NAME, USES, parse_values
+from sequelae.rules.fields import NAME, USES, is_given, parse_values
 from sequelae.rules.game_fields import (
     protection_field,
 )
+from sequelae.rules.options import WeaponOptions
 from sequelae.rules.wording.phrases import column_label
 from sequelae.text import fold
 from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows.weapon_figures import WeaponFigures
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, TextControl, control
 from sequelae.tui.widgets.form import columns
@@ -109,10 +111,25 @@ class WeaponForm(GearForm):
             else:
                 yield control(item, shown)
 
+    def _figures(self) -> WeaponFigures:
+        game = self.controller.game
+        return WeaponFigures(game, game.weapon_fields, self._shown)
+
+    def refresh_preview(self) -> None:
+        figures = self._figures()
+        self.show_only(figures.in_use(self.values()), figures.fields)
+        super().refresh_preview()
+
     def action(self) -> AddWeapon | EditWeapon:
+        figures = self._figures()
+        values = {NAME.key: self[NAME.key], **figures.sent(self.values())}
         if not self._edited:
-            return AddWeapon(self._owner_id, self["name"], self.values(self.controller.game.weapon_fields))
-        edits = self.edits()
+            return AddWeapon(self._owner_id, self[NAME.key], figures.sent(values))
+        edits = {
+            key: value
+            for key, value in values.items()
+            if value != self.initial[key] and (is_given(value) or is_given(self.initial[key]))
+        }
         return EditWeapon(
             self._owner_id,
             self._edited.id,
@@ -122,8 +139,9 @@ class WeaponForm(GearForm):
 
     def preview(self) -> TextPart:
         game = self.controller.game
-        summary = game.explain_weapon(parse_values(game.weapon_fields, self.values(game.weapon_fields)))
-        ammunition = self.get_text(AMMO.key).strip()
+        values = parse_values(game.weapon_fields, self._figures().sent(self.values()))
+        summary = game.explain_weapon(values)
+        ammunition = WeaponOptions.of(values).ammo
         if not (ammunition and self._owner):
             return summary
         stock = next((item.count for item in self._owner.items if fold(item.name) == fold(ammunition)), 0)
