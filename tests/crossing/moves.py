@@ -344,6 +344,14 @@ def attack(table):
 
 
 @move
+def defend_as_usual(table):
+    target = table.someone(is_able)
+    with suppress(Refused):
+        table.run("edit", ref(target), f"defence={table.pick(['dodge', 'parry', 'none'])}")
+        table.run("attack", ref(target), "--by", ref(table.someone(is_able)))
+
+
+@move
 def hit_until_it_wounds(table):
     target = table.someone()
     for _blow in range(4):

@@ -23,6 +23,13 @@ def arm(duel, *weapons):
     return duel
 
 
+def test_the_usual_parry_is_made_against_a_sword_and_not_against_an_arrow(duel):
+    arm(duel, ("Club", {})).do(a.EditCharacter("Ada", {"defence": "parry"}))
+    assert duel.do(a.Attack(["Ada"], SWORD, "Bo"), "attack=4 defence=2").target("defence") == 3
+    duel.do(a.Attack(["Ada"], SWORD | {"ranged": True}, "Bo"), "attack=4")
+    assert "defence" not in [event.kind for event in duel.events]
+
+
 def test_a_bow_does_not_parry(duel):
     arm(duel, ("Crossbow", {"ranged": True}), ("Club", {}))
     assert duel.do(a.Attack(["Ada"], SWORD, "Bo", defend="parry"), "attack=4 defence=9").target("defence") == 3

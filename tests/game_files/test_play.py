@@ -175,6 +175,12 @@ def test_fire_wounds_again_only_at_each_new_grade(start):
     assert ([wound.severity for wound in ana(mine).wounds], ana(mine).points) == (["light", "serious"], 42)
 
 
+def test_the_usual_defence_uses_the_test_that_the_file_names(start):
+    salt = start(SALT, wits=4, defence="dodge")
+    outcome = play(salt, actions.Attack(["Ana"], {}, "Bo", "Cutlass"), "attack=8", "defence=5")
+    assert [event.kind for event in outcome.events] == ["attack", "defence"]
+
+
 def test_an_attack_uses_the_tests_that_the_file_names(start):
     salt = start(SALT, wits=4)
     attack = actions.Attack(["Ana"], {}, "Bo", "Cutlass", defend="dodge")

@@ -272,7 +272,8 @@ class Campaign:
         """Record an action that has been run, and return its id. If it was a request, `player` is who made it."""
         undoable = rights.is_undoable(context, action)
         by_gm = context.viewer.gm and not player
-        details = ActionDetails(action.kind, action.as_stored(), player or self.author, undoable, rerolls, by_gm)
+        stored = action.as_performed(context).as_stored()
+        details = ActionDetails(action.kind, stored, player or self.author, undoable, rerolls, by_gm)
         connection = context.loader.connection
         action_id = recorder.record(
             connection, details, context.loader.loaded, context.world, context.events, context.striking

@@ -1,6 +1,7 @@
 """The steps of an attack that every game shares: the roll to hit, each target's defence, then the hit."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from sequelae.errors import Refused
@@ -8,6 +9,7 @@ from sequelae.i18n import _
 from sequelae.rules import conditions, possessions, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import DefenceNeeded, DefenceOffer
 from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.fields import Values
@@ -15,6 +17,8 @@ from sequelae.rules.game import Blow, Game, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.options import RollOptions, WeaponOptions
 from sequelae.rules.state import Character, Item
+from sequelae.rules.vocabulary import NO_DEFENCE
+from sequelae.rules.wording.phrases import joined
 from sequelae.value import Value, replace
 
 
@@ -63,6 +67,44 @@ def defence_terms(game: Game, defender: Character, defence: str | None, blow: Bl
     return combat_of(game).defence_terms(game, defender, defence, blow) if defence and defender.able else None
 
 
+def possible_defences(game: Game, defender: Character, blow: Blow) -> dict[str, Terms]:
+    """Return the terms of each defence that a character can make against a blow."""
+    possible = {}
+    for defence in combat_of(game).defences:
+        with suppress(Refused):
+            if terms := defence_terms(game, defender, defence, blow):
+                possible[defence] = terms
+    return possible
+
+
+def expected_defence(game: Game, defender: Character, blow: Blow, decided: str | None) -> str | None:
+    """Return the defence that was decided in advance, or else the usual one if it is possible. None means none."""
+    if decided:
+        return None if decided == NO_DEFENCE else decided
+    return defender.usual_defence if defender.usual_defence in possible_defences(game, defender, blow) else None
+
+
+def _choose_defence(context: RulesContext, attacker: Character, defender: Character, blow: Blow) -> str | None:
+    """Return the defence that a target makes against a blow that has hit, or raise a `Question` to have it chosen.
+
+    The usual defence is made if there is nobody to ask, or if an earlier choice has become impossible.
+    """
+    game = context.game
+    possible = possible_defences(game, defender, blow)
+    if not possible:
+        return None
+    default = expected_defence(game, defender, blow, None) or NO_DEFENCE
+    if asked := context.dice.who_chooses_defence(defender):
+        offers = [DefenceOffer(defence, success(game, terms)) for defence, terms in possible.items()]
+        offers.append(DefenceOffer(NO_DEFENCE, None))
+        offers.sort(key=lambda offer: offer.defence != default)
+        story = joined(_("{by} hits").format(by=attacker.name), blow.weapon)
+        raise DefenceNeeded(defender.id, defender.name, tuple(offers), game.test_rule(0).die, asked == "player", story)
+    if context.dice.defences.get(defender.id) not in (*possible, NO_DEFENCE):
+        context.dice.defences[defender.id] = default
+    return expected_defence(game, defender, blow, context.dice.defences[defender.id])
+
+
 def hit(context: RulesContext, target: Character, blow: Blow) -> None:
     """Resolve a blow that has landed on a target."""
     mark = len(context.events)
@@ -87,11 +129,15 @@ def ammunition(game: Game, attacker: Character, blow: Blow) -> tuple[Item, int] 
 def attack(
     context: RulesContext, attacker: Character, targets: Sequence[Character], blow: Blow, defence: str | None
 ) -> None:
-    """Roll once to hit, then let each target defend. Each target takes whatever damage their defence does not stop."""
+    """Roll once to hit, then let each target defend. Each target takes whatever damage their defence does not stop.
+
+    `defence` decides in advance for every target. If it is None, each target's defence is chosen once the attack hits.
+    """
     game = context.game
     combat = combat_of(context.game)
     terms = attack_terms(game, attacker, blow)
-    defences = [defence_terms(game, target, defence, blow) for target in targets]
+    decided = None if defence == NO_DEFENCE else defence
+    defences = [defence_terms(game, target, decided, blow) for target in targets]
     against = _("against {names}").format(names=", ".join(target.name for target in targets))
     context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
     combat.exert(game, attacker)
@@ -109,9 +155,11 @@ def attack(
     if not test.success:
         return
     blow = combat.landed(blow, terms, test)
-    for target, chance in zip(targets, defences, strict=True):
+    for target, decided_terms in zip(targets, defences, strict=True):
+        made = decided if defence else _choose_defence(context, attacker, target, blow)
+        chance = decided_terms if defence else defence_terms(game, target, made, blow)
         context.narrate(target, _("{by} hits").format(by=attacker.name), afresh=True)
-        if landed := _defend(context, target, blow, defence, chance) if defence and chance else blow:
+        if landed := _defend(context, target, blow, made, chance) if made and chance else blow:
             hit(context, target, landed)
 
 

@@ -155,6 +155,10 @@ class Answers:
     """The ids of the characters for whom the GM answered yes when the action being replayed was first performed."""
     players: frozenset[int] = frozenset()
     """The ids of the characters whose players roll their own dice."""
+    defences: dict[int, str] = field(default_factory=dict)
+    """The defence that has been chosen for each target of an attack, by character id."""
+    defenders: frozenset[int] = frozenset()
+    """The ids of the characters whose players choose their defence, whoever rolls the dice."""
     faces: frozenset[str] | None = None
     """The roll purposes whose typed values are individual dice rather than totals. None allows only totals."""
 
@@ -210,6 +214,31 @@ class PlayerRollNeeded(Question):
     """Whether the character could die of this roll, or of the rolls that it leads to."""
 
 
+class DefenceOffer(Value):
+    """A defence that a target may choose. A request stores it, so its fields are permanent."""
+
+    defence: str
+    chance: float | None
+    """The chance that its roll succeeds, or None for the choice not to defend."""
+
+
+@dataclass
+class DefenceNeeded(Question):
+    """A request to choose how a target defends against an attack that has hit."""
+
+    defender: int
+    name: str
+    """The name of the defender."""
+    offers: tuple[DefenceOffer, ...]
+    """The possible choices. The first is the default."""
+    die: Die
+    """The die with which a defence is rolled."""
+    of_player: bool
+    """Whether the defender's player is asked, through a request. Otherwise the GM is asked at once."""
+    story: str
+    """Who has hit and with what, in words that are for the GM only."""
+
+
 @dataclass
 class DecisionNeeded(Question):
     """A yes-or-no question for the GM."""
@@ -260,6 +289,8 @@ class Dice:
         """The faces of the last roll. There are none if only its total is known."""
         self.players = self._answers.players
         """The ids of the characters whose players are being asked for their own rolls at present."""
+        self.defences = dict(self._answers.defences)
+        """The defence that is settled for each target so far, by character id, whether or not anyone was asked."""
 
     def again(self, answers: Answers) -> "Dice":
         """Return dice with the same seed and salt, for another action that has its own answers."""
@@ -302,6 +333,14 @@ class Dice:
         if self._used[purpose] < len(answers.rolls.get(purpose, ())) or (*key, self._made[key]) in answers.set_aside:
             return ""
         return "player" if owner and owner.id in self.players else "table" if answers.ask_rolls else ""
+
+    def who_chooses_defence(self, defender: Character) -> Literal["player", "table", ""]:
+        """Return who must be asked for a character's defence: `player`, `table`, or an empty string for nobody."""
+        if defender.id in self.defences:
+            return ""
+        if defender.id in self._answers.defenders:
+            return "player"
+        return "table" if self._answers.ask_rolls and self._answers.ask_decisions else ""
 
     def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
         """Return the result of the next roll for that purpose, and whether it was typed."""

@@ -372,6 +372,8 @@ class Character:
     """The GM's words for the memorial."""
     introduction: str = ""
     """One line that says who the character is. Players read it, even of an NPC."""
+    usual_defence: str = ""
+    """The defence that the character makes unless another is chosen. It is empty if they usually make none."""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
     money: int = 0

@@ -16,6 +16,8 @@ GRADES = {
 }
 
 STATUSES = {"conscious": N_("conscious"), "unconscious": N_("unconscious"), "dead": N_("dead")}
+NO_DEFENCE = "none"
+"""The choice to take a blow without defending."""
 SIDES = {"party": N_("party"), "ally": N_("ally"), "foe": N_("foe"), "neutral": N_("neutral")}
 WOUND_STATES = {"unstable": N_("unstable"), "stable": N_("stable"), "healed": N_("healed")}
 

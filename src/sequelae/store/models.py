@@ -128,6 +128,7 @@ class CharacterRow(RecordedRow, table=True):
     pronouns: str
     epitaph: str
     introduction: str
+    usual_defence: str
 
 
 class ArmourRow(ItemRow, table=True):

@@ -1,6 +1,6 @@
 """What a request keeps as JSON while it is under way. These fields are stored, so their names are permanent."""
 
-from sequelae.rules.dice import Roll
+from sequelae.rules.dice import DefenceOffer, Roll
 from sequelae.rules.events.storage import StoredEvent
 from sequelae.value import Value
 
@@ -31,10 +31,12 @@ class KeptAnswers(Value, kw_only=True, omit_defaults=True):
     cast: tuple[CastDie, ...] = ()
     for_them: bool = False
     """Whether the GM has taken over, so that players are asked for no more dice."""
+    defences: tuple[tuple[int, str], ...] = ()
+    """The defences that are settled so far, each after the id of its target."""
 
 
 class AskedRoll(Value, kw_only=True):
-    """A roll that was asked of a player."""
+    """A roll that was asked of a player, or the choice of defence that comes before one."""
 
     purpose: str
     dice: str
@@ -55,3 +57,5 @@ class AskedRoll(Value, kw_only=True):
     """The time of the roll on the campaign's clock."""
     given: bool
     """Whether the die has been given."""
+    offers: tuple[DefenceOffer, ...] = ()
+    """The defences to choose from, with the default first. It is empty if a die is asked for."""

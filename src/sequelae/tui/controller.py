@@ -14,8 +14,9 @@ from sequelae.campaign import Campaign, CharacterView, Draft, Outcome, Progress,
 from sequelae.campaign.actions import Action, Conflict, Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
+from sequelae.rules.dice import Answers, DecisionNeeded, DefenceNeeded, RollNeeded
 from sequelae.rules.game import Game
+from sequelae.tui.defence_prompt import ask_defence
 from sequelae.tui.real_dice import ask_roll
 from sequelae.tui.unsent import UnsentForm, UnsentNotes
 from sequelae.tui.widgets.base_app import current_app
@@ -223,6 +224,9 @@ class Controller:
                 return await self._with_progress(attempt)
             except RollNeeded as question:
                 if not await ask_roll(question, answers):
+                    return None
+            except DefenceNeeded as question:
+                if not await ask_defence(question, answers):
                     return None
             except DecisionNeeded as question:
                 keys = {_("y"): _("Yes"), "n": _("No"), "escape": _("Cancel")}

@@ -8,6 +8,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import DAY
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
+from sequelae.tui.defence_prompt import DefencePrompt
 from sequelae.tui.flows import command, own_dice, waiting
 from sequelae.tui.flows.death import dead_of_the_party, mourn
 from sequelae.tui.flows.talk import message_text
@@ -28,7 +29,7 @@ def _stage(request: RequestView) -> tuple[str, int | None]:
 def _is_in_a_form() -> bool:
     """Return whether a dialog other than a die prompt is open. A die prompt must not open over such a dialog."""
     screen = current_app().screen
-    return isinstance(screen, Dialog) and not isinstance(screen, own_dice.OwnRollPrompt)
+    return isinstance(screen, Dialog) and not isinstance(screen, own_dice.OwnRollPrompt | DefencePrompt)
 
 
 class Notifier:

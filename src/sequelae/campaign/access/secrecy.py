@@ -45,6 +45,7 @@ def party_member(view: CharacterView) -> CharacterView:
         skills=[],
         armour=[],
         weapons=[],
+        usual_defence="",
         totals=totals,
         items=[],
         money=0,

@@ -117,6 +117,8 @@ from sequelae.campaign.actions.sheet_values import (
     PRONOUNS,
     SECRET,
     SIDE,
+    USUAL_DEFENCE,
+    defence_fields,
     detail_fields,
     wealth_fields,
 )

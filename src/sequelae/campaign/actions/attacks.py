@@ -19,6 +19,7 @@ from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, ChoiceField, Fie
 from sequelae.rules.game import Blow, Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character, Weapon
+from sequelae.rules.vocabulary import NO_DEFENCE
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.world import World
@@ -37,7 +38,8 @@ def attack_fields(game: GameOrClass) -> tuple[Field, ...]:
 
 def defence_field(game: Game) -> ChoiceField:
     """Return the field that chooses how the targets defend."""
-    return ChoiceField("defend", N_("Defence"), choices=attacks.combat_of(game).defences, hint=N_("no defence"))
+    choices = {**attacks.combat_of(game).defences, NO_DEFENCE: N_("no defence")}
+    return ChoiceField("defend", N_("Defence"), choices=choices, hint=N_("their choice"))
 
 
 _ATTACKER = CharacterOption(N_("Attacker"), N_("The attacker, whose sheet and weapons count."), "--by")
@@ -48,8 +50,8 @@ _WEAPON = Option(
 )
 _DEFENCE = Option(
     lambda game, subject: defence_field(game),
-    N_("How each target who can defends."),
-    "dodge|parry",
+    N_("How each target who can defends. By default, each makes their usual defence."),
+    "dodge|parry|none",
     gm_only=True,
 )
 
@@ -122,6 +124,8 @@ class Attack(Hit):
     options: Annotated[RawValues, GameOptions(attack_fields)] = msgspec.field(default_factory=dict)
     attacker: Annotated[Ref | None, replace(_ATTACKER, required=True)] = None
     defend: Annotated[str | None, _DEFENCE] = None
+    chosen_defences: Sequence[tuple[int, str]] = ()
+    """Each target's id with the defence that was settled after the hit, which a reroll or a replay keeps."""
 
     def fields(self, game: Game) -> tuple[Field, ...]:
         return attack_fields(game)
@@ -150,7 +154,11 @@ class Attack(Hit):
 
     def apply(self, context: CampaignContext) -> None:
         targets, blow = self.prepare(context)
+        context.dice.defences.update(self.chosen_defences)
         attacks.attack(context, self.wielded(context)[0], targets, blow, self.defence(context.game))
+
+    def as_performed(self, context: CampaignContext) -> Action:
+        return replace(self, chosen_defences=tuple(context.dice.defences.items()))
 
     @classmethod
     def player_options(cls, game: Game) -> list[Field]:
@@ -165,7 +173,7 @@ class Attack(Hit):
             raise Refused(_("Say who attacks."), field="attacker")
         game = context.game
         attacker = context.own_attacker(self.attacker)
-        if self.defend:
+        if self.defend or self.chosen_defences:
             raise left_to_the_gm("defend", _("Defence"))
         allowed = self.player_options(game)
         action = replace(self, attacker=attacker.id, description=DESCRIPTION.require(self.description), defend=None)

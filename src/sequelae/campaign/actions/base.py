@@ -174,6 +174,10 @@ class Action(Value, forbid_unknown_fields=True):
         """Return the action to retry after an edit conflict, if the user chooses to overwrite the `present` values."""
         return self
 
+    def as_performed(self, context: CampaignContext) -> "Action":
+        """Return the action to store once it has run, with any choices that a reroll or a replay must keep."""
+        return self
+
     def rerolled(self) -> "Action":
         """Return the action to perform for a reroll.
 

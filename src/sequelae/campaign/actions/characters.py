@@ -26,8 +26,10 @@ from sequelae.campaign.actions.sheet_values import (
     NPC,
     PRONOUNS,
     SECRET,
+    USUAL_DEFENCE,
     detail_fields,
     keep_lost_points,
+    means_usual_defence,
     set_details,
     set_numbers,
     split_details_and_numbers,
@@ -68,7 +70,7 @@ _NEW_SHEET = Group(
     assignments=N_("Attributes and skills, like endurance=3 points=7 first_aid=45."),
 )
 _CHANGED_SHEET = Group(
-    _NOTES_OPTIONS, assignments=N_("As for add, and name, npc and hidden. An empty value removes a skill.")
+    _NOTES_OPTIONS, assignments=N_("As for add, and name, npc, hidden and defence. An empty value removes a skill.")
 )
 XP_PRICE = NumberField(
     "price", N_("Price in XP"), maximum=limits.EXPERIENCE, help=N_("The experience that they spend on this change.")
@@ -110,7 +112,7 @@ class AddCharacter(Action):
         """Check a player's request for a new character.
 
         The player must have no character yet, and may give only attributes, skills, a body, pronouns, an
-        introduction, notes and wealth.
+        introduction, a usual defence, notes and wealth.
         """
         if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
             raise Refused(_("You already have a character."))
@@ -119,7 +121,7 @@ class AddCharacter(Action):
             detail = find_field(word, detail_fields(context.game))
             if (
                 detail
-                and detail.key not in (NOTES.key, PRONOUNS.key, INTRODUCTION.key, "body", *wealth)
+                and detail.key not in (NOTES.key, PRONOUNS.key, INTRODUCTION.key, USUAL_DEFENCE.key, "body", *wealth)
                 and value not in (None, "", False)
             ):
                 raise left_to_the_gm(word, _(detail.label))
@@ -130,6 +132,8 @@ class AddCharacter(Action):
         values.setdefault("body", made.body)
         if made.pronouns:
             values[PRONOUNS.key] = made.pronouns
+        if made.usual_defence:
+            values[USUAL_DEFENCE.key] = made.usual_defence
         if made.introduction:
             values[INTRODUCTION.key] = made.introduction
         values |= {key: getattr(made, key) for key in wealth if getattr(made, key)}
@@ -210,8 +214,14 @@ class EditCharacter(Edit):
     price: Annotated[Number | None, Option(XP_PRICE)] = None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """Return the character if only their notes, pronouns or introduction change. Other edits need the GM."""
-        personal = {NOTES.key, PRONOUNS.key, INTRODUCTION.key}
+        """Return the character if only their notes, pronouns, introduction or usual defence change.
+
+        Other edits need the GM.
+        """
+        personal = {NOTES.key, PRONOUNS.key, INTRODUCTION.key, USUAL_DEFENCE.key}
+        for word, raw in self.values.items():
+            if means_usual_defence(context.game, word, raw, context.character(self.character)):
+                personal.add(word)
         is_personal = bool(self.values) and {*self.values, *self.expected} <= personal
         return self.character if is_personal and not self.price else None
 

@@ -9,6 +9,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, possessions
 from sequelae.rules.body import Body
+from sequelae.rules.combat import DEFENCES
 from sequelae.rules.fields import (
     MONEY,
     NAME,
@@ -28,7 +29,7 @@ from sequelae.rules.game_fields import body_field
 from sequelae.rules.registry import games
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Piece, Sequela, Wound
-from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
+from sequelae.rules.vocabulary import NO_DEFENCE, SIDES, SKILLS, find_key, skill_label
 from sequelae.rules.wording.descriptions import Changes, xp_text
 from sequelae.text import fold, fold_key
 from sequelae.value import replace
@@ -44,6 +45,14 @@ class PronounsField(ChoiceField):
         return super()._read(str(raw).partition("/")[0].strip())
 
 
+class UsualDefenceField(ChoiceField):
+    """A character's usual defence. An empty value and the word `none` both mean that they have none."""
+
+    def parse(self, raw: object) -> str:
+        return "" if find_key(str(raw), {NO_DEFENCE: N_("no defence")}) else super().parse(raw) or ""
+
+
+USUAL_DEFENCE = UsualDefenceField("usual_defence", N_("Usual defence"), choices=DEFENCES, hint=N_("no defence"))
 PRONOUNS = PronounsField("pronouns", N_("Pronouns"), choices={"she": N_("she"), "he": N_("he"), "they": N_("they")})
 NPC = FlagField("npc", N_("NPC"), default=False)
 HIDDEN = FlagField("hidden", N_("Hidden"), default=False)
@@ -57,7 +66,23 @@ DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
     """Return the fields of a sheet that are neither attributes nor skills."""
-    return (*DETAILS, SIDE, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *wealth_fields(game))
+    return (*DETAILS, SIDE, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *wealth_fields(game), *defence_fields(game))
+
+
+def defence_fields(game: Game) -> list[ChoiceField]:
+    """Return the field of the usual defence, or nothing in a game that has no rule for attacks."""
+    return [replace(USUAL_DEFENCE, choices=game.combat.defences)] if game.combat else []
+
+
+def means_usual_defence(game: Game, word: str, raw: object, character: Character | None) -> bool:
+    """Tell whether a value given as `defence` is the usual defence, and not an attribute or a skill of that name."""
+    if game.combat is None or fold(word) not in ("defence", "defense"):
+        return False
+    text = "" if raw is None else str(raw).strip()
+    if text:
+        return text[0].isalpha()
+    skills = character.skills if character else ()
+    return not find_field(word, game.sheet_fields) and fold(word) not in map(fold, skills)
 
 
 def wealth_fields(game: Game) -> list[NumberField]:
@@ -98,7 +123,8 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
     """Return the values under their keys, whether a key, a label or an alias named them."""
     keyed: dict[str, object] = {}
     details = detail_fields(game)
-    for word, raw in values.items():
+    for typed, raw in values.items():
+        word = USUAL_DEFENCE.key if means_usual_defence(game, typed, raw, character) else typed
         known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
         if known and known.kind == "choice" and _is_score(raw):  # A game may have an attribute called Body.
             known = find_field(word, game.sheet_fields) or known
@@ -165,7 +191,8 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
     old_side = character.side
     old_body = game.body(character)
     check_unchanged(SIDE, expected, old_side)
-    changes = edit(character, (*DETAILS, AWAY, PRONOUNS, INTRODUCTION, body_field(game)), values, expected)
+    fields: tuple[Field, ...] = (*DETAILS, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *defence_fields(game))
+    changes = edit(character, fields, values, expected)
     changes |= _set_wealth(game, character, values, expected)
     if character.hidden and not character.npc:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import REASON, Action, Downtime, RollTest, TreatComplication
+from sequelae.campaign.actions import REASON, Action, Attack, Downtime, RollTest, TreatComplication, defence_field
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -15,7 +15,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.requests import timing
 from sequelae.campaign.requests.proposals import proposal
-from sequelae.campaign.requests.runner import RequestRunner, action_of, rest_of, rolls_so_far, set_action
+from sequelae.campaign.requests.runner import RequestRunner, action_of, rest_of, rolls_so_far, set_action, step_of
 from sequelae.campaign.requests.switches import SWITCHES, as_accepted, goes_through, read_switches
 from sequelae.campaign.requests.views import STATES, RequestView, is_authors, owns, request_views
 from sequelae.campaign.views.reading import Views
@@ -189,20 +189,58 @@ class Requests:
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
-    def _give_die(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> RequestRow:
-        """Fill in the die that a request is waiting for, and return the request. The caller must save or run it."""
+    def _asking(self, context: CampaignContext, number: int | str, step: int | None) -> RequestRow:
+        """Return a request that awaits an answer. Refuse unless the viewer may give it, and it is still that step's."""
         request = _find(context, number, self._user, "rolling")
         viewer = context.viewer
+        assert request.roll is not None
+        if not viewer.gm and (viewer.characters is None or not owns(context, request.roll.roller)):
+            raise Refused(_("That roll is not yours."))
+        if step not in (None, step_of(request)):
+            raise Refused(_("That roll has already been made."))
+        return request
+
+    def _give_defence(
+        self, context: CampaignContext, number: int | str, defence: str | None, step: int | None
+    ) -> RequestRow:
+        """Fill in the defence that a request is waiting for, or its default. The caller must save or run it."""
+        request = self._asking(context, number, step)
         roll = request.roll
         answers = request.answers
         assert roll is not None
         assert answers is not None
-        if not viewer.gm and (viewer.characters is None or not owns(context, roll.roller)):
-            raise Refused(_("That roll is not yours."))
-        if step not in (None, len(answers.rolled)):
-            raise Refused(_("That roll has already been made."))
+        if not roll.offers:
+            raise Refused(_("This request awaits a die, not a choice of defence."), field="request")
+        field = defence_field(context.game)
+        offered = replace(field, choices={offer.defence: field.choices[offer.defence] for offer in roll.offers})
+        chosen = offered.parse(defence) or roll.offers[0].defence
+        request.answers = replace(answers, defences=(*answers.defences, (roll.roller, chosen)))
+        request.state = "accepted"
+        return request
+
+    def defend(self, number: int, defence: str | None = None, *, step: int | None = None) -> RequestView:
+        """Choose the defence that a request is waiting for. If `defence` is None, the default is chosen."""
+        with self._writing_as_viewer() as context:
+            request = self._give_defence(context, number, defence, step)
+            requests.save(context.loader.connection, request)
+            return self._view(context, request)
+
+    def _give_die(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> RequestRow:
+        """Fill in the die that a request is waiting for, and return the request. The caller must save or run it.
+
+        If the request awaits a choice of defence, leaving it to the app chooses the default.
+        """
+        request = self._asking(context, number, step)
+        roll = request.roll
+        answers = request.answers
+        assert roll is not None
+        assert answers is not None
+        if roll.offers and value is not None:
+            raise Refused(_("This request awaits a choice of defence, not a die."), field="roll")
+        if roll.offers:
+            return self._give_defence(context, number, None, step)
         if value is not None:
-            if not (viewer.gm or read_switches(context.loader.connection)["real-dice"]):
+            if not (context.viewer.gm or read_switches(context.loader.connection)["real-dice"]):
                 raise Refused(_("This table does not take players' real dice."), field="roll")
             Die.parse(roll.dice).check(value, context.game.purpose_label(roll.purpose))
         request.answers = replace(answers, rolls=answers.rolls | {roll.purpose: [value]})
@@ -224,7 +262,11 @@ class Requests:
 
     def played(self) -> frozenset[int]:
         """Return the ids of the characters whose rolls are asked of their players."""
-        if not (self._campaign.viewer.gm and self.switches()["own-dice"]):
+        return self._invited() if self._campaign.viewer.gm and self.switches()["own-dice"] else frozenset()
+
+    def _invited(self) -> frozenset[int]:
+        """Return the ids of the characters who have an invited player. Only the GM is told."""
+        if not self._campaign.viewer.gm:
             return frozenset()
         return frozenset(key for guest in Invitations(self._campaign).all() for key in guest.characters)
 
@@ -243,8 +285,9 @@ class Requests:
     def _runner(self, given: Answers | None) -> Iterator[RequestRunner]:
         self._campaign.viewer.require_gm()
         played = self.played()
+        invited = self._invited()
         with self._storage.file.writing() as connection:
-            yield RequestRunner(self._campaign, connection, played, given)
+            yield RequestRunner(self._campaign, connection, played, invited, given)
 
     def _run(self, runner: RequestRunner, request: RequestRow) -> Progress:
         found = self._awaited(runner.connection)
@@ -296,6 +339,11 @@ class Requests:
             request.answers = request.answers and replace(request.answers, for_them=rest)
             return self._run(runner, request)
 
+    def defend_for_them(self, number: int | str, defence: str | None = None, *, step: int | None = None) -> Progress:
+        """Choose a player's defence on their behalf, as the GM, and continue the request."""
+        with self._runner(None) as runner:
+            return self._run(runner, self._give_defence(runner.gm_context(), number, defence, step))
+
     def decline(self, number: int | str, reason: str = "") -> RequestView:
         """Decline a proposal, or call off a request that awaits a die."""
         self._campaign.viewer.require_gm()
@@ -329,10 +377,11 @@ class Requests:
             return [self._run(runner, request).request for request in asked]
 
     def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
-        """Perform the GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
+        """Perform the GM's own action. If it meets a player's roll or defence, it becomes a request for that."""
         if any(request.state == "accepted" for request in self.awaited()):
             self.carry_on()  # A player has given their die, and no app or server has taken it up.
-        if not (self.played() or (self._campaign.viewer.gm and self.awaited())):
+        may_ask_defence = isinstance(action, Attack) and self._invited()
+        if not (may_ask_defence or self.played() or (self._campaign.viewer.gm and self.awaited())):
             return self._campaign.perform(action, answers)
         with self._runner(answers) as runner:
             kind = "time" if isinstance(action, Wait | Downtime) else "action"

@@ -16,7 +16,7 @@ from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests import timing
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
+from sequelae.rules.dice import Answers, DefenceNeeded, PlayerRollNeeded, Question, Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import Attacked
@@ -86,7 +86,12 @@ def rolls_so_far(request: RequestRow) -> list[tuple[int, Roll]]:
     return request.answers.rolled if request.answers else []
 
 
-def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int]) -> Answers:
+def step_of(request: RequestRow) -> int:
+    """Return how many rolls and choices a request has kept, which identifies the question that it is asking."""
+    return len(request.answers.rolled) + len(request.answers.defences) if request.answers else 0
+
+
+def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int], invited: frozenset[int]) -> Answers:
     """Return the answers to run a request with: those that it has kept, followed by those that the GM has given."""
     kept = request.answers or _NO_ANSWERS
     given = given or Answers(ask_rolls=kept.ask_rolls, ask_decisions=True)
@@ -95,6 +100,9 @@ def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int
         answers.rolls.setdefault(purpose, []).extend(values)
     for character, roll in kept.rolled:
         answers.earlier.setdefault((character, roll.purpose), []).append(roll)
+    answers.defences = given.defences | dict(kept.defences)
+    if given.ask_decisions and not kept.for_them:  # A script waits for nobody's choice.
+        answers.defenders = invited
     asked = played | {request.character_id or 0} if request.kind == "test" else played
     return replace(answers, players=frozenset() if kept.for_them else asked)
 
@@ -121,9 +129,8 @@ def _keep_players_die(request: RequestRow, context: CampaignContext) -> None:
     request.answers = replace(request.answers, cast=(*request.answers.cast, die))
 
 
-def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[StoredEvent]:
+def _story(context: CampaignContext, involved: set[int]) -> list[StoredEvent]:
     """Return what led to a roll. It is kept as events, so that each reader gets their own language and no secret."""
-    involved = {needed.about, needed.roller}
     return [
         to_stored(event)
         for event in context.events
@@ -143,9 +150,25 @@ def _asked_roll(context: CampaignContext, needed: PlayerRollNeeded) -> AskedRoll
         over=needed.over,
         risk=needed.risk,
         deadly=needed.deadly,
-        story=_story(context, needed),
+        story=_story(context, {needed.about, needed.roller}),
         at=context.now,
         given=False,
+    )
+
+
+def _asked_defence(context: CampaignContext, needed: DefenceNeeded) -> AskedRoll:
+    return AskedRoll(
+        purpose="defence",
+        dice=str(needed.die),
+        about=needed.defender,
+        roller=needed.defender,
+        target=None,
+        over=False,
+        risk=False,
+        story=_story(context, {needed.defender}),
+        at=context.now,
+        given=False,
+        offers=needed.offers,
     )
 
 
@@ -157,6 +180,8 @@ class RequestRunner:
     connection: Connection
     played: frozenset[int]
     """The characters whose rolls are asked of their players."""
+    invited: frozenset[int]
+    """The characters who have a player, and whose defence that player chooses."""
     given: Answers | None
     """The GM's answers. None means that the GM is not there, so a question sends the request to their queue."""
 
@@ -172,7 +197,7 @@ class RequestRunner:
         stored yet, or the proposal lacks only a figure or a weapon and the GM is present to supply it.
         """
         action = action_of(request)
-        answers = answers_of(request, self.given, self.played)
+        answers = answers_of(request, self.given, self.played, self.invited)
         context = self.gm_context(answers)
         context.is_routine = timing.is_between_sessions(context)
         outcome = None
@@ -213,6 +238,10 @@ class RequestRunner:
             self._keep_answers(request, context, answers)
             request.state = "rolling"
             request.roll = _asked_roll(context, question)
+        elif isinstance(question, DefenceNeeded) and question.of_player:
+            self._keep_answers(request, context, answers)
+            request.state = "rolling"
+            request.roll = _asked_defence(context, question)
         elif question and self.given:
             raise question
         elif question or (context.danger and request.kind == "turn" and not self.given):
@@ -232,5 +261,6 @@ class RequestRunner:
             rolls={purpose: list(values) for purpose, values in context.dice.unused().items()},
             decisions=answers.decisions,
             ask_rolls=answers.ask_rolls,
+            defences=tuple(context.dice.defences.items()),
         )
         request.roll = None

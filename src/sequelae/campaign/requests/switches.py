@@ -92,12 +92,15 @@ def as_accepted(whole: CampaignContext, request: RequestRow) -> Action:
     """Return the action to run for an accepted request.
 
     If the `defend` switch is on and an attack names no defence, the first defence that all its targets have is used.
+    The switch does not overrule a usual defence, or the choice of a player character.
     """
     action = action_of(request)
     if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
         for defence in attacks.combat_of(whole.game).defences:
             with suppress(Refused):
                 targets, blow = action.prepare(whole)
+                if any(target.usual_defence or not target.npc for target in targets):
+                    return action
                 for target in targets:
                     attacks.defence_terms(whole.game, target, defence, blow)
                 return replace(action, defend=defence)

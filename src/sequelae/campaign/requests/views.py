@@ -9,10 +9,10 @@ from sequelae.campaign.actions import (
 )
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry, entry_of
-from sequelae.campaign.requests.runner import GMS_KINDS, action_of, rolls_so_far
+from sequelae.campaign.requests.runner import GMS_KINDS, action_of, step_of
 from sequelae.campaign.requests.switches import as_accepted
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules.dice import Die
+from sequelae.rules.dice import DefenceOffer, Die
 from sequelae.rules.events.storage import from_stored
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
@@ -63,6 +63,10 @@ class AwaitedRoll(Value, kw_only=True):
     """The time of the roll, which during a wait is ahead of the campaign's clock."""
     story: list[Entry]
     mine: bool
+    is_choice: bool
+    """Whether the roller must first choose a defence, so that no die is asked for yet."""
+    offers: tuple[DefenceOffer, ...]
+    """The defences to choose from, with the default first. Only the defender's player and the GM are given them."""
 
     @property
     def stakes(self) -> str:
@@ -114,6 +118,8 @@ class RequestView(Value, kw_only=True):
 
     @property
     def status(self) -> str:
+        if self.roll and self.roll.is_choice:
+            return _("{name} to choose a defence").format(name=self.roll.roller)
         if self.roll:
             return _("{name} to roll: {purpose}").format(name=self.roll.roller, purpose=self.roll.label)
         return joined(_(STATES[self.state]), self.reason)
@@ -187,7 +193,7 @@ def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> 
     test = action_of(request)
     known = gm or (mine and (roll.purpose in game.attack_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
-        step=len(rolls_so_far(request)),
+        step=step_of(request),
         roller_id=roll.roller,
         roller=context.seen_name(roll.roller),
         purpose=roll.purpose,
@@ -201,6 +207,8 @@ def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> 
         at=roll.at,
         story=list(filter(None, story)),
         mine=mine and not gm,
+        is_choice=bool(roll.offers),
+        offers=roll.offers if gm or mine else (),
     )
 
 

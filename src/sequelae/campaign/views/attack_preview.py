@@ -21,6 +21,8 @@ class TargetPreview(Value):
     odds: AttackOdds
     arithmetic: list[str]
     """The arithmetic of a hit, without what the attack's roll adds to it."""
+    defends_by: str | None
+    """The defence that the odds assume: the one decided in advance, or else the target's usual one."""
 
 
 class AttackPreview(Value):
@@ -38,16 +40,16 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
         game = context.game
         attacker = attack.wielded(context)[0]
         targets, blow = attack.prepare(context)
-        defence = attack.defence(game)
+        decided = attack.defence(game)
         terms = attacks.attack_terms(game, attacker, blow)
         previews = []
         for target in targets:
+            defence = attacks.expected_defence(game, target, blow, decided)
             guard = attacks.defence_terms(game, target, defence, blow)
             odds = attacks.odds(game, attacker, target, blow, defence)
             arithmetic = game.explain_hit(target, blow)
-            previews.append(
-                TargetPreview(target.id, target.name, sum_text(guard, game) if guard else "", odds, arithmetic)
-            )
+            working = sum_text(guard, game) if guard else ""
+            previews.append(TargetPreview(target.id, target.name, working, odds, arithmetic, defence))
         return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)
 
 

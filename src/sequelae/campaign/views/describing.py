@@ -30,6 +30,7 @@ from sequelae.campaign.views.sheets import (
 )
 from sequelae.i18n import _, format_number, labelled
 from sequelae.rules.clock import format_day, format_due
+from sequelae.rules.combat import DEFENCES
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
@@ -287,6 +288,12 @@ def _weapons(source: Source) -> Section:
     return ItemSection(key="weapons", title=_("Weapons"), rows=tuple(map(describe_weapon, source.character.weapons)))
 
 
+def _defence(source: Source) -> Section:
+    usual = source.character.usual_defence
+    rows = (Row(title=capitalised(_(DEFENCES.get(usual, usual)))),) if usual else ()
+    return Section(key="defence", title=_("Usual defence"), rows=rows)
+
+
 def _wealth(source: Source) -> Section:
     """Describe money and experience, if the character has any."""
     character = source.character
@@ -334,6 +341,7 @@ SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
     "armour": _armour,
     "protection": _protection,
     "weapons": _weapons,
+    "defence": _defence,
     "wealth": _wealth,
     "items": _items,
     "notes": _notes,

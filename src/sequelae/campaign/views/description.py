@@ -25,6 +25,7 @@ SectionKey = Literal[
     "armour",
     "protection",
     "weapons",
+    "defence",
     "wealth",
     "items",
     "notes",

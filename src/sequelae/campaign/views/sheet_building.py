@@ -397,6 +397,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         secret=character.secret,
         pronouns=character.pronouns,
         introduction=character.introduction,
+        usual_defence=character.usual_defence,
         attributes=[
             _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)
             for item in game.sheet_fields

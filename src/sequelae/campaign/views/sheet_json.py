@@ -297,6 +297,7 @@ class CharacterJson(TypedDict):
     secret: str
     pronouns: str
     introduction: str
+    usual_defence: str
     side: Side | None
     away: bool
     body: str
@@ -349,6 +350,7 @@ def character(view: CharacterView) -> CharacterJson:
         secret=view.secret,
         pronouns=view.pronouns,
         introduction=view.introduction,
+        usual_defence=view.usual_defence,
         side=view.side,
         away=view.away,
         body=view.body.key,

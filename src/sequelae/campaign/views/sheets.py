@@ -304,6 +304,7 @@ class CharacterView(Value, kw_only=True):
     care_warning: str
     pronouns: Pronouns
     introduction: str
+    usual_defence: str
     notes: str
     epitaph: str
     secret: str

@@ -66,7 +66,7 @@ def list_requests(call: Call, everything: Annotated[bool, flag("--all", N_("The 
 def accept(
     call: Call,
     number: _Number,
-    defend: Annotated[Text, option("--defend", "dodge|parry", N_("How the targets defend."))] = None,
+    defend: Annotated[Text, option("--defend", "dodge|parry|none", N_("How the targets defend."))] = None,
     more: Annotated[Words, option("--set", "KEY=VALUE", N_("An option of its action, like modifier=-10."))] = None,
 ) -> Reply:
     requests = _requests(call)
@@ -99,6 +99,18 @@ def roll(
 
     requests = _requests(call)
     progress = requests.roll_for_them(number, None if value is None else parse_roll_value(value), rest=rest)
+    requests.carry_on()
+    return _progress_reply(progress)
+
+
+@queue.command("defend", N_("Choose the awaited defence for a player."), rolls=False)
+def defend_for_a_player(
+    call: Call,
+    number: _Number,
+    defence: Annotated[Text, argument("DEFENCE", N_("dodge, parry or none. By default, their usual defence."))] = None,
+) -> Reply:
+    requests = _requests(call)
+    progress = requests.defend_for_them(number, defence)
     requests.carry_on()
     return _progress_reply(progress)
 

@@ -11,6 +11,8 @@ def request_json(request: RequestView) -> JsonObject:
     awaited: JsonObject | None = None
     if roll := request.roll:
         awaited = {"name": roll.roller, "purpose": roll.purpose, "dice": str(roll.die), "target": roll.target}
+        if roll.is_choice:
+            awaited["defences"] = {offer.defence: offer.chance for offer in roll.offers}
     return {
         "id": request.id,
         "kind": request.kind,

@@ -18,7 +18,16 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.value import Value, replace
 
-_LEFT_OUT: tuple[SectionKey, ...] = ("timers", "attributes", "skills", "armour", "protection", "weapons", "notes")
+_LEFT_OUT: tuple[SectionKey, ...] = (
+    "timers",
+    "attributes",
+    "skills",
+    "armour",
+    "protection",
+    "weapons",
+    "defence",
+    "notes",
+)
 """The sections of a sheet that a card has no room for."""
 
 

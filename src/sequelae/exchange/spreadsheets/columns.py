@@ -15,6 +15,7 @@ from sequelae.campaign.actions import (
     SECRET,
     SIDE,
     WORN,
+    defence_fields,
     wealth_fields,
 )
 from sequelae.errors import Refused
@@ -163,7 +164,7 @@ class Columns:
             ("armour", [PIECE_WEAR]),
             ("weapon", list(game.weapon_fields)),
             ("item", [NEW_COUNT]),
-            ("character", [PRONOUNS, INTRODUCTION, NOTES, SECRET]),
+            ("character", [*defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
         self.all = [self._column(role, item) for role, items in groups for item in items]
         self._game = game

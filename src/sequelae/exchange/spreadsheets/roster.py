@@ -95,6 +95,8 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
         row["side"] = character.side
     if character.pronouns:
         row["pronouns"] = character.pronouns
+    if character.usual_defence:
+        row["usual_defence"] = character.usual_defence
     if character.introduction:
         row["introduction"] = character.introduction
     if character.body != game.body().key:
@@ -135,7 +137,7 @@ def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[l
         for column in known.all
         if column.role != "location"
         and column.key not in (ITEM.key, "protection", *without)
-        and (column.key in used or column.key not in (*SKILLS, "pronouns", "introduction"))
+        and (column.key in used or column.key not in (*SKILLS, "usual_defence", "pronouns", "introduction"))
     ]
     first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)
     columns[first_gear:first_gear] = own

@@ -178,7 +178,7 @@ class AttackForm(HitForm):
                 drawn.append(self.heading_of(view))
             if target.defence:
                 lands = _("lands {chance}").format(chance=percent(target.odds.lands))
-                defence = defence_field(self._game).show(self["defend"])
+                defence = defence_field(self._game).show(target.defends_by)
                 guard = labelled(defence, target.defence)
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:

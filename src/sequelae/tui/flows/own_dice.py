@@ -11,6 +11,7 @@ from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows.own_defence import choose_defence
 from sequelae.tui.real_dice import APP_ROLLS_THE_REST, APP_ROLLS_THIS_ONE, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
@@ -97,17 +98,25 @@ async def give_roll(controller: Controller, request: RequestView) -> None:
         raise Refused(_("No die of yours is awaited."))
     controller.rolls_shown.add((request.id, roll.step))
     controller.screen.say("")
-    if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
+    ask = choose_defence if roll.is_choice else _ask_die
+    if not await ask(controller, request, roll):
         return
+    now = await _wait_for_next_step(controller, request.id)
+    if now and now.roll and now.roll.roller_id == roll.roller_id:
+        await give_roll(controller, now)
+
+
+async def _ask_die(controller: Controller, request: RequestView, roll: AwaitedRoll) -> bool:
+    """Ask for the die that a request awaits, and give it. Return False if none was given yet."""
+    if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
+        return False
     value = answer if isinstance(answer, int) else None
     requests = controller.requests
     if roll.mine:
         requests.roll(request.id, value, step=roll.step)
     else:
         controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == APP_ROLLS_THE_REST))
-    now = await _wait_for_next_step(controller, request.id)
-    if now and now.roll and now.roll.roller_id == roll.roller_id:
-        await give_roll(controller, now)
+    return True
 
 
 class AskForm(Form[bool]):

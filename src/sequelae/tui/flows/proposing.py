@@ -59,9 +59,9 @@ def offers(controller: Controller) -> dict[str, str]:
     """Return the commands that the footer suggests to a player, in the form of `Page.offers`."""
     table = controller.table
     living = [character for character in controller.own_characters() if character.active]
-    wanted = (
-        {"accept": _("Roll the die")} if any(request.roll and request.roll.mine for request in controller.queue) else {}
-    )
+    wanted = {}
+    if awaited := next((request.roll for request in controller.queue if request.roll and request.roll.mine), None):
+        wanted["accept"] = _("Defend") if awaited.is_choice else _("Roll the die")
     if not living:
         wanted["add"] = _("Your character")
     elif table.actor in living:

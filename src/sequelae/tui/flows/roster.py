@@ -21,6 +21,7 @@ from sequelae.campaign.actions import (
     AddCharacter,
     CopyCharacter,
     EditCharacter,
+    defence_fields,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -93,6 +94,7 @@ class CharacterForm(ActionForm):
                 "secret": character.secret,
                 "pronouns": character.pronouns or None,
                 "introduction": character.introduction,
+                "usual_defence": character.usual_defence or None,
             }
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
@@ -117,6 +119,7 @@ class CharacterForm(ActionForm):
         numbers += [
             control(body_field(self.controller.game), shown.get("body")),
             control(PRONOUNS, shown.get("pronouns")),
+            *(control(item, shown.get(item.key)) for item in defence_fields(self.controller.game)),
         ]
         phone = self.app.size.width < PHONE
         short = [box for box in numbers if phone and box.key in self._fields and self._fields[box.key].in_full]

@@ -9,7 +9,7 @@ from textual.containers import Grid, VerticalScroll
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, SheetDescription, WeaponView, describe_sheet
-from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
+from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence, defence_fields
 from sequelae.i18n import N_, _, format_number, labelled
 from sequelae.rules.fields import MONEY
 from sequelae.rules.wording.phrases import joined
@@ -300,13 +300,13 @@ class SheetPage(Page):
             return
         notes = control(NOTES, character.notes)
         notes.styles.height = _NOTES_HEIGHT
+        defences = defence_fields(self.controller.game)
+        shown = {NOTES.key: character.notes} | {field.key: character.usual_defence for field in defences}
         await QuickForm(
             self.controller,
-            f"{_('Notes')} · {character.name}",
-            [notes],
-            lambda form: EditCharacter(
-                character.id, {NOTES.key: form[NOTES.key]}, expected={NOTES.key: character.notes}
-            ),
+            f"{_('Edit')} · {character.name}",
+            [notes, *(control(field, character.usual_defence or None) for field in defences)],
+            lambda form: EditCharacter(character.id, {key: form[key] or "" for key in shown}, expected=shown),
         ).ask()
 
     async def toggle_retired(self) -> None:
@@ -319,7 +319,7 @@ class SheetPage(Page):
 _BROWSING = browsing_commands("sheet")
 _LIMBS = limbs_command("sheet")
 _EDIT: Command[SheetPage] = Command(
-    "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: their notes)"), SheetPage.edit, 1, who="player"
+    "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: notes and defence)"), SheetPage.edit, 1, who="player"
 )
 _ADD_WEAPON: Command[SheetPage] = Command(
     "sheet.add-weapon", ADD_KEY, N_("New weapon"), N_("Type in a weapon"), lambda page: page.weapons.add(), 3

@@ -123,16 +123,17 @@ class RequestsPanel(_WrappingPanel):
         first, *others = self._open_requests()
         count = f" ({len(others) + 1})" if others else ""
         gm = self.controller.views.viewer.gm
+        is_choice = first.roll is not None and first.roll.is_choice
         if gm and first.state == "waiting":
             verb = _("carry on") if first.begun else _("accept")
             title = _("Waiting for you")
             note = text(_hint("accept", verb), " · ", _hint("requests", _("more")))
         elif gm:
             title = _("Awaited")
-            note = _hint("accept", _("roll for them"))
+            note = _hint("accept", _("choose for them") if is_choice else _("roll for them"))
         elif first.roll and first.roll.mine:
             title = _("Waiting for you")
-            note = _hint("accept", _("roll"))
+            note = _hint("accept", _("defend") if is_choice else _("roll"))
         else:
             title = _("Your requests") if first.player else _("Awaited")
             note = _hint("requests", _("more"))
