@@ -92,7 +92,7 @@ async def test_the_prompt_opens_by_itself_and_enter_takes_the_usual_defence(figh
     play(fight, actions.EditCharacter("Éloïse", {"defence": "dodge"}))
     gm.perform(shot(), in_the_app("attack=21", "defence=39"))
     async with playing(fight, (50, 24), players_app(fight, "ana", "Éloïse")) as table:
-        table.controller.screen.notifier.check()
+        table.app.main.notifier.check()
         await table.settle()
         await table.assert_dialog_fits()
         assert "Enter chooses: Dodge 40%" in await table.text()
