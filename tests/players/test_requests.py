@@ -261,7 +261,7 @@ def test_a_replacement_is_taken_up_without_connecting_again(fight, gm, bens, ben
 
 def test_a_gm_beside_the_server_is_online_for_as_long_as_their_app_says_so(fight, anas, monkeypatch):
     assert Presence(fight).online() == []
-    with Invitations(fight).announcing() as announce:
+    with Invitations(fight).servers.announcing() as announce:
         announce(Serving("localhost", 2222, "", ["ana"]))
         assert Presence(anas).online() == ["ana"]
         assert Presence(fight).online() == Presence(anas).online() == ["GM", "ana"]

@@ -17,10 +17,10 @@ async def test_a_gm_invites_changes_and_revokes(street, keys):
     async with playing(street) as driver:
         await driver.press("G")
         assert "Nobody is invited yet" in await driver.text()
-        await driver.press("i", *"Ana", "tab", "right", "tab", "tab", "tab")
+        await driver.press("i", *"Ana", "tab", "right", "tab", "tab", "tab", "tab")
         await paste(driver, (keys / "ana.pub").read_text())
         assert fingerprint(keys / "ana.pub") in await driver.text()
-        await driver.press("enter", "escape")
+        await driver.press("enter", "n", "escape")
         ana = invitations.find("ana")
         assert (ana.gm, invitations.character_names(ana)) == (False, ["Éloïse"])
 
@@ -32,7 +32,9 @@ async def test_a_gm_invites_changes_and_revokes(street, keys):
         await driver.press("x", "y")
         assert invitations.all() == []
 
-        await driver.press("i", *"ben", "enter", "a", *"table.example", "enter", "enter")
+        await driver.press(
+            "i", *"ben", "shift+tab", "shift+tab", "right", "enter", "n", "a", *"table.example", "enter", "enter"
+        )
         message, first = driver.app.clipboard, invitations.find("ben").passphrase
         assert ("ssh -p 2222 ben@table.example" in message, is_passphrase(message.split()[-1], first)) == (True, True)
         await driver.press("escape", "m")
@@ -60,7 +62,7 @@ async def test_a_private_key_is_neither_shown_nor_kept(street, keys, home, brack
 
 async def test_it_shows_who_is_connected_and_fits_in_french(party):
     i18n.set_language("fr")
-    with Invitations(party).announcing() as announce:
+    with Invitations(party).servers.announcing() as announce:
         announce(Serving("table.example", 2222, "SHA256:x", ["ben"]))
         async with playing(party) as driver:
             await driver.press("G")

@@ -18,7 +18,7 @@ def test_guests_are_listed_changed_and_revoked(party, cli, keys):
     assert cli("invite neon.sequelae Ana --character noor --character eloise --lang fr").code == 0
     party.perform(actions.EditCharacter("Noor", {"name": "Nour"}))
     assert cli("revoke neon.sequelae BEN").code == 0
-    with Invitations(party).announcing() as announce:
+    with Invitations(party).servers.announcing() as announce:
         announce(Serving("table.example", 2222, "SHA256:x", ["ana"]))
         ana, gm = cli("guests neon.sequelae --json").value
         assert "ssh -p 2222 ana@table.example" in cli("invite neon.sequelae Ana --gm").out
@@ -28,6 +28,7 @@ def test_guests_are_listed_changed_and_revoked(party, cli, keys):
         "characters": ["Éloïse", "Nour"],
         "keys": [fingerprint(keys / "ana.pub")],
         "has_passphrase": False,
+        "has_link": False,
         "language": "fr",
         "connected": True,
     }
@@ -192,14 +193,6 @@ def test_logins_keep_their_marks_and_old_ones_go_on_working(silicium, home, keys
     assert [guest.login for guest in invitations.all()] == ["андреи", "カン", "ガン"]
     invitations.revoke("ガン")
     assert (invitations.find("ガン"), invitations.find("カン").user) == (None, "カン")
-
-
-def test_windows_lists_guests_although_it_cannot_see_servers(party, monkeypatch):
-    invitations = Invitations(party)
-    with invitations.announcing() as announce, monkeypatch.context() as windows:
-        announce(Serving("table.example", 2222, "SHA256:x", ["ana"]))
-        windows.setattr("sys.platform", "win32")
-        assert (len(invitations.all()), invitations.servers()) == (3, [])
 
 
 def test_invitations_are_private_and_outside_the_campaign(party, home, tmp_path):

@@ -1,14 +1,13 @@
 import asyncio
 import math
 import re
-import socket
 import sys
 from pathlib import Path
 
 import asyncssh
 import pytest
 
-from sequelae.campaign import Invitations, Serving, add_keys, is_passphrase
+from sequelae.campaign import Invitations, Serving, add_keys, is_passphrase, network_address
 from sequelae.campaign.access import credentials
 from sequelae.errors import Refused
 from sequelae.hosting import limits
@@ -40,12 +39,12 @@ def test_a_passphrase_is_strong_forgiving_and_kept_only_as_a_salted_hash(street,
 
 def test_the_message_is_in_the_guests_language_with_the_best_known_address(street, cli, home):
     first = invite(cli, "Ève --passphrase --lang fr")
-    assert f"ssh -p 2222 eve@{socket.gethostname()}\n" in first["message"]
+    assert f"ssh -p 2222 eve@{network_address()}\n" in first["message"]
     assert fingerprint(home / "ssh/host_key") in first["message"]
     again = cli("invite neon.sequelae eve --passphrase --lang en")
     assert ("Your passphrase" in again.out, "old passphrase no longer works" in again.out) == (True, True)
     invite(cli, "eve --lang fr")
-    with Invitations(street).announcing() as announce:
+    with Invitations(street).servers.announcing() as announce:
         announce(Serving("192.0.2.7", 2300, "SHA256:x"))
     for option, line in {
         "": "2300 eve@192.0.2.7",

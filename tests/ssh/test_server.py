@@ -82,7 +82,7 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
         assert SECRET.encode() not in ana.output + ben.output
 
         assert "ana has joined from 127.0.0.1" in server.stop(seated=[gm])
-    assert Invitations(party).servers() == []
+    assert Invitations(party).servers.running() == []
     assert party.check() == []
 
 
@@ -208,7 +208,7 @@ def test_the_limits_are_refused_in_words(party, keys):
         again.wait_for_exit()
         states = ["ps", "-o", "stat=", "-p", ",".join(map(str, children))]
         eventually(lambda: not subprocess.run(states, capture_output=True, text=True).stdout.strip("Zs+ \n"))
-    assert Invitations(party).servers() == []
+    assert Invitations(party).servers.running() == []
 
 
 def test_everyone_within_our_limit_may_begin_to_log_in_and_nothing_offered_uses_sha1(party, keys):

@@ -3,6 +3,7 @@
 Front ends import only from this module, from `actions` and from `chronicle`.
 """
 
+from sequelae.campaign.access.addresses import parse_address, parse_url
 from sequelae.campaign.access.credentials import (
     LONGEST_KEYS,
     add_keys,
@@ -12,8 +13,9 @@ from sequelae.campaign.access.credentials import (
     new_link_secret,
     new_passphrase,
 )
-from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder
+from sequelae.campaign.access.host import Serving, host_key, private_folder, ssh_folder
 from sequelae.campaign.access.invitations import Invitation, Invitations
+from sequelae.campaign.access.network import EVERY_ADDRESS, LOOPBACK, network_address
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.files.summary import Summary, summarise

@@ -47,15 +47,43 @@ def _listening_for_ssh(table: SharedTable, host: str, port: int) -> AbstractAsyn
     raise Refused(_("Hosting over SSH needs Linux, macOS or WSL. On Windows, players join by a link."))
 
 
+class _WebWay:
+    """The way in by links, which can be opened after the server has started."""
+
+    def __init__(self, table: SharedTable, host: str, stack: AsyncExitStack) -> None:
+        self._table = table
+        self._host = host
+        self._stack = stack
+        self.port: int | None = None
+        """The port on which it listens, once it is open."""
+        self.waiting_port: int | None = None
+        """The port on which it is to open as soon as a player holds a link."""
+
+    async def open(self, port: int) -> None:
+        self.port = await self._stack.enter_async_context(site.listening(self._table, self._host, port))
+
+    async def open_if_needed(self) -> None:
+        """Open the waiting port if a player holds a link. A port that is refused is not tried again."""
+        port = self.waiting_port
+        if port is not None and self._table.invitations.has_links():
+            self.waiting_port = None
+            await self.open(port)
+
+
 async def _watch(
-    table: SharedTable, serving: Serving, announce: Callable[[Serving], None], stop: asyncio.Event
+    table: SharedTable, web_way: _WebWay, serving: Serving, announce: Callable[[Serving], None], stop: asyncio.Event
 ) -> None:
-    """Until the server stops, check the invitation of each connection and publish who is connected."""
+    """Until the server stops, follow the changes to invitations, and publish the ports and who is connected."""
     while not stop.is_set():
         for connection in list(table.connections):
             connection.check_invitation()
-        if table.logins() != serving.connected:
-            serving = replace(serving, connected=table.logins())
+        try:
+            await web_way.open_if_needed()
+        except Refused as refusal:  # The guests who came by SSH play on.
+            table.report(str(refusal))
+        present = replace(serving, connected=table.logins(), web_port=web_way.port)
+        if present != serving:
+            serving = present
             announce(serving)
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), _WATCH_SECONDS)
@@ -92,10 +120,13 @@ async def serve(
     ready: Callable[[Serving], None],
     report: Callable[[str], None],
     stop: asyncio.Event | None = None,
+    *,
+    web_on_demand: bool = False,
 ) -> None:
     """Share a campaign until `stop` is set or, if there is no `stop`, until a signal stops the server.
 
     Guests come by SSH on `port`, and by their links on `web_port`. A way in whose port is None is closed.
+    With `web_on_demand`, `web_port` is opened only once a player holds a link.
     `report` is called with a message when a guest arrives or leaves, and if the campaign's file is lost.
     """
     invitations = Invitations(campaign)
@@ -105,16 +136,21 @@ async def serve(
         if stop is None:
             stop = asyncio.Event()
             stack.enter_context(_stopping_on_signals(stop))
-        announce = stack.enter_context(invitations.announcing())
+        announce = stack.enter_context(invitations.servers.announcing())
         fingerprint = ""
         if port is not None:
             port = await stack.enter_async_context(_listening_for_ssh(table, host, port))
             fingerprint = host_key().get_fingerprint()
-        if web_port is not None:
-            web_port = await stack.enter_async_context(site.listening(table, host, web_port))
+        web_way = _WebWay(table, host, await stack.enter_async_context(AsyncExitStack()))
+        if web_on_demand:
+            web_way.waiting_port = web_port
+            await web_way.open_if_needed()
+        elif web_port is not None:
+            await web_way.open(web_port)
         stack.push_async_callback(_dismiss_everyone, table)
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
-        serving = Serving(name, port, fingerprint, [], web_port=web_port)
+        serving = Serving(name, port, fingerprint, [], web_port=web_way.port)
         announce(serving)
         ready(serving)
-        await asyncio.gather(_watch(table, serving, announce, stop), _run_requests(campaign, report, stop))
+        watching = _watch(table, web_way, serving, announce, stop)
+        await asyncio.gather(watching, _run_requests(campaign, report, stop))

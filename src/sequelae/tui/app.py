@@ -86,6 +86,7 @@ class SequelaeApp(BaseApp):
         return screen
 
     def _close_campaign(self) -> None:
+        self.server.close()
         if main := self.main:
             if not self.return_code:
                 self.settings.page = main.tab.id

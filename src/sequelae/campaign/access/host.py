@@ -2,10 +2,8 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from ipaddress import IPv6Address
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING
@@ -13,13 +11,10 @@ from typing import TYPE_CHECKING
 from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.text import clean, shortened
 from sequelae.value import Value
 
 if TYPE_CHECKING:
     import asyncssh
-
-_ADDRESS = re.compile(r"(?:(\w[\w.-]{0,252})|\[([0-9a-fA-F:.]{2,45})\])(?::([0-9]{1,5}))?")
 
 
 class Serving(Value):
@@ -54,28 +49,6 @@ class Serving(Value):
         if not {".", ":"} & set(self.host):
             return _("“{host}” works only on this network, at best.").format(host=self.host)
         return ""
-
-
-class Address(Value):
-    """A host and a port, either of which may be unknown."""
-
-    host: str | None = None
-    port: int | None = None
-
-
-def parse_address(text: str) -> Address:
-    """Read HOST[:PORT], and refuse an address that guests could not type. An empty text gives an empty address."""
-    if not (text := clean(text)):
-        return Address()
-    with suppress(ValueError):
-        text = f"[{IPv6Address(text)}]"
-    found = _ADDRESS.fullmatch(text)
-    host = (found[1] or found[2]) if found else ""
-    port = found[3] if found else None
-    if host in ("", "0.0.0.0", "::") or (port and not 0 < int(port) < 2**16):
-        message = _("“{text}” is not an address that guests can type, such as 192.168.1.20 or table.example:2222.")
-        raise Refused(message.format(text=shortened(text)), field="address")
-    return Address(host, int(port) if port else None)
 
 
 def ssh_folder() -> Path:

@@ -6,32 +6,22 @@ These files lie beside the host key, outside the campaign file, so that no undo 
 import hashlib
 import hmac
 import json
-import os
 import re
-import shlex
 import shutil
-import socket
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
 
 from msgspec.structs import asdict
 
 from sequelae import library
+from sequelae.campaign.access.addresses import Addresses, direct_url, parse_url
 from sequelae.campaign.access.credentials import PRIVATE_KEY, added_keys, fingerprints, hashed, is_hash, link_hash
 from sequelae.campaign.access.guest_folder import guest_folder
-from sequelae.campaign.access.host import (
-    Address,
-    Serving,
-    host_key,
-    parse_address,
-    private_folder,
-    refusing_os_errors,
-    write_private,
-)
+from sequelae.campaign.access.host import Serving, refusing_os_errors, write_private
+from sequelae.campaign.access.message import link_lines, ssh_lines
+from sequelae.campaign.access.servers import Servers
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -40,11 +30,7 @@ from sequelae.store.loading import read_rulebook
 from sequelae.text import clean, fold, shortened
 from sequelae.value import Value, replace
 
-if sys.platform != "win32":
-    import fcntl
-
 _USER = re.compile(r"\w[\w.-]{0,31}")
-_USUAL_PORT = 2222
 _GM_SILENCE_SECONDS = 5
 
 
@@ -68,6 +54,11 @@ class Invitation(Value):
     def __repr__(self) -> str:
         """Leave out the hashes, which must not reach a log."""
         return f"Invitation(user={self.user!r}, gm={self.gm}, characters={self.characters})"
+
+    @property
+    def uses_ssh(self) -> bool:
+        """Whether a GM has given the guest a key or a passphrase."""
+        return bool(self.keys or self.passphrase)
 
     def grants_the_same_as(self, other: "Invitation") -> bool:
         """Say whether two invitations let in the same person with the same rights, whatever their languages."""
@@ -100,6 +91,8 @@ class Invitations:
             rulebook = read_rulebook(context.loader.connection)
         assert rulebook is not None
         self._folder = guest_folder(campaign.path, rulebook.game, rulebook.seed)
+        self.addresses = Addresses(self._folder / "address")
+        self.servers = Servers(self._folder / "servers", self.addresses)
 
     def _file(self, kind: str, name: str) -> Path:
         return self._folder / kind / f"{name}.json"
@@ -184,7 +177,8 @@ class Invitations:
         ids = kept.characters if characters is None else tuple(sorted({sheet.id for sheet in sheets}))
         spoken = kept.language if language is None else language
         guest = Invitation(user, kept.login, keys, gm, ids, spoken, secret, link)
-        if not former or self.own_keys_path(guest) != self.own_keys_path(former):
+        # Whoever held a link that is now withdrawn may have added a key of their own.
+        if not former or self.own_keys_path(guest) != self.own_keys_path(former) or former.link not in ("", link):
             shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
         self._save(guest)
         return guest
@@ -215,102 +209,54 @@ class Invitations:
             shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
         return guest
 
-    def set_address(self, address: str) -> None:
-        """Remember the address that guests must type to reach the server. An empty address forgets it."""
-        parse_address(address)
-        write_private(self._file("address", "given"), address)
-
     def public_url(self) -> str | None:
         """Return the address of the proxy or the tunnel that the GM set for links, or None. It has no final slash."""
-        try:
-            return clean(json.loads(self._file("address", "url").read_bytes())) or None
-        except (OSError, ValueError, TypeError, Refused):
-            return None
+        return self.addresses.url() or None
 
-    def _saved_address(self, name: str) -> Address:
-        try:
-            return parse_address(json.loads(self._file("address", name).read_bytes()))
-        except (OSError, ValueError, TypeError, Refused):
-            return Address()
+    def destination(self, address: str | None = None) -> Serving:
+        """Return where guests will find the table. `address` stands in for the one that the GM set."""
+        return self.addresses.destination(next(iter(self.servers.running()), None), address)
 
-    def _host_and_port(self, server: Serving | None) -> tuple[str, int]:
-        """Return the host and the port for guests.
+    def link_base(self, address: str | None = None, url: str | None = None) -> str:
+        """Return what links begin with, and refuse plain HTTP to a public address.
 
-        The address that the GM set comes first, then that of the running or the last server, then the defaults.
+        `address` and `url` stand in for those that the GM set, so that new ones can be checked before they are saved.
         """
-        given = self._saved_address("given")
-        served = server or self._saved_address("served")
-        return given.host or served.host or socket.gethostname(), given.port or served.port or _USUAL_PORT
+        base = self.addresses.url() if url is None else parse_url(url)
+        return base or direct_url(self.destination(address))
 
-    def serve_command(self, campaign: str) -> str:
-        """Return the command that opens the table on the port that the invitations give."""
-        _host, port = self._host_and_port(None)
-        options = [] if port == _USUAL_PORT else ["--port", str(port)]
-        return shlex.join(["sequelae", "serve", campaign, "--host", "0.0.0.0", *options])
+    def link(self, secret: str) -> str:
+        """Return the link that has this secret. The secret is in the fragment, which browsers put in no request."""
+        return f"{self.link_base()}/#{secret}"
 
-    def destination(self, server: Serving | None = None) -> Serving:
-        """Return the address for guests: the one that the GM set, or else that of the running or the last server."""
-        server = server or next(iter(self.servers()), None)
-        host, port = self._host_and_port(server)
-        with refusing_os_errors():
-            fingerprint = server.fingerprint if server else host_key().get_fingerprint()
-        return Serving(host, port, fingerprint)
+    def caveat(self, guest: Invitation) -> str:
+        """Return a warning that the guest may not be able to reach the address in their message, or an empty string."""
+        if self.addresses.url() and not guest.uses_ssh:
+            return ""
+        return self.destination().caveat
 
-    def message(self, guest: Invitation, passphrase: str | None = None) -> str:
+    def message(self, guest: Invitation, passphrase: str | None = None, link: str | None = None) -> str:
         """Return the message that the GM sends to a guest, in the guest's language. It says how to join."""
-        server = self.destination()
         title = self._views.table(healed=False).title
+        parts = []
         with speaking(guest.language or language()):
-            lines = [
-                _("You are invited to “{title}”. In a terminal, type:").format(title=title),
-                "",
-                server.command(guest.login),
-                "",
-                _("In a phone's SSH app: host {host}, port {port}, user {user}.").format(
-                    host=server.host, port=server.port, user=guest.login
-                ),
-                _("The first time, accept only if you are shown this fingerprint:"),
-                server.fingerprint,
-            ]
-            if passphrase:
-                lines += ["", _("Your passphrase, when a password is asked for (keep it to yourself):"), passphrase]
-        return "\n".join(lines)
+            if link or not guest.uses_ssh:
+                parts.append(link_lines(title, link))
+            if guest.uses_ssh:
+                parts.append(ssh_lines(title, guest.login, self.destination(), passphrase))
+        return "\n\n".join("\n".join(lines) for lines in parts)
 
-    @contextmanager
-    def announcing(self) -> Iterator[Callable[[Serving], None]]:
-        """Yield a function by which a server publishes its address and its guests.
+    def has_players(self) -> bool:
+        """Say whether anyone but a GM is invited."""
+        return any(not guest.gm for guest in self.all())
 
-        The server holds a lock for as long as its process lives, so other processes can tell when it has died.
-        """
-        path = self._file("servers", str(os.getpid()))
-        private_folder(path.parent)
-
-        def announce(serving: Serving) -> None:
-            with suppress(Refused):  # Play goes on without the list.
-                write_private(path, asdict(serving))
-                write_private(self._file("address", "served"), serving.address)
-
-        with path.with_suffix(".lock").open("w") as lock:
-            _lock(lock, own=True)
-            try:
-                yield announce
-            finally:
-                _forget(path)
-
-    def servers(self) -> list[Serving]:
-        """Return the servers that are running on the campaign, and clear away the files of dead ones."""
-        running = []
-        for path in sorted(self._folder.glob("servers/*.json")):
-            with suppress(OSError, ValueError, TypeError):
-                if _is_locked(path.with_suffix(".lock")):
-                    running.append(Serving(**json.loads(path.read_bytes())))
-                else:
-                    _forget(path)
-        return running
+    def has_links(self) -> bool:
+        """Say whether any player holds a link."""
+        return any(guest.link for guest in self.all())
 
     def connected(self) -> set[str]:
         """Return the logins of the guests who are connected."""
-        return {login for server in self.servers() for login in server.connected}
+        return {login for server in self.servers.running() for login in server.connected}
 
     def show_gm(self) -> None:
         """Record that a GM's app is open. The app calls this repeatedly, because the server cannot see it."""
@@ -323,25 +269,3 @@ class Invitations:
             return time.time() - (self._folder / "gm").stat().st_mtime < _GM_SILENCE_SECONDS
         except OSError:
             return False
-
-
-def _lock(file: TextIO, *, own: bool) -> None:
-    """Take this server's lock, or test the lock of another. Raise `OSError` on Windows, which cannot serve."""
-    if sys.platform != "win32":
-        fcntl.flock(file, fcntl.LOCK_EX if own else fcntl.LOCK_SH | fcntl.LOCK_NB)
-    else:
-        raise OSError
-
-
-def _is_locked(path: Path) -> bool:
-    with path.open() as lock:
-        try:
-            _lock(lock, own=False)
-        except BlockingIOError:
-            return True
-    return False
-
-
-def _forget(announcement: Path) -> None:
-    announcement.unlink(missing_ok=True)
-    announcement.with_suffix(".lock").unlink(missing_ok=True)

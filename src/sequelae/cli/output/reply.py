@@ -15,7 +15,7 @@ Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json
 """A value that can be written as JSON."""
 JsonObject = dict[str, Json]
 
-Style = Literal["plain", "good", "bad", "grave", "heading", "faint"]
+Style = Literal["plain", "good", "bad", "grave", "heading", "faint", "qr"]
 
 
 class Line(Value):

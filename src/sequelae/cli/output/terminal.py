@@ -13,12 +13,13 @@ from typing import TextIO
 
 from rich.console import Console
 
+from sequelae import qr
 from sequelae.cli.output.reply import Json, Line, Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _
 
 _OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = {"good": "green", "bad": "yellow", "grave": "bold red", "heading": "bold", "faint": "dim"}
+_COLOURS = {"good": "green", "bad": "yellow", "grave": "bold red", "heading": "bold", "faint": "dim", "qr": qr.COLOURS}
 
 
 class OutputLost(Exception):

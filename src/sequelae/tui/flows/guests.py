@@ -6,15 +6,25 @@ from pathlib import Path
 from textual import events
 from textual.app import ComposeResult
 
-from sequelae import library
-from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, add_keys, added_keys, fingerprints, new_passphrase
+from sequelae.campaign import (
+    LONGEST_KEYS,
+    Invitation,
+    Invitations,
+    Serving,
+    add_keys,
+    added_keys,
+    fingerprints,
+    new_link_secret,
+    new_passphrase,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import _, ngettext
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows.invitation_message import MessageDialog
+from sequelae.tui.flows.invitation_message import AddressForm, LinkDialog, MessageDialog
+from sequelae.tui.flows.opening import OpeningForm, open_or_close
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, DrawnControl, FlagControl, MultiControl, TextControl
-from sequelae.tui.widgets.dialogs import Dialog, confirm
+from sequelae.tui.widgets.dialogs import Choice, Dialog, confirm
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
@@ -71,6 +81,8 @@ class InvitationForm(Form[Invitation]):
         self._guest = guest
         self.passphrase: str | None = None
         """The passphrase that saving the form has generated, if any."""
+        self.link_secret: str | None = None
+        """The secret of the link that saving the form has generated, if any."""
 
     def controls(self) -> ComposeResult:
         guest = self._guest
@@ -78,16 +90,22 @@ class InvitationForm(Form[Invitation]):
         names = self._controller.names(lambda character: not character.npc)
         names |= {listed.id: listed.name for listed in self._controller.views.retired() if listed.id in theirs}
         if not guest:
-            yield TextControl("user", _("User name"), hint=_("what they type before the @"))
+            yield TextControl("user", _("User name"))
         yield MultiControl("characters", _("Plays"), names, theirs)
         yield FlagControl("gm", _("GM"), guest and guest.gm)
         yield ChoiceControl("language", _("Language"), _LANGUAGE_NAMES, guest and guest.language, none=_("the table's"))
+        if not guest:
+            ways = {"link": _("a link, in a browser"), "passphrase": _("a passphrase, over SSH")}
+            yield ChoiceControl("way", _("Logs in with"), ways)
         yield KeyControl(_("unchanged, unless you paste another") if guest else _("optional: paste their .pub line"))
         if guest and guest.passphrase:
             yield FlagControl("passphrase", _("Keep the passphrase"), True)
+        if guest and guest.link:
+            yield FlagControl("link", _("Keep the link"), True)
 
-    def _needs_passphrase(self) -> bool:
-        return not (self._guest or self.get_text("key") or self.get_flag("gm"))
+    def _needs(self, way: str) -> bool:
+        """Say whether saving must make a new player this way in, which is "link" or "passphrase"."""
+        return not (self._guest or self.get_text("key") or self.get_flag("gm")) and self.get_choice("way") == way
 
     def changed(self, key: str) -> None:
         if key == "gm" and self.get_flag("gm"):
@@ -103,7 +121,9 @@ class InvitationForm(Form[Invitation]):
         notes = [_("A player sees their own sheets, and only what is public of the rest.")]
         if not self.get_ids("characters"):
             notes.append(_("With no character, they fill in a sheet, which you accept."))
-        if self._needs_passphrase():
+        if self._needs("link"):
+            notes.append(_("With no key, they get a link and its QR code."))
+        if self._needs("passphrase"):
             notes.append(_("With no key, they get a passphrase, in a message for you to send."))
         return ("\n".join(notes), "dim")
 
@@ -113,7 +133,9 @@ class InvitationForm(Form[Invitation]):
                 raise Refused(_("Someone else has changed this invitation meanwhile."))
         elif taken := self._invitations.find(self.get_text("user")):
             raise Refused(_("{user} is already invited.").format(user=taken.user), field="user")
-        self.passphrase = new_passphrase() if self._needs_passphrase() else None
+        self.passphrase = new_passphrase() if self._needs("passphrase") else None
+        self.link_secret = new_link_secret() if self._needs("link") else None
+        keeps_link = "link" not in self.initial or self.get_flag("link")
         keeps_passphrase = "passphrase" not in self.initial or self.get_flag("passphrase")
         return self._invitations.invite(
             self._guest.user if self._guest else self.get_text("user"),
@@ -122,11 +144,12 @@ class InvitationForm(Form[Invitation]):
             characters=self.get_ids("characters"),
             language=self.get_choice("language") or "",
             passphrase=self.passphrase if keeps_passphrase else "",
+            link_secret=self.link_secret if keeps_link else "",
         )
 
 
 class GuestsDialog(Dialog[None]):
-    """Lists the guests and shows who is online, with keys to invite, edit and revoke."""
+    """Lists the guests and shows who is online, with keys to invite, edit and revoke, and to open the table."""
 
     ROW_KEY = "enter"
 
@@ -149,8 +172,9 @@ class GuestsDialog(Dialog[None]):
         yield self._error
 
     def buttons(self) -> Mapping[str, str]:
-        sending = {"m": _("Message"), "p": _("New passphrase")}
-        return {"i": _("Invite"), "enter": _("Edit"), **sending, "x": _("Revoke"), "escape": _("Close")}
+        table = {"o": _("Open or close the table")} if current_app().may("owner") else {}
+        sending = {"l": _("New link"), "p": _("New passphrase"), "m": _("Message"), "a": _("Address")}
+        return {"i": _("Invite"), **table, "enter": _("Edit"), **sending, "x": _("Revoke"), "escape": _("Close")}
 
     def opened(self) -> None:
         self._refresh_guests()
@@ -166,10 +190,11 @@ class GuestsDialog(Dialog[None]):
                 for login, guest in guests.items()
             }
         self._guests = guests
-        servers = self._invitations.servers()
+        servers = self._invitations.servers.running()
         login_methods = {login: self._login_methods(guest) for login, guest in guests.items()}
-        reached = [self._invitations.destination(server) for server in servers[:2]]
-        if (state := (guests, servers, login_methods, reached)) == self._shown:
+        addresses = self._invitations.addresses
+        state = (guests, servers, login_methods, addresses.given(), addresses.url())
+        if state == self._shown:
             return
         self._shown = state
         connected = self._invitations.connected()
@@ -186,25 +211,41 @@ class GuestsDialog(Dialog[None]):
         self._rows.styles.height = 1 + min(len(rows), 10)
         self._rows.show(rows, cursor)
         status: list[TextPart] = [] if guests else [_("Nobody is invited yet: i invites someone.")]
-        for server in reached:
-            status.append(text(_("Guests type:"), " ", (server.command(_("name")), "strong")))
-            status.append((_("Host key: {fingerprint}").format(fingerprint=server.fingerprint), "dim"))
+        self._status.show(lines(*status, *self._table_state(servers)))
+
+    def _table_state(self, servers: list[Serving]) -> list[TextPart]:
+        """Return the lines that say whether the table is open, to whom, and at what addresses."""
         if not servers:
-            name = library.name_of(self._controller.campaign.path)
-            status.append((_("The table is closed. To open it, in another terminal:"), "dim"))
-            status.append((self._invitations.serve_command(name), "strong"))
-        self._status.show(lines(*status))
+            return [(f"○ {_('The table is closed: o opens it.')}", "bad")]
+        server = servers[0]
+        opened = (
+            _("The table is open to this machine only.") if server.local else _("The table is open to the network.")
+        )
+        state: list[TextPart] = [(f"● {opened}", "good")]
+        if server.web_port:
+            try:
+                state.append(text(_("Links lead to:"), " ", (self._invitations.link_base(), "strong")))
+            except Refused as refusal:
+                state.append((str(refusal), "bad"))
+        if server.port:
+            reached = self._invitations.destination()
+            state.append(text(_("Guests type:"), " ", (reached.command(_("name")), "strong")))
+            state.append((_("Host key: {fingerprint}").format(fingerprint=reached.fingerprint), "dim"))
+        return state
 
     def _login_methods(self, guest: Invitation) -> str:
         count = len(self._invitations.keys(guest))
         keys = ngettext("{count} key", "{count} keys", count).format(count=count)
-        return ", ".join(filter(None, [guest.passphrase and _("passphrase"), keys if count else ""]))
+        return ", ".join(
+            filter(None, [guest.link and _("link"), guest.passphrase and _("passphrase"), keys if count else ""])
+        )
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")
         operations: dict[str, Callable[[Invitation], Awaitable[None]]] = {
             "enter": self._edit,
             "e": self._edit,
+            "l": self._renew_link,
             "m": self._message,
             "p": self._renew,
             "x": self._revoke,
@@ -212,13 +253,17 @@ class GuestsDialog(Dialog[None]):
         }
         if key == "i":
             self._start(lambda: self._edit(None))
+        elif key == "o":
+            self._start(lambda: open_or_close(self._controller.campaign.path, self._invitations))
+        elif key == "a":
+            self._start(lambda: AddressForm(self._invitations).ask())
         elif key in operations and guest:
             self._start(lambda: operations[key](guest))
         else:
             return super().press(key)
         return True
 
-    def _start(self, step: Callable[[], Awaitable[None]]) -> None:
+    def _start(self, step: Callable[[], Awaitable[object]]) -> None:
         async def run() -> None:
             try:
                 await step()
@@ -232,12 +277,48 @@ class GuestsDialog(Dialog[None]):
 
     async def _edit(self, guest: Invitation | None) -> None:
         form = InvitationForm(self._controller, self._invitations, guest)
-        if saved := await form.ask():
-            self._refresh_guests(saved.login)
-            if not guest:
-                await self._message(saved, form.passphrase)
+        had_players = self._invitations.has_players()
+        if not (saved := await form.ask()):
+            return
+        self._refresh_guests(saved.login)
+        if not (saved.gm or had_players):
+            await self._ask_about_dice()
+        if form.link_secret:
+            await self._show_link(saved, form.link_secret)
+        elif not guest:
+            await self._message(saved, form.passphrase)
+
+    async def _ask_about_dice(self) -> None:
+        """Ask whether players roll their own dice. Esc leaves the switch as it is."""
+        question = lines(_("Do players roll their own dice?"), (_("You can change this later: Q, then s."), "dim"))
+        answers = {_("y"): _("Yes, they roll"), "n": _("No, their dice are rolled for them")}
+        if answer := await Choice(_("Players' dice"), question, answers).ask():
+            self._controller.requests.set_switches({"own-dice": answer != "n"})
+            self._controller.reload()
+
+    async def _show_link(self, guest: Invitation, secret: str) -> None:
+        """Show a new link. Its address depends on how the table is opened, so a closed table is offered first."""
+        if current_app().may("owner") and not self._invitations.servers.running():
+            await OpeningForm(self._controller.campaign.path, self._invitations).ask()
+        await LinkDialog(self._invitations, guest, secret).ask()
+
+    async def _renew_link(self, guest: Invitation) -> None:
+        """Give a player a new link, and show it."""
+        if guest.link:
+            question = _("{user} will be disconnected. Their old link, and any key they added, will stop working.")
+        else:
+            question = _("{user} will be disconnected, and can come back at once.")
+        disturbs = not guest.gm and (guest.link or guest.login in self._invitations.connected())
+        if disturbs and not await confirm(_("New link"), question.format(user=guest.user), _("Make it"), _("Cancel")):
+            return
+        guest = self._invitations.named(guest.user)
+        secret = new_link_secret()
+        renewed = self._invitations.invite(guest.user, None, gm=guest.gm, characters=None, link_secret=secret)
+        await self._show_link(renewed, secret)
 
     async def _message(self, guest: Invitation, passphrase: str | None = None) -> None:
+        if not guest.uses_ssh:
+            raise Refused(_("A link is shown only once: l makes a new one."))
         await MessageDialog(self._invitations, guest, passphrase).ask()
 
     async def _renew(self, guest: Invitation) -> None:

@@ -12,6 +12,7 @@ from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
 from sequelae.text import harmless
+from sequelae.tui.server_process import ServerProcess
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.key_queue import KeyQueue
 from sequelae.tui.widgets.theme import DARK, LIGHT
@@ -38,6 +39,8 @@ class BaseApp(App[None], inherit_bindings=False):
         super().__init__()
         self.own_keys: Path | None = None
         """The file to which a player who came over SSH may add public keys."""
+        self.server = ServerProcess()
+        """The server of the table, if the GM has opened it from this app."""
         self.calendar = COUNTED
         self.key_queue = KeyQueue(self, super().on_event)
         self.animation_level = "none"
