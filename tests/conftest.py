@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, Phase, settings
 from sqlalchemy import create_engine
 
 from sequelae import i18n
+from sequelae.rules import game
 from sequelae.store import connections, sqlite
 from tests import reuse
 from tests.browser import browser, page  # noqa: F401  They are fixtures.
@@ -74,6 +75,25 @@ def _styles_are_parsed_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Stylesheet, "_parse_rules", sharing)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _rule_tables_are_validated_once():
+    """A campaign validates its tables whenever it is opened. Tables with house rules are still validated each time."""
+    validate = game.validated
+    validated = {}
+
+    def sharing(shape, base, overrides, *lists):
+        if overrides:
+            return validate(shape, base, overrides, *lists)
+        key = (shape, repr(base), repr(lists), i18n.language())
+        if key not in validated:
+            validated[key] = validate(shape, base, overrides, *lists)
+        return validated[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(game, "validated", sharing)
         yield
 
 

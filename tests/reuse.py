@@ -30,11 +30,16 @@ def _demo(script):
     return shutil.move(demos.create(script), Path(_FOLDER.name, f"{script.file}.sequelae"))
 
 
-def demo(file, author=""):
+def demo_path(file):
+    """Copy a demo to the user's folder, and return the path of the copy."""
     script = next(script for script in demos.SCRIPTS if script.file == file)
     kept = _demo(script)
     library.campaign_folder().mkdir(parents=True, exist_ok=True)
-    return Campaign.open(shutil.copy(kept, library.path_for_title(script.title)), author=author)
+    return shutil.copy(kept, library.path_for_title(script.title))
+
+
+def demo(file, author=""):
+    return Campaign.open(demo_path(file), author=author)
 
 
 def played_once(story):

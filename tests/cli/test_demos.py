@@ -8,6 +8,7 @@ from sequelae.cli import demos
 from sequelae.i18n import speaking
 from sequelae.library import campaign_folder
 from sequelae.rules.registry import games
+from tests.reuse import demo_path
 
 
 def states(one):
@@ -60,9 +61,8 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
 
 
 @pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
-def test_a_demo_has_possessions(cli, script):
-    assert cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", script.language]).code == 0
-    everyone = sequelae.run("demo", "show")["characters"]
+def test_a_demo_has_possessions(script):
+    everyone = sequelae.run(demo_path(script.file), "show")["characters"]
     party = [character for character in everyone if not character["npc"]]
     assert all(character["money"] and character["xp"] and character["items"] for character in party)
     assert any(character["npc"] and character["money"] and character["items"] for character in everyone)
@@ -79,7 +79,7 @@ def test_a_demo_has_possessions(cli, script):
 
 @pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
 def test_a_demo_has_a_bill_a_complication_to_treat_and_a_date(script):
-    path = demos.create(script)
+    path = demo_path(script.file)
     party = [character for character in sequelae.run(path, "show")["characters"] if not character["npc"]]
     patient = next(character for character in party if "complication" in states(character))
     assert "care-paid" in {entry["kind"] for entry in sequelae.run(path, "log")}

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.reuse import demo_path
+
 PARTY = """
     new --rules silicium --seed 1 --title Rain
     add Ada endurance=3 points=10 dex=48 Pistols=62 money=4000 --notes Courier --secret Zanzibar
@@ -98,10 +100,9 @@ def test_users_text_stays_text(cli, rain):
 
 @pytest.mark.parametrize("demo", ["neon-rain", "les-marches-de-cendre"])
 def test_every_character_of_a_demo_has_a_sheet_in_french(cli, demo):
-    script = Path(__file__).parents[2] / "campaigns" / f"{demo}.txt"
-    assert cli(["run", "demo", str(script)]).code == 0
-    for character in cli("show demo --json").value["characters"]:
-        page = cli(["sheet", "demo", character["name"], "--gm", "--lang", "fr"]).out
+    path = str(demo_path(f"{demo}.txt"))
+    for character in cli(["show", path, "--json"]).value["characters"]:
+        page = cli(["sheet", path, character["name"], "--gm", "--lang", "fr"]).out
         assert character["name"] in words_of(page)
         assert "Santé" in words_of(page)
 
