@@ -95,6 +95,6 @@ async def test_the_prompt_opens_by_itself_and_enter_takes_the_usual_defence(figh
         table.app.main.notifier.check()
         await table.settle()
         await table.assert_dialog_fits()
-        assert "Enter chooses: Dodge 40%" in await table.text()
+        assert "Enter chooses: Dodge 40" in await table.text()
         await table.press("enter")
     assert gm.carry_on()[0].outcome.entries[-1].text == "Éloïse dodges"

@@ -119,8 +119,9 @@ class CharacterForm(ActionForm):
         numbers += [
             control(body_field(self.controller.game), shown.get("body")),
             control(PRONOUNS, shown.get("pronouns")),
-            *(control(item, shown.get(item.key)) for item in defence_fields(self.controller.game)),
         ]
+        if not self._proposes:  # A phone has no room for it here, and a player sets it on their sheet.
+            numbers += [control(item, shown.get(item.key)) for item in defence_fields(self.controller.game)]
         phone = self.app.size.width < PHONE
         short = [box for box in numbers if phone and box.key in self._fields and self._fields[box.key].in_full]
         blocks = [columns(*_in_three_columns([box for box in numbers if box not in short], _SHORTEST_COLUMN))]
