@@ -156,6 +156,8 @@ FER = [
     ("expose konrad --type fire --damage 2 --location trunk --fed", {"ongoing.0.kind": "fire"}),
     ("spread konrad --location head", {"ongoing.1.location": "head"}),
     ("release konrad --location trunk", {"ongoing.0.location": "head"}),
+    ("add Ogre vigour=15 points=50 --npc", {}),
+    ("hold ogre --target konrad --damage 1 --location trunk", {}),
 ]
 
 

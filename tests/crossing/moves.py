@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 import sequelae
-from sequelae.campaign import Requests, Talk, actions, strikable
+from sequelae.campaign import Campaign, Requests, Talk, Viewer, actions, strikable
 from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.campaign.actions.free_rolls import RollDice
 from sequelae.errors import Refused
@@ -387,6 +387,24 @@ def suffer_an_exposure(table):
     table.run("expose", ref(victim), "--type", kind, "--damage", table.pick([3, 12]), "--by", ref(table.someone()))
     table.run("advance", "2r", "--through")
     table.run("release", ref(victim))
+
+
+@move
+def hold_and_break_free(table):
+    holder = table.someone(lambda character: character.able and not character.npc)
+    victim = table.add(table.name("Wrestler"), *table.pick([[], ["--npc"]]))
+    with table.as_player([holder.id]) as player:
+        request = Requests(player).propose(actions.Hold(holder.id, victim.id))
+    table.run("requests", "accept", request.id, "--set", "damage=1")
+    table.run("release", ref(victim), "--skill", "dodge", "--modifier", table.pick([-5, 5]))
+
+
+@move
+def lose_a_turn(table):
+    in_a_fight(table)
+    table.run("condition", "add", ref(table.someone()), "stunned")
+    table.run("condition", "add", ref(table.someone()), table.secret(), "--secret", "--no-turn", "--for", "1r")
+    table.run("turn")
 
 
 @move
@@ -771,3 +789,5 @@ def talk(table):
     table.run("say", table.secret(), "--to", "bob")
     with table.as_player([character.id]) as player:
         Talk(player).say(table.name("Goodbye"), None)
+    with Campaign.open(table.path, author="carol", viewer=Viewer(characters=frozenset())) as other:
+        Talk(other).say(table.secret(), "bob")

@@ -347,11 +347,11 @@ class MessageRow(Row, table=True):
     from_gm: bool
     whisper: str | None
     """The login of the guest who sends or receives the whisper, or None for a line to the whole table."""
-    listener: str | None = None
-    """The login of the player who receives a whisper from another player, who is then the guest in `whisper`."""
     text: str
     """The words, or nothing once the line is deleted. The row stays, so that its id is never used again."""
     made_at: str = Field(default_factory=timestamp)
+    listener: str | None = None
+    """The login of the player who receives a whisper from another player, who is then the guest in `whisper`."""
 
 
 class BookkeepingRow(SQLModel):

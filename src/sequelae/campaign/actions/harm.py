@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Proposal
-from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Subject
+from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Subject, location_of_subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.proposing import left_to_the_gm
 from sequelae.campaign.actions.skill_tests import RollTest
@@ -146,6 +146,10 @@ def _any_exposure(game: Game, subject: Character | None) -> Field:
     return exposure_field(game, required=False)
 
 
+def _any_location(game: Game, subject: Character | None) -> Field:
+    return replace(location_of_subject(game, subject), hint=N_("anywhere"))
+
+
 _ESCAPE_SKILL = Option(
     replace(SKILL_NAME, label=N_("Test"), required=False, hint=N_("attribute or skill; empty: no test")),
     N_("Breaking a hold takes a test of this attribute or skill. It is a house rule."),
@@ -177,7 +181,7 @@ class Release(Action):
 
     character: Annotated[Ref, Subject()]
     type: Annotated[str | None, replace(_EXPOSURE_TYPE, field=_any_exposure)] = None
-    location: Annotated[str | None, LOCATION] = None
+    location: Annotated[str | None, replace(LOCATION, field=_any_location)] = None
     skill: Annotated[str | None, _ESCAPE_SKILL] = None
     modifier: Annotated[Number | None, Option(MODIFIER, gm_only=True)] = None
     by: Annotated[Ref | None, _RESCUER] = None

@@ -27,15 +27,12 @@ def has_holds(game: Game) -> bool:
     return HOLD in game.exposure_types
 
 
-def _damage_field(game: Game, subject: Character | None = None) -> Field:
-    return replace(EXPOSURE_DAMAGE, label=game.damage_label, required=False, hint=N_("each strike; the GM decides"))
-
-
 def _any_location(game: Game, subject: Character | None) -> Field:
     """Return the field for a location on any body, since the subject of a hold is not the one who is held."""
     return location_field(game, None)
 
 
+_DAMAGE = replace(EXPOSURE_DAMAGE, required=False, hint=N_("each strike; the GM decides"))
 _EVERY = Option(
     line_field("every", N_("Every"), hint=N_("a round")),
     N_("The time from one strike to the next."),
@@ -64,7 +61,7 @@ class Hold(Action):
     character: Annotated[Ref, Subject()]
     target: Annotated[Ref, CharacterOption(N_("Target"), N_("Who is held."), required=True)]
     location: Annotated[str | None, replace(LOCATION, field=_any_location)] = None
-    damage: Annotated[Number | None, Option(_damage_field, N_("The damage of each strike."), "N")] = None
+    damage: Annotated[Number | None, Option(_DAMAGE, N_("The damage of each strike."), "N")] = None
     every: Annotated[str | None, _EVERY] = None
 
     def _aimed(self, context: CampaignContext, holder: Character) -> tuple[Character, str | None]:
@@ -92,7 +89,7 @@ class Hold(Action):
         if self.every:
             raise left_to_the_gm("every", _("Every"))
         target, location = self._aimed(context, holder)
-        damage = replace(EXPOSURE_DAMAGE, required=False).parse(self.damage)
+        damage = _DAMAGE.parse(self.damage)
         return Proposal(holder, Hold(holder.id, target.id, location, damage))
 
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
@@ -101,7 +98,7 @@ class Hold(Action):
             name=context.seen_name(proposer), target=context.seen_name(self.target)
         )
         where = game.location_label(self.location) if self.location else ""
-        # The GM's final figure may rest on an NPC's numbers, so a player reads only where the hold is.
+        # The GM's final figure may rest on an NPC's numbers, so a player is told only where the hold is.
         has_figure = self.damage is not None and context.viewer.gm
-        damage = options_text([_damage_field(game)], {"damage": self.damage}) if has_figure else ""
+        damage = options_text([_DAMAGE], {"damage": self.damage}) if has_figure else ""
         return summary, joined(where, damage)
