@@ -2,7 +2,9 @@
 
 import pytest
 
-from sequelae.campaign import actions
+from sequelae.campaign import Campaign, actions
+from sequelae.cli import demos
+from sequelae.exchange.rule_files import read_game
 from sequelae.tui.flows import requests
 from sequelae.tui.pages.armour.forms import WeaponForm
 from tests.support import play
@@ -101,3 +103,17 @@ async def test_the_weapon_form_drops_what_it_hides_and_shows_what_was_stored(fig
         assert shown(gm) == {"name", "damage", "with", "type", "source", "uses"}
         await gm.press("enter")
     assert fight.views.character("Noor").weapons[0].options == {"with": "unarmed", "damage": 2, "source": "bite"}
+
+
+async def test_a_game_file_asks_about_armour_only_for_damage_that_meets_it(tmp_path):
+    game = read_game(demos.FOLDER / "salt-and-iron.toml")
+    with Campaign.create(tmp_path / "salt.sequelae", game, seed=1) as campaign:
+        play(campaign, actions.AddCharacter("Mab", {}))
+        async with playing(campaign) as gm:
+            await gm.press("h")
+            await gm.fill(type="ball", damage="4", pierce="2")
+            always = {"targets", "attacker", "weapon", "bonus", "location", "damage", "type", "description"}
+            assert shown(gm) == always | {"pierce"}
+            await gm.fill(type="fire")
+            assert shown(gm) == always
+            assert "pierce" not in gm.dialog.action().options

@@ -75,6 +75,13 @@ class Control(Widget):
         """Set the value, and put the cursor at its end so that the user can go on typing."""
         self.set(value)
 
+    def restripe(self, striped: bool) -> None:
+        """Change the background of a control that is already on the screen."""
+        if striped != self.striped:
+            self.striped = striped
+            self.box.set_class(striped, "-striped")
+            self.refresh()
+
     def keeps(self, arrow: str) -> bool:
         """Return whether the arrow `up` or `down` moves within this control, rather than to another one."""
         return False

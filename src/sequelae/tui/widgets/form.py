@@ -134,8 +134,12 @@ class Form(Dialog[T]):
             self._by_key[key].display = key in shown
             if key in shown and shown[key].choices:
                 self.offer(key, {choice: _(words) for choice, words in shown[key].choices.items()}, self[key])
-        for column in self.query(".column"):
-            column.display = any(child.display for child in column.children)
+        for group in self.query(".column, VerticalScroll"):
+            displayed = [child for child in group.children if child.display]
+            group.display = bool(displayed)
+            for index, child in enumerate(displayed):
+                if isinstance(child, Control):
+                    child.restripe(index % 2 == 1)
 
     def values(self, fields: Iterable[Field] | None = None) -> dict[str, object]:
         """Return the unchecked values by key: those of the given fields that the form has, or else all of them."""
