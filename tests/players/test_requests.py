@@ -321,7 +321,10 @@ def test_players_read_the_gm_as_the_gm_and_their_own_blow_in_words(fight, gm, an
     gm.accept(ana.propose(SHOT).id, dice("attack=10", "location=40", "damage=1"), told)
     entries = anas.views.journal()
     blow = next(entry for entry in reversed(entries) if entry.event.kind == "hit")
-    assert (blow.text.split(" · ")[1:], blow.detail) == (["a terrible blow", "He folds over the bonnet"], "")
+    assert (blow.text.split(" · ")[1:], blow.detail) == (
+        ["a terrible blow", "He folds over the bonnet"],
+        "damage dealt: weapon 6 + die 1 = 7",
+    )
     assert {entry.author for entry in entries} == {"GM", "ana"}
 
 

@@ -18,6 +18,8 @@ FALL_METRES = 1_000
 DURATION_YEARS = 100
 SEED = 2**63 - 1
 OPEN_REQUESTS = 10
+DICE_TAKEN_BACK = 3
+"""The most dice of one request that players may take back."""
 PER_MINUTE = 30
 """The most requests, and the most messages, that a player may send in a minute."""
 EVENTS = 100_000

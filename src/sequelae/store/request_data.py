@@ -16,6 +16,30 @@ class CastDie(Value, kw_only=True):
     value: int
     happens: bool | None
     """Whether the bad result came up, if the roll was against a risk. It is None for any other roll."""
+    position: int | None = None
+    """The die's position among the request's rolls. Requests from before format 3 do not have it."""
+    by_gm: bool = False
+    """Whether the GM gave the die for the player."""
+
+
+class TakenBack(Value, kw_only=True):
+    """A typed die that was stepped back."""
+
+    roller: int | None
+    """The id of the character whose player was asked for the die, or None if it was one of the GM's dice."""
+    purpose: str
+    value: int
+    by_gm: bool
+    """Whether it was the GM who stepped it back."""
+
+
+class SetAside(Value, kw_only=True):
+    """A roll of the app that came after a die that was stepped back."""
+
+    about: int
+    ordinal: int
+    """The number of earlier rolls in the request with the same character and purpose."""
+    roll: Roll
 
 
 class KeptAnswers(Value, kw_only=True, omit_defaults=True):
@@ -31,6 +55,10 @@ class KeptAnswers(Value, kw_only=True, omit_defaults=True):
     cast: tuple[CastDie, ...] = ()
     for_them: bool = False
     """Whether the GM has taken over, so that players are asked for no more dice."""
+    taken_back: tuple[TakenBack, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
+    spent_steps: int = 0
+    """How many step numbers were used by rolls that have since been stepped back."""
     defences: tuple[tuple[int, str], ...] = ()
     """The defences that are settled so far, each after the id of its target."""
 
@@ -57,5 +85,6 @@ class AskedRoll(Value, kw_only=True):
     """The time of the roll on the campaign's clock."""
     given: bool
     """Whether the die has been given."""
+    given_by_gm: bool = False
     offers: tuple[DefenceOffer, ...] = ()
     """The defences to choose from, with the default first. It is empty if a die is asked for."""

@@ -17,7 +17,7 @@ from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, DefenceNeeded, RollNeeded
 from sequelae.rules.game import Game
 from sequelae.tui.defence_prompt import ask_defence
-from sequelae.tui.real_dice import ask_roll
+from sequelae.tui.real_dice import RealDice
 from sequelae.tui.unsent import UnsentForm, UnsentNotes
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import Control
@@ -219,11 +219,12 @@ class Controller:
 
         Return None if the user cancels.
         """
+        real_dice = RealDice(answers)
         while True:
             try:
                 return await self._with_progress(attempt)
             except RollNeeded as question:
-                if not await ask_roll(question, answers):
+                if not await real_dice.ask(question):
                     return None
             except DefenceNeeded as question:
                 if not await ask_defence(question, answers):

@@ -42,6 +42,7 @@ class Notifier:
         self._table: object = None
         self._turn: object = None
         self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
+        self._taken_back = {request.id: request.taken_back for request in controller.queue}
         self._last_message = max((message.id for message in controller.messages), default=0)
         self._shown_message: MessageView | None = None
         self._next_presence_check = 0.0
@@ -79,6 +80,7 @@ class Notifier:
             self._show_new_messages()
             self._follow_turn()
             self._follow_requests()
+            self._follow_dice_taken_back()
             self._mark_as_read()
         if not isinstance(app.screen, Dialog) and not self._mourn():
             self._prompt()
@@ -140,11 +142,18 @@ class Notifier:
             elif not self._gm and request.last_die and request.state != "accepted" and request.open and not mine:
                 controller.screen.say(request.news)
             elif not self._gm and request.last_die and request.state == "done" and request.kind in _UNANNOUNCED:
-                controller.screen.say(joined(_("Your last die"), request.last_die))
+                controller.screen.say(joined(_("Your last die"), request.last_die, request.damage))
             elif not self._gm and request.roll and request.player:
                 controller.screen.say("")  # The line said that the GM was awaited, which is no longer true.
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
                 controller.screen.say(request.news, "plain" if request.kind == "test" else "good")
+
+    def _follow_dice_taken_back(self) -> None:
+        """Alert the GM to each die that is stepped back, even if the request has been finished since."""
+        for request in self._controller.queue if self._gm else ():
+            if request.taken_back != self._taken_back.get(request.id, ()):
+                self._taken_back[request.id] = request.taken_back
+                self._alert(joined(*request.taken_back, request.summary, request.status))
 
     def _mark_as_read(self) -> None:
         if not self._gm:

@@ -1,6 +1,7 @@
 """Dialogs that ask for the result of a real die."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 
 from textual.app import ComposeResult
 
@@ -10,9 +11,11 @@ from sequelae.rules.dice import Answers, Die, RollNeeded, parse_roll_value
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import text
+from sequelae.value import Value
 
 APP_ROLLS_THIS_ONE = "a"
 APP_ROLLS_THE_REST = "A"
+STEP_BACK = "left"
 # The top row of a French keyboard without Shift.
 _AZERTY_DIGITS = dict(zip("&é\"'(-è_çà", "1234567890", strict=True))
 
@@ -74,9 +77,11 @@ class DiePrompt(Dialog[int | str]):
 class RollPrompt(DiePrompt):
     """Asks for a die that an action needs, and offers to let the app roll it instead."""
 
-    def __init__(self, question: RollNeeded) -> None:
+    def __init__(self, question: RollNeeded, previous: str) -> None:
+        """`previous` names the last die that was typed for the action, if there is one to step back to."""
         super().__init__(question.roller, question.die, question.label)
         self.question = question
+        self._previous = previous
 
     def body(self) -> ComposeResult:
         question = self.question
@@ -89,24 +94,53 @@ class RollPrompt(DiePrompt):
         yield from super().body()
 
     def buttons(self) -> Mapping[str, str]:
+        back = {STEP_BACK: _("Retype {die}").format(die=self._previous)} if self._previous else {}
         labels = {
             APP_ROLLS_THIS_ONE: _("App rolls it"),
             APP_ROLLS_THE_REST: _("App rolls the rest"),
+            **back,
             "escape": _("Cancel"),
         }
         return labels if self._takes_one_digit else {"enter": _("OK")} | labels
 
     def press(self, key: str) -> bool:
-        if key in (APP_ROLLS_THIS_ONE, APP_ROLLS_THE_REST):
+        if key in (APP_ROLLS_THIS_ONE, APP_ROLLS_THE_REST) or (key == STEP_BACK and self._previous):
             self.finish(key)
-        return key in (APP_ROLLS_THIS_ONE, APP_ROLLS_THE_REST) or super().press(key)
+            return True
+        return super().press(key)
 
 
-async def ask_roll(question: RollNeeded, answers: Answers) -> bool:
-    """Ask for a die, and add the reply to `answers`. Return False if the user cancels the action."""
-    answer = await RollPrompt(question).ask()
-    if answer == APP_ROLLS_THE_REST:
-        answers.ask_rolls = False
-    elif answer is not None:
-        answers.rolls.setdefault(question.purpose, []).append(answer if isinstance(answer, int) else None)
-    return answer is not None
+class _TypedDie(Value):
+    """A die that was typed, with the answers as they were before it."""
+
+    words: str
+    before: Answers
+
+
+class RealDice:
+    """Asks for the real dice of one action, and lets the user step back through those that they have typed."""
+
+    def __init__(self, answers: Answers) -> None:
+        self._answers = answers
+        self._typed: list[_TypedDie] = []
+        self._left_to_app: set[tuple[str, int]] = set()
+        """The purpose and the position of each roll that the app made. Its dice are seeded, so they fall the same."""
+
+    async def ask(self, question: RollNeeded) -> bool:
+        """Ask for a die, and put the reply in the answers. Return False if the user cancels the action."""
+        answers = self._answers
+        place = (question.purpose, len(answers.rolls.get(question.purpose, ())))
+        answer: int | str | None = APP_ROLLS_THIS_ONE
+        if place not in self._left_to_app:
+            answer = await RollPrompt(question, self._typed[-1].words if self._typed else "").ask()
+        if answer == STEP_BACK:
+            vars(answers).update(vars(self._typed.pop().before))
+        elif answer == APP_ROLLS_THE_REST:
+            answers.ask_rolls = False
+        elif answer == APP_ROLLS_THIS_ONE:
+            self._left_to_app.add(place)
+            answers.rolls.setdefault(question.purpose, []).append(None)
+        elif isinstance(answer, int):
+            self._typed.append(_TypedDie(f"{_(question.label)} {answer}", deepcopy(answers)))
+            answers.rolls.setdefault(question.purpose, []).append(answer)
+        return answer is not None

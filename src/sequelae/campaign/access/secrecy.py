@@ -8,6 +8,7 @@ from sequelae.i18n import _
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.characters import Carried
+from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.storage import secret_fields
 from sequelae.rules.game import Game
 from sequelae.rules.state import Care, Character
@@ -138,4 +139,6 @@ def public_entry(source: Event | Recorded, game: Game) -> Entry | None:
         return None
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
     author = _("GM") if entry.by_gm and entry.author else entry.author
-    return replace(entry, author=author, detail="" if event.audience == "npc" else entry.detail)
+    if event.audience == "npc":
+        entry = replace(entry, detail=event.damage_text(game) if isinstance(event, HitTaken) else "")
+    return replace(entry, author=author)

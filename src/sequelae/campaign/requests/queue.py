@@ -13,7 +13,7 @@ from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.requests import timing
+from sequelae.campaign.requests import stepping_back, timing
 from sequelae.campaign.requests.proposals import proposal
 from sequelae.campaign.requests.runner import RequestRunner, action_of, rest_of, rolls_so_far, set_action, step_of
 from sequelae.campaign.requests.switches import SWITCHES, as_accepted, goes_through, read_switches
@@ -183,7 +183,8 @@ class Requests:
         with self._writing_as_viewer() as context:
             request = _find(context, number, self._user, *OPEN)
             is_die_cast = rolls_so_far(request) or (request.roll and request.roll.given)
-            if is_die_cast or not is_authors(context, request, self._user):
+            was_taken_back = request.answers and request.answers.taken_back
+            if is_die_cast or was_taken_back or not is_authors(context, request, self._user):
                 raise Refused(_("Only the GM can call this off now."))
             request.state = "withdrawn"
             requests.save(context.loader.connection, request)
@@ -244,7 +245,7 @@ class Requests:
                 raise Refused(_("This table does not take players' real dice."), field="roll")
             Die.parse(roll.dice).check(value, context.game.purpose_label(roll.purpose))
         request.answers = replace(answers, rolls=answers.rolls | {roll.purpose: [value]})
-        request.roll = replace(roll, given=True)
+        request.roll = replace(roll, given=True, given_by_gm=context.viewer.gm)
         request.state = "accepted"
         return request
 
@@ -255,6 +256,16 @@ class Requests:
         """
         with self._writing_as_viewer() as context:
             request = self._give_die(context, number, value, step)
+            requests.save(context.loader.connection, request)
+            return self._view(context, request)
+
+    def step_back(self, number: int | str) -> RequestView:
+        """Step back the last typed die of a request that is under way. `carry_on` then asks for it again."""
+        with self._writing_as_viewer() as context:
+            request = _find(context, number, self._user, *OPEN)
+            if obstacle := stepping_back.obstacle(context, request):
+                raise Refused(obstacle, field="request")
+            stepping_back.step_back(request, by_gm=context.viewer.gm)
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 

@@ -87,8 +87,9 @@ def rolls_so_far(request: RequestRow) -> list[tuple[int, Roll]]:
 
 
 def step_of(request: RequestRow) -> int:
-    """Return how many rolls and choices a request has kept, which identifies the question that it is asking."""
-    return len(request.answers.rolled) + len(request.answers.defences) if request.answers else 0
+    """Return the number of the question that a request is asking. No two share one, even after a step back."""
+    kept = request.answers or _NO_ANSWERS
+    return len(kept.rolled) + len(kept.defences) + kept.spent_steps
 
 
 def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int], invited: frozenset[int]) -> Answers:
@@ -103,6 +104,7 @@ def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int
     answers.defences = given.defences | dict(kept.defences)
     if given.ask_decisions and not kept.for_them:  # A script waits for nobody's choice.
         answers.defenders = invited
+    answers.set_aside = {(aside.about, aside.roll.purpose, aside.ordinal): aside.roll for aside in kept.set_aside}
     asked = played | {request.character_id or 0} if request.kind == "test" else played
     return replace(answers, players=frozenset() if kept.for_them else asked)
 
@@ -123,9 +125,18 @@ def _keep_players_die(request: RequestRow, context: CampaignContext) -> None:
     """Keep the die that a player has just given, so that they can be shown what it gave."""
     if not (request.answers and request.roll and request.roll.given):
         return
-    about, roll = context.rolled[len(request.answers.rolled)]
+    position = len(request.answers.rolled)
+    about, roll = context.rolled[position]
     happens = roll.passes if request.roll.risk else None
-    die = CastDie(roller=request.roll.roller, about=about, purpose=roll.purpose, value=roll.value, happens=happens)
+    die = CastDie(
+        roller=request.roll.roller,
+        about=about,
+        purpose=roll.purpose,
+        value=roll.value,
+        happens=happens,
+        position=position,
+        by_gm=request.roll.given_by_gm,
+    )
     request.answers = replace(request.answers, cast=(*request.answers.cast, die))
 
 

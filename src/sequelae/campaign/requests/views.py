@@ -3,21 +3,24 @@
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.actions import (
     Action,
+    Attack,
     GiveAid,
     Hit,
     RollTest,
 )
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry, entry_of
+from sequelae.campaign.requests import stepping_back
 from sequelae.campaign.requests.runner import GMS_KINDS, action_of, step_of
 from sequelae.campaign.requests.switches import as_accepted
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules.dice import DefenceOffer, Die
+from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.storage import from_stored
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
-from sequelae.store.request_data import AskedRoll, CastDie
+from sequelae.store.request_data import AskedRoll, CastDie, TakenBack
 from sequelae.store.requests import OPEN
 from sequelae.value import Value, replace
 
@@ -44,7 +47,7 @@ class AwaitedRoll(Value, kw_only=True):
     """The roll that a request is waiting for, as one viewer may read it."""
 
     step: int
-    """The index of this roll within the request. A late answer is thus never mistaken for the next roll's."""
+    """The number of this roll within the request. A late answer is thus never mistaken for the next roll's."""
     roller_id: int
     roller: str
     purpose: str
@@ -98,6 +101,12 @@ class RequestView(Value, kw_only=True):
     """Whether the request has been played in part, so that the GM can carry it on but not edit it."""
     last_die: str
     """The result of a player's last die, such as `location 40: trunk`. A player sees only their own dice."""
+    taken_back: tuple[str, ...]
+    """The dice that were stepped back, in words. A player sees only their own."""
+    can_step_back: bool
+    """Whether the viewer may step back a typed die."""
+    damage: str
+    """The damage that a player's finished attack rolled. It is empty for the GM, who reads the whole hit."""
     action: Action | None
     """The action, for the GM to edit. None for players, and once the request is closed or a die is cast."""
     action_id: int | None
@@ -114,7 +123,7 @@ class RequestView(Value, kw_only=True):
     def news(self) -> str:
         if (self.kind, self.state) == ("test", "done"):
             return joined(self.summary, self.details)
-        return joined(self.summary, self.last_die if self.open else "", self.status)
+        return joined(self.summary, self.last_die if self.open else "", self.status, self.damage, *self.taken_back)
 
     @property
     def status(self) -> str:
@@ -167,6 +176,30 @@ def _own_dice(context: CampaignContext, request: RequestRow) -> list[CastDie]:
     return [die for die in cast if context.viewer.gm or owns(context, die.roller)]
 
 
+def _taken_back(context: CampaignContext, request: RequestRow) -> list[TakenBack]:
+    """Return the viewer's dice that were stepped back. The GM gets everyone's."""
+    dice = request.answers.taken_back if request.answers else ()
+    return [die for die in dice if context.viewer.gm or owns(context, die.roller)]
+
+
+def _taken_back_text(context: CampaignContext, die: TakenBack) -> str:
+    form = _("the GM stepped back {purpose} {value}") if die.by_gm else _("{name} took back {purpose} {value}")
+    purpose = _(context.game.purpose_label(die.purpose))
+    return form.format(name=context.seen_name(die.roller), purpose=purpose, value=die.value)
+
+
+def _damage(context: CampaignContext, request: RequestRow) -> str:
+    """Word the damage that the viewer's own characters dealt in a request that is done."""
+    if context.viewer.gm or request.action_id is None or request.kind not in (Attack.kind, "action"):
+        return ""
+    sums = []
+    for recorded in journal.events_of(context.loader.connection, request.action_id):
+        hit = None if recorded.undone else secrecy.public_event(recorded.event)
+        if isinstance(hit, HitTaken) and hit.by and owns(context, hit.by.id):
+            sums.append(hit.damage_text(context.game))
+    return joined(*sums)
+
+
 def _last_die(context: CampaignContext, request: RequestRow) -> str:
     if not (dice := _own_dice(context, request)):
         return ""
@@ -216,6 +249,8 @@ def _concerns(context: CampaignContext, request: RequestRow, user: str) -> bool:
     """Tell whether the viewer may see a request."""
     if context.viewer.gm or is_authors(context, request, user) or _own_dice(context, request):
         return True
+    if _taken_back(context, request):
+        return True
     if request.kind in GMS_KINDS and owns(context, request.character_id):
         return True
     return request.roll is not None and owns(context, request.roll.roller)
@@ -251,6 +286,9 @@ def request_views(context: CampaignContext, found: list[RequestRow], user: str) 
                 roll=roll if state == "rolling" else None,
                 begun=bool(request.answers),
                 last_die=_last_die(context, request),
+                taken_back=tuple(_taken_back_text(context, die) for die in _taken_back(context, request)),
+                can_step_back=request.state in OPEN and not stepping_back.obstacle(context, request),
+                damage=_damage(context, request),
                 action=as_accepted(context, request) if gm and state == "waiting" and not request.answers else None,
                 action_id=request.action_id,
             )

@@ -115,6 +115,14 @@ def defend_for_a_player(
     return _progress_reply(progress)
 
 
+@queue.command("back", N_("Step back the last typed die of a request, so that it is asked for again."), rolls=False)
+def step_back(call: Call, number: _Number) -> Reply:
+    requests = _requests(call)
+    stepped = requests.step_back(number)
+    moved = (progress for progress in requests.carry_on() if progress.request.id == stepped.id)
+    return _progress_reply(next(moved, Progress(stepped, None)))
+
+
 @topic.command("switches", N_("Show or set what players may do without the GM."), rolls=False)
 def switches(
     call: Call, values: Annotated[Words, argument("KEY=yes|no", N_("A switch to set, like own-dice=yes."))] = None

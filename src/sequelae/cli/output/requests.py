@@ -22,12 +22,13 @@ def request_json(request: RequestView) -> JsonObject:
         "state": request.state,
         "reason": request.reason,
         "roll": awaited,
+        "taken_back": list(request.taken_back),
         "action": request.action_id,
     }
 
 
 def request_lines(request: RequestView) -> list[Line]:
-    more = (request.details, request.status)
+    more = (request.details, *request.taken_back, request.status)
     return [Line(f"#{request.id} {request.headline}"), *(Line(words, "faint", indent=2) for words in more if words)]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 import msgspec
 
-from sequelae.i18n import N_, _, format_decimal
+from sequelae.i18n import N_, _, format_decimal, labelled
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
 from sequelae.rules.events.conditions import ConditionName
@@ -22,6 +22,7 @@ from sequelae.rules.wording.phrases import (
     joined,
     place,
     rolls_text,
+    sum_text,
     test_text,
     unusual_type,
     with_asides,
@@ -71,6 +72,16 @@ class HitTaken(Event, kw_only=True):
     points: Annotated[PartyOnly[PointsChange], Mark.INLINE]
     seen_outcome: Annotated[Public[HitOutcome | None], Mark.NOT_STORED] = None
     """The outcome of the blow as onlookers see it. This is set in the players' copy, which has no numbers."""
+    seen_damage: Annotated[Public[Terms | None], Mark.NOT_STORED] = None
+    """The damage that a player character dealt. This is set in the players' copy."""
+
+    def damage_dealt(self) -> Terms:
+        """Return the attacker's own dice and figures, with nothing that depends on the target. There may be none."""
+        return []
+
+    def damage_text(self, game: Game) -> str:
+        """Write the sum of the damage that a player character dealt, in the players' copy."""
+        return labelled(_("damage dealt"), sum_text(self.seen_damage, game)) if self.seen_damage else ""
 
     def did_harm(self) -> bool:
         """Return whether the blow did any harm, judging by the fields that are specific to the game."""
@@ -93,9 +104,11 @@ class HitTaken(Event, kw_only=True):
         return self.points.after if self.points else None
 
     def redacted(self) -> Self:
-        """Return a copy that keeps the outcome in words, and omits the weapon of a hidden attacker."""
+        """Return a copy that keeps the outcome in words and the party's own damage, but no hidden attacker's weapon."""
         unseen = self.by is not None and self.by.hidden
-        return replace(self, seen_outcome=self.outcome, weapon="" if unseen else self.weapon)
+        by_the_party = self.cause == "attack" and self.by is not None and not (self.by.npc or unseen)
+        damage = self.damage_dealt() if by_the_party else None
+        return replace(self, seen_outcome=self.outcome, seen_damage=damage, weapon="" if unseen else self.weapon)
 
     def is_notable(self, tone: Tone) -> bool:
         """Return whether a recap includes the hit.
@@ -121,7 +134,8 @@ class HitTaken(Event, kw_only=True):
             # A player sees what their own blow does to an NPC, though not in figures.
             seen = {"harmless": _("it does no harm"), "harmful": _("it hurts"), "terrible": _("a terrible blow")}
             text = joined(text, seen[self.outcome], self.described)
-        return Wording(text, self.arithmetic(game), "plain" if self.outcome == "harmless" else "bad")
+        detail = self.arithmetic(game) or self.damage_text(game)
+        return Wording(text, detail, "plain" if self.outcome == "harmless" else "bad")
 
 
 class MissingLimbRolled(Event):

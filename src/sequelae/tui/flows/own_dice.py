@@ -12,7 +12,7 @@ from sequelae.rules.fields import MODIFIER
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.own_defence import choose_defence
-from sequelae.tui.real_dice import APP_ROLLS_THE_REST, APP_ROLLS_THIS_ONE, DiePrompt
+from sequelae.tui.real_dice import APP_ROLLS_THE_REST, APP_ROLLS_THIS_ONE, STEP_BACK, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Scroller
@@ -48,6 +48,7 @@ class OwnRollPrompt(DiePrompt):
         later: list[TextPart] = [(format_clock(roll.at), "dim")] if roll.at != self._controller.table.clock else []
         story: list[TextPart] = [(entry.text, entry.tone) for entry in roll.story]
         previous: list[TextPart] = [(request.last_die, "dim")] if request.last_die else []
+        previous += [(words, "bad") for words in request.taken_back]
         purpose = _("Roll for: {purpose}").format(purpose=joined(roll.label, roll.about))
         danger = _("{name} could die").format(name=roll.could_die)
         alarm: list[TextPart] = [(f" ▲ {danger} ", "alarm")] if roll.could_die else []
@@ -61,7 +62,9 @@ class OwnRollPrompt(DiePrompt):
 
     def buttons(self) -> Mapping[str, str]:
         rest = {APP_ROLLS_THE_REST: _("App rolls the rest")} if self._for_them else {}
-        return {"enter": _("Roll the die"), **rest, "escape": _("Not yet")}
+        label = _("Previous die") if self._for_them else _("Take back my die (the GM is told)")
+        back = {STEP_BACK: label} if self._request.can_step_back else {}
+        return {"enter": _("Roll the die"), **rest, **back, "escape": _("Not yet")}
 
     def follow(self) -> None:
         still = (queued.roll.step for queued in self._controller.queue if queued.id == self._request.id and queued.roll)
@@ -73,6 +76,8 @@ class OwnRollPrompt(DiePrompt):
             self.finish(APP_ROLLS_THIS_ONE)
         elif key == APP_ROLLS_THE_REST and self._for_them:
             self.finish(APP_ROLLS_THE_REST)
+        elif key == STEP_BACK and self._request.can_step_back:
+            self.finish(STEP_BACK)
         elif self._typing or key == "escape":
             return super().press(key)
         return True
@@ -110,6 +115,9 @@ async def _ask_die(controller: Controller, request: RequestView, roll: AwaitedRo
     """Ask for the die that a request awaits, and give it. Return False if none was given yet."""
     if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
         return False
+    if answer == STEP_BACK:
+        await step_back(controller, request)
+        return False
     value = answer if isinstance(answer, int) else None
     requests = controller.requests
     if roll.mine:
@@ -117,6 +125,18 @@ async def _ask_die(controller: Controller, request: RequestView, roll: AwaitedRo
     else:
         controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == APP_ROLLS_THE_REST))
     return True
+
+
+async def step_back(controller: Controller, request: RequestView) -> None:
+    """Step back the last typed die of a request, and ask for it again if it is the user's to give."""
+    gm = controller.views.viewer.gm
+    controller.requests.step_back(request.id)
+    controller.reload()
+    now = await _wait_for_next_step(controller, request.id)
+    if now and now.roll and (gm or now.roll.mine):
+        await give_roll(controller, now)
+    elif now and gm and now.state == "waiting":
+        await controller.accept(now.id)
 
 
 class AskForm(Form[bool]):

@@ -182,19 +182,23 @@ class QueueDialog(ListDialog[RequestView]):
         if item is None:
             return (_("No request is waiting."), "dim")
         details: list[TextPart] = [(item.details, "plain" if item.open else "dim")] if item.details else []
-        return lines(item.headline, (item.status, state_style(item)), *details)
+        return lines(
+            item.headline, (item.status, state_style(item)), *details, *((words, "bad") for words in item.taken_back)
+        )
 
     def operations(self) -> Sequence[Operation[RequestView]]:
         controller = self._controller
         if not controller.views.viewer.gm:
             return [
                 Operation("y", _("Roll the die"), partial(own_dice.give_roll, controller)),
+                Operation("b", _("Previous die"), partial(own_dice.step_back, controller)),
                 Operation("delete", _("Withdraw"), partial(withdraw, controller)),
             ]
         return [
             Operation("y", _("Accept"), partial(accept, controller)),
             Operation("e", _("Edit"), partial(edit, controller)),
             Operation("n", _("Decline"), partial(decline, controller)),
+            Operation("b", _("Previous die"), partial(own_dice.step_back, controller)),
             Operation("t", _("Ask for a test"), add=partial(own_dice.ask_test, controller)),
             Operation("s", _("Switches"), add=partial(set_switches, controller)),
         ]

@@ -71,6 +71,9 @@ class FileHit(HitTaken):
     def did_harm(self) -> bool:
         return bool(self.net or self.wound)
 
+    def damage_dealt(self) -> Terms:
+        return self.working if self.working and any(value for _key, value in self.working) else []
+
     def headline(self, game: Game) -> str:
         if self.located:
             return super().headline(game)

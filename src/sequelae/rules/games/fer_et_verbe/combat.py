@@ -59,4 +59,4 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
             softened = {"power": max(0, (hits.power_of(game, blow) or 0) - held)}
         else:
             softened = {"damage": max(0, options.damage - held)}
-        return replace(blow, options=blow.options | softened)
+        return replace(blow, options=blow.options | softened | {"unparried": hits.raw_damage(game, blow)[0]})

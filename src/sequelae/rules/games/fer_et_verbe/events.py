@@ -88,6 +88,22 @@ class FerEtVerbeHit(HitTaken):
     working: PartyDoerOnly[Working] = None
     costs: PartyOnly[list[int]] = None
     """The points lost to each strike so far, if the damage comes from an exposure such as fire."""
+    unparried: int | None = None
+    """The raw damage of an attack before any parry softened it. Hits from before format 3 do not have it."""
+
+    def damage_dealt(self) -> Terms:
+        if self.impact is None or self.unparried is None:
+            return []
+        working = self.working
+        # The working of a softened blow would give away the power of whoever parried it.
+        if working is None or self.unparried != self.impact.raw:
+            return [("blow", self.unparried)]
+        power = working.power * working.percent // 100
+        margin = self.unparried - power - working.fixed - working.charge
+        if not working.margin:  # All that is left is the rounding of the power.
+            power += margin
+            margin = 0
+        return [("weapon", working.fixed), ("power", power), ("margin", margin), ("charge", working.charge)]
 
     def did_harm(self) -> bool:
         return bool(self.impact and self.impact.cost)

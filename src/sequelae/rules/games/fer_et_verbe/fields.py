@@ -23,7 +23,15 @@ ARMOUR_EXTRAS = ("fire", "acid", "cold", "electric")
 BLOWS = {"normal": N_("normal"), "powerful": N_("powerful"), "weak": N_("weak")}
 CARE_LEVELS = {"rest": N_("resting"), "active": N_("active")}
 PURPOSES = {"stabilise": N_("stabilising"), "fall": N_("fall")}
-TERMS = {"constitution": N_("average of RE and SA"), "loss": N_("loss")}
+TERMS = {
+    "constitution": N_("average of RE and SA"),
+    "loss": N_("loss"),
+    "blow": N_("blow"),
+    "weapon": N_("weapon"),
+    "power": N_("power"),
+    "margin": N_("margin"),
+    "charge": N_("charge"),
+}
 
 # The game's own abbreviations, which are the same in both languages.
 CHARACTERISTICS = {"re": "RE", "sa": "SA", "vo": "VO", "fo": "FO"}
@@ -79,6 +87,8 @@ class BlowOptions(Options):
     margin: int = 0
     blow: str = "normal"
     charge: int = 0
+    unparried: int | None = None
+    """The raw damage that the blow had before a parry softened it, if one did."""
     power: int | None = None
     sever: bool = False
 

@@ -125,7 +125,8 @@ def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
     location, where = wounds.locate(context, target, blow.location)
     impact = blow_impacts(context.game, target, blow, [location])[location]
     wound = _add_wound(context, target, impact, options.manner, source=options.source, description=blow.description)
-    event = replace(_hit_event(target, impact, "attack"), weapon=blow.weapon, working=working)
+    unparried = impact.raw if options.unparried is None else options.unparried
+    event = replace(_hit_event(target, impact, "attack"), weapon=blow.weapon, working=working, unparried=unparried)
     _suffer(context, target, impact, event, wound, [where], by=blow.attacker)
     if wound:
         wounds.offer_severing(context, target, wound, options.sever or None)

@@ -10,7 +10,7 @@ from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, 
 from sequelae.rules.events.care import AidGiven, AidStarted, Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.sequelae import prosthesis_words
-from sequelae.rules.game import Game, SurgeryAim
+from sequelae.rules.game import Game, SurgeryAim, Terms
 from sequelae.rules.wording.descriptions import (
     sequela_name,
 )
@@ -82,6 +82,13 @@ class SiliciumHit(HitTaken):
 
     def did_harm(self) -> bool:
         return bool(self.result and self.result.loss)
+
+    def damage_dealt(self) -> Terms:
+        dice = [("die", roll.value) for roll in self.rolls if roll.purpose == "damage"]
+        if self.impact is None or not dice:
+            return []
+        doubled = dice[0][1] if self.impact.double else 0
+        return [("weapon", self.impact.damage), *dice, ("doubled", doubled), ("burst", self.impact.burst)]
 
     def arithmetic(self, game: Game) -> str:
         if self.impact is None or self.result is None or self.points is None:
