@@ -12,7 +12,7 @@ import pytest
 import segno
 
 from sequelae import i18n
-from sequelae.campaign import Invitations, Requests, Serving, add_keys, network_address
+from sequelae.campaign import Invitations, Requests, Serving, network_address
 from tests.ssh.table import eventually
 from tests.tui.driver import playing
 
@@ -50,23 +50,22 @@ def test_the_machines_address_is_one_that_others_reach(monkeypatch, interfaces, 
     assert network_address() == expected
 
 
-def test_a_link_is_shown_once_and_withdrawn_with_the_keys_that_it_added(street, cli, keys, monkeypatch):
+def test_a_link_is_shown_once_then_replaced_and_withdrawn(street, cli, monkeypatch):
     set_interfaces(monkeypatch, eth0="192.168.1.20")
     invitations = Invitations(street)
     words = cli("invite neon.sequelae eve --link").out
     link = next(word for word in words.split() if word.startswith("http://192.168.1.20:8222/#"))
     assert shows_code_of(words, link)
     secret = link.partition("#")[2]
-    eve = invitations.holder_of(secret)
+    assert invitations.holder_of(secret).user == "eve"
     assert cli("guests neon.sequelae --json").value[0]["has_link"]
     assert cli("invite neon.sequelae eve --json").value["link"] is None
-    add_keys(invitations.own_keys_path(eve), (keys / "ana.pub").read_text(), replacing=False)
 
     with invitations.servers.announcing() as announce:
         announce(Serving(socket.gethostname(), None, "", web_port=9000))
     renewed = cli("invite neon.sequelae eve --link --json").value
     assert renewed["link"].startswith("http://192.168.1.20:9000/#")
-    assert (invitations.holder_of(secret), renewed["keys"]) == (None, [])
+    assert invitations.holder_of(secret) is None
     assert not cli("invite neon.sequelae eve --no-link --passphrase --json").value["has_link"]
 
 

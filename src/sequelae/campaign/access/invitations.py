@@ -177,8 +177,7 @@ class Invitations:
         ids = kept.characters if characters is None else tuple(sorted({sheet.id for sheet in sheets}))
         spoken = kept.language if language is None else language
         guest = Invitation(user, kept.login, keys, gm, ids, spoken, secret, link)
-        # Whoever held a link that is now withdrawn may have added a key of their own.
-        if not former or self.own_keys_path(guest) != self.own_keys_path(former) or former.link not in ("", link):
+        if not former or self.own_keys_path(guest) != self.own_keys_path(former):
             shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
         self._save(guest)
         return guest

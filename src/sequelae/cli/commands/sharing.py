@@ -91,7 +91,7 @@ def _changes(invitations: Invitations, former: Invitation | None, guest: Invitat
     if former and former.passphrase not in ("", guest.passphrase):
         lines.append(Line(_("Their old passphrase no longer works, nor any key that they added themselves.")))
     if former and former.link not in ("", guest.link):
-        lines.append(Line(_("Their old link no longer works, nor any key that they added themselves.")))
+        lines.append(Line(_("Their old link no longer works.")))
     return lines
 
 

@@ -300,12 +300,12 @@ class GuestsDialog(Dialog[None]):
         """Show a new link. Its address depends on how the table is opened, so a closed table is offered first."""
         if current_app().may("owner") and not self._invitations.servers.running():
             await OpeningForm(self._controller.campaign.path, self._invitations).ask()
-        await LinkDialog(self._invitations, guest, secret).ask()
+        await LinkDialog(self._controller.campaign.path, self._invitations, guest, secret).ask()
 
     async def _renew_link(self, guest: Invitation) -> None:
         """Give a player a new link, and show it."""
         if guest.link:
-            question = _("{user} will be disconnected. Their old link, and any key they added, will stop working.")
+            question = _("{user} will be disconnected. Their old link will stop working.")
         else:
             question = _("{user} will be disconnected, and can come back at once.")
         disturbs = not guest.gm and (guest.link or guest.login in self._invitations.connected())

@@ -1,6 +1,7 @@
 """The message that a GM sends to a guest, and the address in it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from rich.style import Style
 from rich.text import Text
@@ -12,6 +13,7 @@ from sequelae import qr
 from sequelae.campaign import Invitation, Invitations
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.tui.flows.opening import reopen
 from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dialogs import Dialog, Scroller
@@ -136,8 +138,9 @@ class LinkDialog(_SendingDialog):
     LinkDialog #advice { width: 1fr; }
     """
 
-    def __init__(self, invitations: Invitations, guest: Invitation, secret: str) -> None:
+    def __init__(self, campaign: Path, invitations: Invitations, guest: Invitation, secret: str) -> None:
         super().__init__(_("Link for {user}").format(user=guest.user), invitations, guest)
+        self._campaign = campaign
         self._secret = secret
         self._code = Static(id="code")
         self._advice = TextLabel(id="advice")
@@ -147,6 +150,37 @@ class LinkDialog(_SendingDialog):
     def body(self) -> ComposeResult:
         with Scroller(self._both):
             yield self._link
+
+    def buttons(self) -> Mapping[str, str]:
+        opening = {"o": _("Open the table")} if current_app().may("owner") else {}
+        return {"enter": _("Copy"), **opening, **super().buttons()}
+
+    def press(self, key: str) -> bool:
+        if key != "o":
+            return super().press(key)
+        current_app().key_queue.start(self._reopen)
+        return True
+
+    async def _reopen(self) -> None:
+        """Let the GM choose again who may connect. The link keeps its secret, and follows the new address."""
+        try:
+            await reopen(self._campaign, self._invitations)
+        except Refused as refusal:
+            self._draw((f"✗ {refusal}", "grave"))
+        else:
+            self._draw()
+
+    def _warnings(self) -> list[TextPart]:
+        servers = self._invitations.servers.running()
+        if self._invitations.public_url():
+            return [] if servers else [(_("The table is closed: nobody can join yet."), "bad")]
+        if servers and servers[0].local:
+            warning = _(
+                "Only this machine can use this link. Press o to open the table to your network, or a to give a "
+                "tunnel's URL."
+            )
+            return [(warning, "bad")]
+        return super()._warnings()
 
     def fit(self, reserved: int = 0) -> None:
         self.button_bar.styles.margin = 0  # The largest code needs the line above the buttons.

@@ -61,3 +61,11 @@ async def open_or_close(campaign: Path, invitations: Invitations) -> None:
         raise Refused(_("Another program opened this table. Close it there."))
     else:
         await OpeningForm(campaign, invitations).ask()
+
+
+async def reopen(campaign: Path, invitations: Invitations) -> None:
+    """Close the table if it is open, and ask again to whom it is to be opened."""
+    if invitations.servers.running():
+        await open_or_close(campaign, invitations)
+    if not invitations.servers.running():
+        await open_or_close(campaign, invitations)
