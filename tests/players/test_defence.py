@@ -98,3 +98,10 @@ async def test_the_prompt_opens_by_itself_and_enter_takes_the_usual_defence(figh
         assert "Enter chooses: Dodge 40" in await table.text()
         await table.press("enter")
     assert gm.carry_on()[0].outcome.entries[-1].text == "Éloïse dodges"
+
+
+def test_a_command_chooses_for_a_player(fight, gm, cli):
+    asked = gm.perform(shot(), in_the_app("attack=21", "defence=39"))
+    [listed] = cli(["requests", str(fight.path), "list", "--json"]).value
+    assert listed["roll"]["defences"] == {"none": None, "dodge": 0.4}
+    assert "Éloïse dodges" in cli(["requests", str(fight.path), "defend", str(asked.id), "dodge"]).out
