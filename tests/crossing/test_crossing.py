@@ -50,7 +50,7 @@ NOT_IN_THE_RULES = {
     "fer-et-verbe": NO_SURGERY | NO_TIMED_AID,
     "any": {"action effort", "event recovered"} | NO_DOCTORS | NO_HEARTS | NO_TIMED_AID | NO_ROLLS | NO_UNSTABLE_WOUNDS,
     "last-shift": {"action effort", "event no-limb"} | NO_SURGERY | NO_HEARTS,
-    "salt-and-iron": {"action effort", "action hold", "event escape"} | NO_SURGERY | NO_HEARTS,
+    "salt-and-iron": {"action effort"} | NO_SURGERY | NO_HEARTS,
 }
 """The kinds of action and of event that each game has no rule for. Every other kind must be played."""
 

@@ -186,24 +186,23 @@ class Release(Action):
     modifier: Annotated[Number | None, Option(MODIFIER, gm_only=True)] = None
     by: Annotated[Ref | None, _RESCUER] = None
 
-    def _wanted_type(self, game: Game) -> str | None:
-        """Return the type of the exposures to end, or None for every type. A test is only ever against holds."""
+    def _wanted_types(self, game: Game) -> list[str]:
+        """Return the types of the exposures to end. A test is only ever against holds."""
         wanted = exposure_field(game, required=False).parse(self.type)
         if not self.skill:
             if MODIFIER.parse(self.modifier):
                 raise Refused(_("A modifier needs a test: name an attribute or a skill."), field="skill")
-            return wanted
-        if wanted not in (None, hazards.HOLD):
+            return [wanted] if wanted else list(game.exposure_types)
+        holds = hazards.hold_types(game)
+        if wanted and wanted not in holds:
             raise Refused(_("Only breaking a hold can take a test."), field="skill")
-        return hazards.HOLD
+        return [wanted] if wanted else holds
 
     def apply(self, context: CampaignContext) -> None:
         character = context.active(self.character)
-        wanted = self._wanted_type(context.game)
+        wanted = self._wanted_types(context.game)
         location = _location(context, character, self.location)
-        ended = [
-            item for item in character.exposures if wanted in (None, item.type) and location in (None, item.location)
-        ]
+        ended = [item for item in character.exposures if item.type in wanted and location in (None, item.location)]
         if not ended:
             raise Refused(_("{name} is under no such exposure.").format(name=character.name), field="name")
         if self.skill:
@@ -222,7 +221,8 @@ class Release(Action):
         helper = context.any_own_character(preferred=victim)
         location = _location(context, victim, self.location)
         by = None if helper is victim else helper.id
-        action = Release(victim.id, self._wanted_type(context.game), location, by=by)
+        wanted = exposure_field(context.game, required=False).parse(self.type)
+        action = Release(victim.id, wanted, location, by=by)
         action.apply(context)
         return Proposal(helper, action)
 

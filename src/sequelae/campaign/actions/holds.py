@@ -15,7 +15,7 @@ from sequelae.rules import wounds
 from sequelae.rules.fields import Field, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
-from sequelae.rules.hazards import HOLD
+from sequelae.rules.hazards import hold_types
 from sequelae.rules.state import Character
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
@@ -24,7 +24,7 @@ from sequelae.value import replace
 
 def has_holds(game: Game) -> bool:
     """Return whether a game has the blunt exposure that a hold is."""
-    return HOLD in game.exposure_types
+    return bool(hold_types(game))
 
 
 def _any_location(game: Game, subject: Character | None) -> Field:
@@ -82,7 +82,8 @@ class Hold(Action):
             raise Refused(_("{name} is unconscious.").format(name=holder.name), field="name")
         target, location = self._aimed(context, holder)
         damage = EXPOSURE_DAMAGE.require(self.damage)
-        Expose(target.id, HOLD, damage, location, every=self.every, by=holder.id).apply(context)
+        damage_type = hold_types(context.game)[0]
+        Expose(target.id, damage_type, damage, location, every=self.every, by=holder.id).apply(context)
 
     def propose(self, context: CampaignContext) -> Proposal:
         holder = context.own_attacker(self.character)

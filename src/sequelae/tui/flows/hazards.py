@@ -6,7 +6,7 @@ from sequelae.campaign import CharacterView, first_to_release
 from sequelae.campaign.actions import Hold, Release, SpreadFire
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.hazards import HOLD
+from sequelae.rules.hazards import hold_types
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
 from sequelae.tui.flows import proposing
@@ -43,8 +43,8 @@ async def release(controller: Controller, patient: CharacterView | None = None) 
 
 async def break_free(controller: Controller) -> None:
     """Open the GM's form for a test to break a hold."""
-    victim = _suffering(controller, [HOLD], _("Nobody is held."))[0]
-    await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll"), shown={"type": HOLD}).ask()
+    victim = _suffering(controller, hold_types(controller.game), _("Nobody is held."))[0]
+    await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll")).ask()
 
 
 async def hold(controller: Controller) -> None:
