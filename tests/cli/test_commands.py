@@ -177,6 +177,7 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     lines = [shlex.split(line) for line, _facts in SILICIUM + FER]
     unused = [words for words in COMMANDS if not any(tuple(line[: len(words)]) == words for line in lines)]
     unused.remove(("requests", "defend"))  # It takes a player too.
+    unused.remove(("requests", "back"))  # It takes a typed die of a player, which tests/players has.
     unused.remove(("requests", "accept"))  # It takes a player, whom tests/players has.
     # These cannot be lines of a script, or are about the host; each has tests of its own.
     assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve", "send"}

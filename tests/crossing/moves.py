@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 import sequelae
-from sequelae.campaign import Campaign, Requests, Talk, Viewer, actions, strikable
+from sequelae.campaign import Campaign, Invitations, Requests, Talk, Viewer, actions, new_link_secret, strikable
 from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.campaign.actions.free_rolls import RollDice
 from sequelae.errors import Refused
@@ -735,6 +735,32 @@ def answer_a_request(table):
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(table.pick(proposals))
     table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
+def step_back_a_die(table):
+    character = table.someone(lambda character: character.able and not character.npc)
+    target = table.someone(lambda character: character.active and not character.hidden)
+    gm = Requests(table.campaign)
+    switches = gm.switches()
+    gm.set_switches({"own-dice": True, "real-dice": True})
+    Invitations(table.campaign).invite(
+        "alice", None, gm=False, characters=[character.id], link_secret=new_link_secret()
+    )
+    with table.as_player([character.id]) as player:
+        requests = Requests(player)
+        try:
+            number = requests.propose(actions.Attack([target.id], {}, character.id)).id
+            if roll := gm.accept(number).request.roll:
+                requests.roll(number, roll.die.highest if roll.over else roll.die.lowest)
+                gm.carry_on()
+                requests.step_back(number)
+                gm.carry_on()
+        finally:
+            gm.set_switches(switches)
+            Invitations(table.campaign).revoke("alice")
+            for request in gm.awaited():
+                gm.decline(request.id)
 
 
 @move
