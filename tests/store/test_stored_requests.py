@@ -42,7 +42,7 @@ def test_a_shot_that_format_2_left_in_mid_roll_is_finished_with_its_dice(upgrade
     assert [wound.location for wound in ganger.wounds] == ["trunk"]
 
 
-def test_a_request_that_is_saved_again_is_stored_as_format_2_stored_it(upgraded):
+def test_a_request_that_is_saved_again_keeps_all_that_format_2_stored(upgraded):
     def stored():
         rows = sql(upgraded.path, "SELECT answers, roll FROM requests")
         return [(json.loads(answers), roll and json.loads(roll)) for answers, roll in rows]
@@ -54,7 +54,8 @@ def test_a_request_that_is_saved_again_is_stored_as_format_2_stored_it(upgraded)
         for request in loaded:
             requests.save(connection, request)
     assert len(before) == 3
-    assert stored() == before
+    added_in_format_3 = {"given_by_gm": False, "offers": []}
+    assert stored() == [(answers, roll and roll | added_in_format_3) for answers, roll in before]
 
 
 def test_a_damaged_request_is_refused_by_name(upgraded):
