@@ -54,8 +54,12 @@ def test_a_request_that_is_saved_again_keeps_all_that_format_2_stored(upgraded):
         for request in loaded:
             requests.save(connection, request)
     assert len(before) == 3
-    added_in_format_3 = {"given_by_gm": False, "offers": []}
-    assert stored() == [(answers, roll and roll | added_in_format_3) for answers, roll in before]
+    for answers, roll in before:  # Format 3 adds these keys, with their defaults.
+        for die in answers.get("cast", ()):
+            die.update(position=None, by_gm=False)
+        if roll:
+            roll.update(given_by_gm=False, offers=[])
+    assert stored() == before
 
 
 def test_a_damaged_request_is_refused_by_name(upgraded):
