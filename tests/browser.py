@@ -24,10 +24,14 @@ FLAGS = [
 in_browser = pytest.mark.asyncio(loop_scope="session")
 
 
+def chromium_path():
+    return os.environ.get("SEQUELAE_CHROMIUM") or shutil.which("chromium")
+
+
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     """The one browser of this test process."""
-    program = os.environ.get("SEQUELAE_CHROMIUM") or shutil.which("chromium")
+    program = chromium_path()
     if not program:
         pytest.skip("Chromium is not installed: put `chromium` on PATH, or its path in SEQUELAE_CHROMIUM.")
     async with async_playwright() as playwright:

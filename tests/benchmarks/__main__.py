@@ -16,7 +16,7 @@ from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks import downtime, importing, old_age, old_wounds, screens, shared_table, whole_journal
+from tests.benchmarks import downtime, importing, links, old_age, old_wounds, screens, shared_table, whole_journal
 from tests.benchmarks.bench import Bench, Row
 from tests.benchmarks.stopwatch import NotShown
 
@@ -34,6 +34,7 @@ BENCHMARKS = {
     "idle": screens.idle,
     "memory": screens.memory,
     "connect": shared_table.connect,
+    "link": links.link,
     "crowd": shared_table.crowd,
     "downtime": downtime.downtime,
     "import": importing.growth,

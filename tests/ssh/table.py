@@ -18,12 +18,13 @@ RESTORED = (b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1000l", b"\x1b[?2004l")
 class Server(ExitStack):
     """`prelude` is Python that it runs first, and `guest_prelude` the same for each guest's process."""
 
-    def __init__(self, campaign, keys, prelude="", guest_prelude=""):
+    def __init__(self, campaign, keys, prelude="", guest_prelude="", options=()):
         super().__init__()
         if guest_prelude:
             guest = f"{guest_prelude}\nfrom sequelae.hosting.ssh.guest import main; main()"
             prelude += f"\nfrom sequelae.hosting.ssh import process; process.COMMAND[-2:] = ['-c', {guest!r}]"
         words = [sys.executable, "-c", f"{prelude}\n{MAIN}", "serve", campaign.path, "--port", "0", "--json"]
+        words += options
         self.process = self.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.callback(self.process.kill)
         self.welcome = json.loads(self.process.stdout.readline() or self.process.stderr.read())

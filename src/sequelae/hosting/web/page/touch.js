@@ -54,6 +54,7 @@ function watchFingers(connection, onTap) {
     if (gesture === null) {
       return;
     }
+    event.preventDefault(); // The swipe is the app's, so the browser must not scroll or refresh the page.
     const { clientX, clientY } = event.touches[0];
     gesture.swiping ||= Math.hypot(clientX - gesture.x, clientY - gesture.y) > TAP_PIXELS;
     const notch = (ROWS_PER_NOTCH * screenBox().height) / connection.size.height;
@@ -75,7 +76,7 @@ function watchFingers(connection, onTap) {
   }
 
   terminal.addEventListener("touchstart", start, { passive: true });
-  terminal.addEventListener("touchmove", move, { passive: true });
+  terminal.addEventListener("touchmove", move, { passive: false });
   terminal.addEventListener("touchend", end);
 }
 
@@ -162,6 +163,8 @@ export function watchTouchControls(connection) {
   });
   watchKeys(connection, forgetText);
   watchTalk(connection);
+  // Each connection has a new app, in which no field has the focus yet.
+  connection.addEventListener("state", () => keyboard.blur());
   connection.addEventListener("typing", ({ detail: typing }) => {
     if (!typing) {
       keyboard.blur();
