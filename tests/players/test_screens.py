@@ -229,3 +229,16 @@ async def test_the_gm_says_what_an_unarmed_player_strikes_with(fight, gm):
         await table.press("enter")
     attack = next(entry for entry in fight.views.journal() if entry.event.kind == "attack")
     assert (last(gm).state, attack.event.rolls[0].target, attack.author) == ("done", 45, "ben")
+
+
+async def test_the_gm_is_told_how_to_go_on_when_the_last_turn_of_a_round_is_lost(fight):
+    turns = [turn for turn in fight.views.table().turns if turn.state != "skipped"]
+    for _turn in turns[1:]:
+        play(fight, actions.NextTurn())
+    play(fight, actions.AddCondition(turns[-1].character, "stunned"))
+    async with playing(fight, (80, 24)) as driver:
+        assert "No turn left: n starts the next round" in await driver.text()
+        await driver.press("n")
+        assert "No turn left" not in await driver.text()
+    table = fight.views.table()
+    assert (table.round, table.actor.id) == (2, turns[0].character)

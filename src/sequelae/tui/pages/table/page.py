@@ -10,7 +10,7 @@ from sequelae.i18n import N_, _
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import looting, proposing
+from sequelae.tui.flows import command, looting, proposing
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import LastActionCard
@@ -21,6 +21,7 @@ from sequelae.tui.pages.table.pane import CharacterPane
 from sequelae.tui.pages.table.panels import FRAME, RequestsPanel, TalkPanel, TextPanel
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 from sequelae.tui.widgets.styled_text import lines
@@ -126,14 +127,19 @@ class TablePage(Page):
         self._follow_cursor()
 
     def _actor_text(self) -> str:
-        """Return the text that says whose turn it is.
+        """Return the text that says whose turn it is, or tells the GM how to go on when it is nobody's.
 
         On a hidden NPC's turn, players see the same text as when nobody can act, so the NPC is not given away.
         """
         table = self.controller.table
         if table.actor:
             return "▶ " + _("{name} acts").format(name=table.actor.name)
-        return "▶ " + _("Waiting for the GM") if table.round and not current_app().may("gm") else ""
+        if not table.round:
+            return ""
+        if not current_app().may("gm"):
+            return "▶ " + _("Waiting for the GM")
+        # The round does not end by itself, because passing time can kill and is for the GM to do.
+        return "▶ " + _("No turn left: {key} starts the next round").format(key=key_name(command("turn").key))
 
     def _show_bottom(self, room: Size, side: int, stacked: bool) -> None:
         """Size and fill the card and the extra panels. Earlier panels are given room first."""
