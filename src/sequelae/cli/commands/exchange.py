@@ -5,7 +5,7 @@ from typing import Annotated
 from sequelae import library
 from sequelae.cli.call import Call, wants_secrets
 from sequelae.cli.output.reply import JsonObject, Line, Reply
-from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, Words, among, argument, flag, option
+from sequelae.cli.parameters import GmCopy, Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.decoding import ENCODINGS
 from sequelae.errors import Refused
@@ -89,7 +89,9 @@ def export(
     file: Annotated[str, argument("FILE", N_(".json for the whole campaign; .csv, .tsv or .xlsx for the roster."))],
     template: Annotated[bool, flag("--template", N_("Write a spreadsheet to fill in and import."))] = False,
     gm: GmCopy = False,
-    players: PlayersCopy = False,
+    players: Annotated[
+        bool, flag("--players", N_("The players' copy, which is the default for a roster. JSON always holds secrets."))
+    ] = False,
     force: Annotated[bool, flag("--force", N_("Replace the file if it exists."))] = False,
 ) -> Reply:
 
