@@ -184,7 +184,7 @@ def test_revealing_an_npc_gives_players_that_fight_and_nothing_else(silicium, re
     silicium.perform(reveal)
     seen = public.journal(search="vesper")
     assert [(entry.text.split(" · ")[0], entry.detail) for entry in seen if entry.event.name == "Vesper"] == [
-        ("Kira hits Vesper in the trunk (piercing)", ""),
+        ("Kira hits Vesper in the trunk (piercing)", "damage dealt: weapon 9 + die 1 = 10"),
         ("Vesper comes into sight", ""),
     ]
     assert [entry.event.location for entry in seen if entry.event.name == "Kira"] == ["left-arm"]

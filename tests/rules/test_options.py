@@ -10,6 +10,7 @@ from sequelae.rules.games.silicium.game import Silicium
 from sequelae.rules.options import RollOptions, WeaponOptions
 
 FILE_WOUND = (any_game.GRADE, any_game.INJURY, *any_game.BY_HAND)
+SET_BY_THE_RULES = {"unparried"}
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,8 @@ FILE_WOUND = (any_game.GRADE, any_game.INJURY, *any_game.BY_HAND)
     ],
 )
 def test_every_option_is_the_key_of_a_field(options, fields):
-    assert {name.removesuffix("_") for name in options.__struct_fields__} <= {field.key for field in fields}
+    keys = {name.removesuffix("_") for name in options.__struct_fields__} - SET_BY_THE_RULES
+    assert keys <= {field.key for field in fields}
 
 
 def test_options_keep_a_zero_and_take_defaults_for_what_is_empty():

@@ -48,7 +48,7 @@ class Hold(Action):
     command = CommandLine("hold", Topic.FIGHTS, N_("Have a character grip or strangle another."))
     palette = PaletteEntry(
         "table.hold",
-        "g",
+        "",
         N_("Hold"),
         N_("Grip or strangle someone"),
         page="table",

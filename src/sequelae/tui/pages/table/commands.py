@@ -101,7 +101,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     palette_command(Expose),
     Command(
         "table.hold",
-        "g",
+        "",
         N_("Hold"),
         N_("Grip or strangle someone"),
         _flow(hazards.hold),
