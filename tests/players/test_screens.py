@@ -242,3 +242,16 @@ async def test_the_gm_is_told_how_to_go_on_when_the_last_turn_of_a_round_is_lost
         assert "No turn left" not in await driver.text()
     table = fight.views.table()
     assert (table.round, table.actor.id) == (2, turns[0].character)
+
+
+async def test_rolling_to_break_free_needs_a_test_and_never_frees_without_one(fight):
+    play(fight, actions.EditCharacter("Éloïse", {"Wrestling": 50}))
+    play(fight, actions.Hold("Noor", "Éloïse", "trunk", 1))
+    async with playing(fight, (80, 24)) as driver:
+        await driver.run("table.break-free")
+        await driver.press("enter")
+        assert "Name the attribute or skill to test." in await driver.text()
+        assert fight.views.character("Éloïse").ongoing
+        await driver.fill(skill="Wrestling")
+        await driver.press("enter")
+        assert "Wrestling 50" in await driver.text()

@@ -151,7 +151,7 @@ def _any_location(game: Game, subject: Character | None) -> Field:
 
 
 _ESCAPE_SKILL = Option(
-    replace(SKILL_NAME, label=N_("Test"), required=False, hint=N_("attribute or skill; empty: no test")),
+    replace(SKILL_NAME, label=N_("Test"), required=False, hint=N_("an attribute or a skill")),
     N_("Breaking a hold takes a test of this attribute or skill. It is a house rule."),
     "SKILL",
     gm_only=True,

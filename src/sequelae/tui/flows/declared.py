@@ -15,6 +15,7 @@ from sequelae.campaign.actions import (
     PaletteEntry,
     Subject,
 )
+from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.commands import Command, ListedCommand
@@ -92,13 +93,22 @@ class _Inputs:
                 values[next((field.key for field in self._fields_of(declared)), declared.name)] = value
         return values
 
-    def form(self, title: str, verb: str, hint: str, shown: Mapping[str, object]) -> QuickForm:
+    def form(
+        self, title: str, verb: str, hint: str, shown: Mapping[str, object], needed: Mapping[str, str] | None = None
+    ) -> QuickForm:
         """Return the form. Its title ends with the subject's name."""
+
+        def checked_action(values: Mapping[str, object]) -> Action:
+            for key, refusal in (needed or {}).items():
+                if not str(values[key] or "").strip():
+                    raise Refused(refusal, field=key)
+            return self.action(values)
+
         return QuickForm(
             self._controller,
             f"{title} · {self._subject.name}" if self._subject else title,
             list(self.controls(shown)),
-            lambda form: self.action(form.values()),
+            lambda form: checked_action(form.values()),
             verb=verb,
             hint=hint,
         )
@@ -112,10 +122,14 @@ def declared_form(
     *,
     verb: str = "",
     shown: Mapping[str, object] | None = None,
+    needed: Mapping[str, str] | None = None,
 ) -> QuickForm:
-    """Return a form of an action's inputs, for a flow that chooses the subject or the title itself."""
+    """Return a form of an action's inputs, for a flow that chooses the subject or the title itself.
+
+    `needed` holds the keys of optional inputs that this form requires, each with what to say when it is left empty.
+    """
     hint = _(action_type.palette.hint) if action_type.palette else ""
-    return _Inputs(controller, action_type, subject).form(title, verb, hint, shown or {})
+    return _Inputs(controller, action_type, subject).form(title, verb, hint, shown or {}, needed)
 
 
 def form_for_request(controller: Controller, action: Action) -> tuple[ActionForm, dict[str, object]] | None:

@@ -44,7 +44,8 @@ async def release(controller: Controller, patient: CharacterView | None = None) 
 async def break_free(controller: Controller) -> None:
     """Open the GM's form for a test to break a hold."""
     victim = _suffering(controller, hold_types(controller.game), _("Nobody is held."))[0]
-    await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll")).ask()
+    needed = {"skill": _("Name the attribute or skill to test.")}
+    await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll"), needed=needed).ask()
 
 
 async def hold(controller: Controller) -> None:
