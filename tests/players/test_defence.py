@@ -27,7 +27,7 @@ def test_the_player_is_asked_although_the_app_rolls_and_learns_no_secret(fight, 
     play(fight, SNIPER)
     gm.perform(shot(by="Sniper"), in_the_app("attack=21", "defence=39"))
     [asked] = ana.all()
-    assert [(offer.defence, offer.chance) for offer in asked.roll.offers] == [("none", None), ("dodge", 0.4)]
+    assert [(offer.defence, offer.chance) for offer in asked.roll.offers] == [("dodge", 0.4), ("none", None)]
     assert (asked.summary, asked.status) == ("Éloïse is attacked", "Éloïse to choose a defence")
     assert [secret for secret in ("Sniper", "73") if secret in repr(asked)] == []
     assert "attack" not in kinds(fight)

@@ -97,6 +97,8 @@ def _choose_defence(context: RulesContext, attacker: Character, defender: Charac
     if asked := context.dice.who_chooses_defence(defender):
         offers = [DefenceOffer(defence, success(game, terms)) for defence, terms in possible.items()]
         offers.append(DefenceOffer(NO_DEFENCE, None))
+        if asked == "player" and default == NO_DEFENCE:  # A hasty Enter must not leave their character undefended.
+            default = max(offers, key=lambda offer: offer.chance or 0).defence
         offers.sort(key=lambda offer: offer.defence != default)
         story = joined(_("{by} hits").format(by=attacker.name), blow.weapon)
         raise DefenceNeeded(defender.id, defender.name, tuple(offers), game.test_rule(0).die, asked == "player", story)

@@ -118,7 +118,13 @@ function watchKeyboard(connection) {
     }
   });
 
-  keyboard.addEventListener("blur", forgetText);
+  keyboard.addEventListener("blur", ({ relatedTarget }) => {
+    forgetText();
+    // A tablet may have a real keyboard too, which types into the terminal's own field.
+    if (relatedTarget === null) {
+      terminal.querySelector("textarea").focus();
+    }
+  });
   return forgetText;
 }
 
