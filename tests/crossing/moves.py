@@ -62,19 +62,19 @@ def is_able(character):
 
 def give_wound(table, character, *options):
     """Enter a wound by hand, and return its number."""
-    fields = table.options(table.game.wound_fields(), "gravity", "grade")
-    place = ["--location", table.location(character), "--type", table.pick(table.game.damage_types)]
+    fields = table.options(table.game.wounds.fields(), "gravity", "grade")
+    place = ["--location", table.location(character), "--type", table.pick(table.game.harm.types)]
     return table.run("wound", ref(character), *place, *fields, *options)["entries"][0]["wound"]
 
 
 def wound_in_every_way(table):
     """Give a newcomer each grade or injury that the game has, and yield them whenever one leaves them unstable."""
-    field = max(table.game.wound_fields(), key=lambda field: len(field.choices))
+    field = max(table.game.wounds.fields(), key=lambda field: len(field.choices))
     values = list(field.choices) or [table.value(field)]
     character = table.newcomer(body="humanoid")
     for value in table.random.sample(values, len(values)):
         for location in ("trunk", "head", "left-arm", "left-leg"):
-            place = ["--location", location, "--type", table.pick(table.game.damage_types)]
+            place = ["--location", location, "--type", table.pick(table.game.harm.types)]
             with suppress(Refused):  # An injury belongs to one part of the body.
                 table.run("wound", ref(character), *place, f"--set={field.key}={value}")
                 break
@@ -90,11 +90,11 @@ def someone_unstable(table):
 
 
 def weapon(table):
-    return table.options(table.game.weapon_fields, "damage", "with", "type")
+    return table.options(table.game.harm.weapon_fields, "damage", "with", "type")
 
 
 def blow(table):
-    return weapon(table) + table.options(table.game.attack_fields, "heals_in")
+    return weapon(table) + table.options(table.game.harm.attack_fields, "heals_in")
 
 
 def in_a_fight(table):
@@ -105,7 +105,7 @@ def in_a_fight(table):
 def lose_a_limb(table):
     """Return a newcomer who has lost a limb, and the sequela that says so."""
     character = table.newcomer(body="humanoid")
-    lost = [key for key in table.game.tables.sequelae if table.game.takes_limb(key)]
+    lost = [key for key in table.game.tables.sequelae if table.game.anatomy.takes_limb(key)]
     key = table.pick(key for key in lost if "leg" in table.game.tables.sequelae[key].parts)
     table.run("sequela", "add", ref(character), key, "--location", "left-leg")
     return character, 1
@@ -173,7 +173,7 @@ def reveal_an_ambusher(table):
 @move
 def meet_an_npc_with_secret_numbers(table):
     values = dict.fromkeys(SKILLS, SECRET_SKILL)
-    if any(field.key == "points" for field in table.game.sheet_fields):
+    if any(field.key == "points" for field in table.game.sheet.fields):
         values["points"] = SECRET_POINTS
     giant = table.add(table.name("Giant"), "--npc", **values)
     patient = table.someone(lambda character: not character.npc)
@@ -181,7 +181,7 @@ def meet_an_npc_with_secret_numbers(table):
     for words in (
         ["hit", ref(giant), "--by", ref(patient), *blow(table)],
         ["aid", ref(patient), "--by", ref(giant), "--wait"],
-        ["care", ref(patient), table.pick(table.game.doctored_levels or ["none"]), "--by", ref(giant)],
+        ["care", ref(patient), table.pick(table.game.care.doctored_levels or ["none"]), "--by", ref(giant)],
         ["attack", ref(patient), "--by", ref(giant)],
     ):
         with suppress(Refused):
@@ -192,7 +192,7 @@ def meet_an_npc_with_secret_numbers(table):
 def handle_armour(table):
     character = table.someone()
     name = table.words_about(character, "Vest")
-    numbers = "/".join("2" for _column in table.game.armour_columns)
+    numbers = "/".join("2" for _column in table.game.armour.columns)
     table.run("armour", ref(character), name, "--covers", "all", "--protection", numbers)
     table.run("wear", ref(character), name, "--off")
     table.run("wear", ref(character), name)
@@ -239,7 +239,7 @@ def buy_and_improve(table):
 def propose_a_purchase(table):
     character = table.someone(lambda character: character.active and not character.npc)
     table.run("award", ref(character), "--money", 20, "--xp", 5)
-    protection = [1] * len(table.game.armour_columns)
+    protection = [1] * len(table.game.armour.columns)
     proposals = [
         actions.AddItem(character.id, table.name("Lamp"), price=5),
         actions.AddArmour(character.id, table.name("Coat"), "all", protection, price=5),
@@ -262,7 +262,7 @@ def wear_out_armour(table):
         "--covers",
         "all",
         "--protection",
-        "/".join("1" * len(table.game.armour_columns)),
+        "/".join("1" * len(table.game.armour.columns)),
     )
     with suppress(Refused):
         table.run("rules", "set", "armour.wears=true")
@@ -282,7 +282,7 @@ def stock_the_catalogue(table):
 @move
 def add_an_equipped_character(table):
     name = table.name("Recruit")
-    numbers = "/".join("1" for _column in table.game.armour_columns)
+    numbers = "/".join("1" for _column in table.game.armour.columns)
     steps = [actions.AddCharacter(name, table.sheet()), actions.AddArmour(name, "Coat", "all", numbers)]
     table.campaign.perform(actions.AddEquipped(steps))
 
@@ -367,8 +367,10 @@ def stun(table):
 @move
 def stop_a_heart(table):
     target = table.newcomer(points=6)
-    highest = table.game.test_rule(50).die.highest
-    shock = [f"--set={field.key}={table.value(field)}" for field in table.game.weapon_fields if field.key == "with"]
+    highest = table.game.sheet.test_rule(50).die.highest
+    shock = [
+        f"--set={field.key}={table.value(field)}" for field in table.game.harm.weapon_fields if field.key == "with"
+    ]
     rolls = ["--roll", f"heart={highest}", "--location", "trunk"]
     table.run("hit", ref(target), "--type", "electric", "--damage", 10, *shock, *rolls, "--roll", "damage=4")
     table.run("aid", ref(target), "--by", ref(table.someone(is_able)))
@@ -383,7 +385,7 @@ def fall(table):
 @move
 def suffer_an_exposure(table):
     victim = table.someone()
-    kind = table.pick(table.game.exposure_types)
+    kind = table.pick(table.game.exposures.types)
     table.run("expose", ref(victim), "--type", kind, "--damage", table.pick([3, 12]), "--by", ref(table.someone()))
     table.run("advance", "2r", "--through")
     table.run("release", ref(victim))
@@ -474,7 +476,7 @@ def reveal_a_condition(table):
 def give_first_aid(table):
     patient = someone_unstable(table)
     for _attempt in range(3):
-        options = table.options(table.game.aid_fields)
+        options = table.options(table.game.aid.fields)
         table.run("aid", ref(patient), "--by", ref(table.someone(is_able)), "--wait", *options)
 
 
@@ -552,8 +554,8 @@ def heal_under_care(table):
     with suppress(Refused):
         table.run("complication", "roll", ref(patient), number)
     table.run("correct", ref(patient), "points=-1")
-    level = table.pick(table.game.care_levels)
-    doctor = ["--skill", 95] if level in table.game.doctored_levels else []
+    level = table.pick(table.game.care.levels)
+    doctor = ["--skill", 95] if level in table.game.care.doctored_levels else []
     table.run("care", ref(patient), level, *doctor)
     table.run("downtime", "--for", "130d", "--through", "--roll", "sequela=100")
 
@@ -577,7 +579,7 @@ def neglect_a_complication(table):
 @move
 def have_a_doctor_who_treats(table):
     patient = someone_with_a_complication(table)
-    level = table.pick(level for level in table.game.care_levels if table.game.allows_doctor(level))
+    level = table.pick(level for level in table.game.care.levels if table.game.care.allows_doctor(level))
     table.run("care", ref(patient), level, "--by", ref(table.someone(is_able)), "--treat")
     table.run("advance", "3d", "--through")
 
@@ -586,10 +588,10 @@ def have_a_doctor_who_treats(table):
 def pay_for_care(table):
     patient = table.someone()
     places = table.game.tables.places
-    plan = ["--place", table.pick(places)] if places else [table.game.default_care().level]
+    plan = ["--place", table.pick(places)] if places else [table.game.care.default().level]
     table.run("care", ref(patient), *plan, "--cost", 30, "--paid-by", ref(table.someone()))
     table.run("advance", "2d", "--through")
-    table.run("care", ref(patient), table.game.default_care().level)
+    table.run("care", ref(patient), table.game.care.default().level)
 
 
 @move
@@ -597,7 +599,7 @@ def lose_the_doctor(table):
     patient = table.someone()
     doctor = table.newcomer()
     give_wound(table, patient, "--stable")
-    level = table.pick(level for level in table.game.care_levels if table.game.allows_doctor(level))
+    level = table.pick(level for level in table.game.care.levels if table.game.care.allows_doctor(level))
     table.run("care", ref(patient), level, "--by", ref(doctor))
     table.run("advance", "6d", "--through")
     table.run("care", ref(patient), level, "--by", ref(doctor))  # The first plan has ended if they have recovered.
@@ -608,7 +610,7 @@ def lose_the_doctor(table):
 def recover_at_a_price(table):
     patient = table.newcomer()
     table.run("condition", "add", ref(patient), "Chill", "--loses", 1, "--every", "1d", "--for", "1min")
-    table.run("care", ref(patient), table.game.default_care().level, "--cost", 5)
+    table.run("care", ref(patient), table.game.care.default().level, "--cost", 5)
     table.run("advance", "1min", "--through")
 
 
@@ -630,7 +632,7 @@ def amputate_a_wounded_limb(table):
         table.run("hit", ref(patient), "--location", limb, *blow(table))
     with suppress(Refused):
         table.run("correct", ref(patient), "state=stable", "--wound", len(patient.wounds) + 1, "--reason", "Dressed")
-    surgery = table.options(table.game.surgery_fields, "skill")
+    surgery = table.options(table.game.surgery.fields, "skill")
     table.run("amputate", ref(patient), "--location", limb, *surgery, "--roll", "surgery=1")
 
 
@@ -651,7 +653,7 @@ def have_surgery(table):
     patient, number = lose_a_limb(table)
     graft = ["--prosthesis", table.words_about(patient, "Implant")]
     surgeon = ["--by", ref(table.someone(is_able))]
-    table.run("surgery", ref(patient), "--sequela", number, *surgeon, *graft, *table.options(table.game.surgery_fields))
+    table.run("surgery", ref(patient), "--sequela", number, *surgeon, *graft, *table.options(table.game.surgery.fields))
 
 
 # The journal, game sessions and rules.
@@ -794,7 +796,7 @@ def plan_a_week(table):
 def carry_out_requests_in_a_downtime(table):
     character = table.add(table.name("Éloïse"))
     give_wound(table, character, "--stable")
-    plan = actions.SetCare(character.id, table.game.default_care().level)
+    plan = actions.SetCare(character.id, table.game.care.default().level)
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(plan)
     table.campaign.perform(actions.Downtime("1d", [plan], through=True, requests=[(request.id, 0)]))

@@ -93,7 +93,7 @@ class RandomTable:
         return self.pick(character.body.locations)
 
     def limb(self, character):
-        limbs = [key for key in character.body.locations if self.game.part_of(key) not in ("head", "trunk")]
+        limbs = [key for key in character.body.locations if self.game.anatomy.part_of(key) not in ("head", "trunk")]
         return self.pick(limbs)
 
     def value(self, field):
@@ -114,15 +114,15 @@ class RandomTable:
 
     def sheet(self):
         """Make the values of a sheet whose owner fails about as often as they succeed."""
-        skill = 60 if self.game.test_rule(50).die.highest == 100 else 7
-        required = {field.key: self.value(field) for field in self.game.sheet_fields if field.required}
-        attributes = {field.key: min(skill, field.maximum) for field in self.game.sheet_fields}
-        tested = {key: value for key, value in attributes.items() if key in self.game.test_keys}
+        skill = 60 if self.game.sheet.test_rule(50).die.highest == 100 else 7
+        required = {field.key: self.value(field) for field in self.game.sheet.fields if field.required}
+        attributes = {field.key: min(skill, field.maximum) for field in self.game.sheet.fields}
+        tested = {key: value for key, value in attributes.items() if key in self.game.sheet.test_keys}
         values = dict.fromkeys(SKILLS, skill) | tested | required
         if "points" in attributes:
             values["points"] = self.random.randint(8, 30)
         if self.chance(0.25):
-            values["body"] = self.pick(self.game.bodies)
+            values["body"] = self.pick(self.game.anatomy.bodies)
         return values
 
     def add(self, name, *options, **values):

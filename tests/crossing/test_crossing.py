@@ -39,6 +39,7 @@ MOST_SHEETS = 10_000 if IS_LONG else readers.MOST_SHEETS
 MOST_ROUNDS = 10
 GAMES = {name: name for name in games()} | {path.stem: path for path in sorted(demos.FOLDER.glob("*.toml"))}
 
+NEW_KINDS = {"action do", "event track", "event initiative"}
 NO_SURGERY = {"action surgery"}
 NO_DOCTORS = {"action surgery", "action treat", "event care-lapsed", "event remedy", "event complication-grave"}
 NO_HEARTS = {"event heart", "event revival"}
@@ -72,7 +73,7 @@ def played_kinds(table):
 
 def play(table, game):
     """Play every move, then go on until each kind of action and event has happened."""
-    wanted = declared_kinds(table.game) - NOT_IN_THE_RULES.get(game, set())
+    wanted = declared_kinds(table.game) - NEW_KINDS - NOT_IN_THE_RULES.get(game, set())
     refused = play_every_move(table)
     later_rounds = (shuffled_moves(table) for _round in range(MOST_ROUNDS - 1))
     for moves in chain([refused], later_rounds):

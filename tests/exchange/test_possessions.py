@@ -30,7 +30,7 @@ def equip(campaign):
     game = campaign.game
     steps = [
         actions.AddCharacter("Ana", SHEETS[game.id] | {"money": -50, "xp": 1200}),
-        actions.AddArmour("Ana", "Vest", "trunk", [4] * len(game.armour_columns)),
+        actions.AddArmour("Ana", "Vest", "trunk", [4] * len(game.armour.columns)),
         actions.DamageArmour("Ana", "Vest", 2),
         actions.AddWeapon("Ana", "Gun", WEAPONS[game.id] | {"ammo": "5.56"}),
         actions.AddItem("Ana", "5.56", 30, "=Hollow, -tipped"),

@@ -4,7 +4,7 @@ from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules import attacks
 from sequelae.rules.dice import RollNeeded
-from sequelae.rules.game import Blow
+from sequelae.rules.parts.harm import Blow
 from tests.rules.bench import Fer, Silicium
 from tests.support import facts
 

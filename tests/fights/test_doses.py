@@ -41,16 +41,16 @@ def test_a_mild_dose_gives_neither_an_end_nor_a_test_to_a_condition_that_had_non
 @pytest.mark.parametrize(("typed", "modifier"), [("2", -2), (2, -2), ("-2", -2), ("+2", 2), (" +2", 2)])
 def test_only_an_explicit_plus_makes_a_bonus(typed, modifier):
     table = Fer().do(venom(penalty=typed))
-    assert table.game.penalty(table.ada) == modifier
+    assert table.game.sheet.penalty(table.ada) == modifier
     table = Fer({"condition_presets.drunk.penalty": str(typed).strip()}).do(a.AddCondition("Ada", "drunk"))
-    assert table.game.penalty(table.ada) == modifier
+    assert table.game.sheet.penalty(table.ada) == modifier
 
 
 def test_a_house_rule_for_a_wounds_penalty_is_taken_off():
     table = Silicium({"gravity.1.penalty": 8}).stable(1)
-    assert table.game.penalty(table.ada) == -8
+    assert table.game.sheet.penalty(table.ada) == -8
     table = Fer({"grades.light.penalty": 3}).enter("light")
-    assert table.game.penalty(table.ada) == -3
+    assert table.game.sheet.penalty(table.ada) == -3
 
 
 def test_a_hopeless_test_is_not_rolled_once_no_point_is_left():

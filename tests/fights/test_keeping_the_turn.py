@@ -100,7 +100,7 @@ def test_waiting_for_its_place_costs_nothing_more_and_ends_with_the_round_or_the
 def test_a_wound_that_heals_in_a_round_covers_its_victims_turn():
     fight = Bench("any").add("Ada").add("Bo").do(a.StartFight()).do(a.NextTurn())
     fight.do(a.Hit(["Ada"], {"penalty": 2, "heals_in": "1r"}, location="head")).do(a.NextTurn())
-    assert (left(fight), fight.game.penalty(fight.ada)) == ("Ada Bo", -2)
+    assert (left(fight), fight.game.sheet.penalty(fight.ada)) == ("Ada Bo", -2)
     assert fight.do(a.NextTurn()).wound.state == "healed"
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Answers, Dice, RollNeeded
-from sequelae.rules.game import Blow
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Care, Character
 from sequelae.rules.world import World
 from tests.game_files.conftest import SALT, SHIFT, game_in
@@ -30,10 +30,10 @@ def every_end(game, target, blow, rolls):
     hit = deepcopy(target)
     try:
         dice = Dice(1, Answers(rolls, ask_rolls=True))
-        game.hit(RulesContext(World(title="", characters={hit.id: hit}), game, dice), hit, blow)
+        game.harm.hit(RulesContext(World(title="", characters={hit.id: hit}), game, dice), hit, blow)
     except RollNeeded as asked:
         falls = list(product(range(1, asked.die.sides + 1), repeat=asked.die.count))
-        ways = Counter(map(asked.die.read, falls)) if asked.purpose in game.attack_purposes else {None: len(falls)}
+        ways = Counter(map(asked.die.read, falls)) if asked.purpose in game.harm.roll_purposes else {None: len(falls)}
         for value, count in ways.items():
             more = rolls | {asked.purpose: [*rolls.get(asked.purpose, ()), value]}
             yield from ((end, p * Fraction(count, len(falls))) for end, p in every_end(game, target, blow, more))
@@ -46,7 +46,7 @@ def every_end(game, target, blow, rolls):
 )
 def test_the_odds_are_those_of_playing_every_roll(file, damage, points):
     game, blow = game_in(file), Blow({"damage": damage})
-    target = Character(id=1, name="Ana", care=Care(level=next(iter(game.care_levels))), body="humanoid", points=points)
+    target = Character(id=1, name="Ana", care=Care(level=next(iter(game.care.levels))), body="humanoid", points=points)
     fates, grades = Counter(), Counter()
     for end, chance in every_end(game, target, blow, {}):
         fates[end.status] += chance

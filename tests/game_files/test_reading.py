@@ -133,7 +133,7 @@ def play_through(campaign, dice):
     game = campaign.game
     for name in ("Ana", "Bo"):
         play(campaign, actions.AddCharacter(name, {}))
-    kind, place = dice.choice(list(game.damage_types)), dice.choice(list(game.body().locations))
+    kind, place = dice.choice(list(game.harm.types)), dice.choice(list(game.anatomy.body().locations))
     blow = actions.Hit(["Ana"], {"damage": "3d6", "type": kind}, "Bo")
     assert 0 <= hit_odds(campaign.views, blow)["Ana"].death <= 1
     assert campaign.views.explain_hit(blow)["Ana"]

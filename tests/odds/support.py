@@ -10,7 +10,7 @@ from sequelae.campaign.views.odds import prognosis_in
 from sequelae.rules import scheduler
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
-from sequelae.rules.game import Blow
+from sequelae.rules.parts.harm import Blow
 
 
 def exactly(value):

@@ -3,8 +3,8 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.rules.dice import Die
-from sequelae.rules.game import Blow
 from sequelae.rules.odds import at_or_under
+from sequelae.rules.parts.harm import Blow
 from tests.odds.support import exactly, hit, runs, sampled, share
 from tests.rules.bench import Fer, Silicium
 
@@ -76,12 +76,12 @@ def test_the_impossible_is_0_the_certain_1_and_the_rest_neither():
 def test_real_hits_come_as_often_as_the_odds_say(bench, options):
     bench, count = bench(), 1000
     odds = hit(bench, **options)
-    struck = list(runs(bench, count, lambda context, ada: context.game.hit(context, ada, Blow(options))))
+    struck = list(runs(bench, count, lambda context, ada: context.game.harm.hit(context, ada, Blow(options))))
     critical = (lambda ada: ada.wounds[0].grade == "critical") if odds.grades else (lambda ada: ada.wounds)
     assert share(struck, critical) == sampled(odds.critical, count)
     assert share(struck, lambda ada: ada.dead) == sampled(odds.death, count)
     assert share(struck, lambda ada: ada.status == "unconscious") == sampled(odds.knock_out, count)
-    assert share(struck, lambda ada: ada.heart_fails_at) == sampled(odds.heart_stops, count)
+    assert share(struck, lambda ada: ada.crisis_due_at) == sampled(odds.heart_stops, count)
 
 
 def test_each_grade_is_counted_over_the_location_roll():

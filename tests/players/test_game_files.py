@@ -62,7 +62,7 @@ async def test_a_player_treats_and_rests_through_the_forms(start, keys):
 def test_with_no_rules_a_player_still_rests_and_ends_their_turn(start, keys):
     campaign = start("any")
     play(campaign, actions.StartFight())
-    gm, level = seat_ana(campaign, keys), list(campaign.game.care_levels)[-1]
+    gm, level = seat_ana(campaign, keys), list(campaign.game.care.levels)[-1]
     with as_player(campaign, "ana", "Ana") as own:
         gm.accept(Requests(own).propose(actions.SetCare("Ana", level)).id)
         Requests(own).propose(actions.NextTurn())

@@ -44,7 +44,7 @@ def test_the_tables_are_true_to_the_damage_types(game):
 
 
 def test_effects_name_real_values_and_spare_what_wounds_depend_on(game):
-    known = {field.key for field in game.sheet_fields} | set(SKILLS)
+    known = {field.key for field in game.sheet.fields} | set(SKILLS)
     for effects in game.tables.effects.values():
         assert effects
         assert set(effects) <= known - VITAL
@@ -68,10 +68,10 @@ def test_every_starter_weapon_hurts_and_every_starter_piece_protects(game):
     for key in game.tables.catalogue.weapons:
         t = bench().do(a.CopyGear("weapons", None, key, "Bo"))
         t.do(a.Hit(["Ada"], attacker="Bo", weapon=t["Bo"].weapons[0].id), "damage=5" if game.id == "silicium" else "")
-        assert t.ada.points < game.max_points(t.ada), key
+        assert t.ada.points < game.sheet.max_points(t.ada), key
     for key, piece in game.tables.catalogue.armour.items():
         t = bench().do(a.CopyGear("armour", None, key, "Ada"))
-        totals = [game.protection(t.ada, piece.covers[0], column).total for column in game.armour_columns]
+        totals = [game.armour.protection(t.ada, piece.covers[0], column).total for column in game.armour.columns]
         assert totals == piece.protection != [0, 0, 0], key
 
 

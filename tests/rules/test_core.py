@@ -157,7 +157,7 @@ def test_the_chance_of_a_revival_is_not_shown_while_it_would_be_refused(fer):
 
 def test_a_revival_is_instant_treats_no_wound_and_ignores_conditions():
     t = Silicium().hit(12, "damage=1 heart=99", type="electric").aid("aid=75", modifier=5, hygiene="extreme")
-    assert (t.target("aid"), t.world.clock, t.ada.heart_fails_at, t.wound.state) == (75, 0, None, "unstable")
+    assert (t.target("aid"), t.world.clock, t.ada.crisis_due_at, t.wound.state) == (75, 0, None, "unstable")
 
 
 def test_the_gm_is_asked_about_a_limb():
@@ -170,7 +170,7 @@ def test_timers_stand_still_away_from_play(presence):
     t = Silicium(npc=True).hit(12, "damage=1 delay=2 heart=99", type="electric").do(a.Expose("Ada", "cold", 1)).wait(4)
     assert t.do(a.SetPresence("Ada", presence)).wait(9 * DAY).kinds == ["waited"]
     now = t.do(a.SetPresence("Ada", "in-play")).world.clock
-    assert (t.due_in(), t.ada.heart_fails_at - now, t.ada.exposures[0].due_at - now) == (2 * HOUR - 4, 6, 596)
+    assert (t.due_in(), t.ada.crisis_due_at - now, t.ada.exposures[0].due_at - now) == (2 * HOUR - 4, 6, 596)
 
 
 class TestAWaitStopsASecondBefore:

@@ -16,7 +16,7 @@ SIXTH_GRADE = {"grades.moderate.enabled": True}
 
 def derived(**sheet):
     t = Bench("fer-et-verbe").add("Ada", **sheet)
-    return [t.game.value(t.ada, key) for key in DERIVED]
+    return [t.game.sheet.value(t.ada, key) for key in DERIVED]
 
 
 @pytest.mark.parametrize("n", range(1, 16))
@@ -91,13 +91,13 @@ def test_grades_against_vigour_seven(nets, grade, cost):
 )
 def test_every_cell_of_the_ladder(grade, loss, interval, modifier, days, penalty, risk):
     t = Fer(re=12, sa=11).enter(grade)
-    assert (t.game.penalty(t.ada), t.wait(interval - 1).ada.points) == (penalty, 50)
+    assert (t.game.sheet.penalty(t.ada), t.wait(interval - 1).ada.points) == (penalty, 50)
     assert (t.wait(1, "stabilise=2").ada.points, t.target("stabilise")) == (50 - loss, 12 + modifier)
     while t.wound.state == "unstable":
         t.wait(t.due_in(), "stabilise=2" + (" complication=99" if risk and t.wound.level == "light" else ""))
     assert t.target("complication") == risk if risk else "complication" not in t.purposes
-    assert (t.wait(days * DAY - 1).wound.state, t.game.penalty(t.ada)) == ("stable", penalty)
-    assert (t.wait(1).wound.state, t.game.penalty(t.ada)) == ("healed", 0)
+    assert (t.wait(days * DAY - 1).wound.state, t.game.sheet.penalty(t.ada)) == ("stable", penalty)
+    assert (t.wait(1).wound.state, t.game.sheet.penalty(t.ada)) == ("healed", 0)
     t = Fer().enter(grade).aid("aid=2")
     assert (t.target("aid"), t.wound.risk, t.world.clock) == (12 + modifier, (risk or 0) // 2, 0)
 

@@ -7,7 +7,8 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules import skills, wounds
-from sequelae.rules.game import Blow, total
+from sequelae.rules.parts.harm import Blow
+from sequelae.rules.terms import total
 from sequelae.rules.wording.descriptions import sequela_name, sequelae_at
 from tests.rules import tiny_game
 from tests.rules.bench import DAY, Bench, Fer, Silicium
@@ -28,7 +29,7 @@ def test_a_hit_rolled_on_a_missing_arm_lands_on_the_trunk_in_play_odds_and_words
     t = maimed(Silicium()).do(a.AddArmour("Ada", "vest", "trunk", "20/20/20"))
     blow = Blow({"damage": 3, "with": "firearm", "skill": 0})
     assert t.game.odds.hit(t.game, t.ada, blow).mean_loss == pytest.approx(0.5 * 3.5)  # 40 % + 10 % meet the vest.
-    assert "left arm: missing, so the blow lands on the trunk" in t.game.explain_hit(t.ada, blow)
+    assert "left arm: missing, so the blow lands on the trunk" in t.game.harm.explain_hit(t.ada, blow)
     t.do(a.Hit(["Ada"], SHOT), "location=25 damage=4")
     assert (facts(t.event("hit"))["location"], t.ada.points) == ("trunk", 6)
 
@@ -74,21 +75,21 @@ def test_a_lost_sword_arm_affects_the_sword_and_a_prosthesis_has_its_own_effect(
 
 def test_in_silicium_a_critical_breaks_a_prosthesis_instead():
     t = fitted(Silicium(dex=40), protection="4/4/4").hit(6, "damage=4", "left-arm")
-    assert (t.ada.points, t.game.value(t.ada, "dex")) == (3, 40)
+    assert (t.ada.points, t.game.sheet.value(t.ada, "dex")) == (3, 40)
     assert t.game.odds.hit(t.game, t.ada, Blow({"damage": 30, "with": "firearm"}, location="left-arm")).death == 0
     t.hit(30, "damage=1", "left-arm")
-    assert (t.ada.points, t.ada.wounds, t.ada.status, t.game.value(t.ada, "dex")) == (0, [], "conscious", 10)
+    assert (t.ada.points, t.ada.wounds, t.ada.status, t.game.sheet.value(t.ada, "dex")) == (0, [], "conscious", 10)
     assert t.wait(90 * DAY).ada.sequelae[0].prosthesis.broken
-    assert t.game.value(t.do(a.RepairProsthesis("Ada", 1)).ada, "dex") == 40
+    assert t.game.sheet.value(t.do(a.RepairProsthesis("Ada", 1)).ada, "dex") == 40
 
 
 @pytest.mark.parametrize("bench", [Silicium, Fer])
 def test_a_broken_prosthesis_protects_nothing_until_it_is_repaired(bench):
     t = fitted(bench(), protection="4/4/4").do(a.BreakProsthesis("Ada", 1))
-    column = next(iter(t.game.armour_columns))
-    assert t.game.protection(t.ada, "left-arm", column).total == 0
+    column = next(iter(t.game.armour.columns))
+    assert t.game.armour.protection(t.ada, "left-arm", column).total == 0
     t.do(a.RepairProsthesis("Ada", 1))
-    assert t.game.protection(t.ada, "left-arm", column).total == 4
+    assert t.game.armour.protection(t.ada, "left-arm", column).total == 4
 
 
 @pytest.mark.parametrize(("damage", "cost", "broken"), [(10, 2, False), (11, 4, True), (31, 8, True)])
@@ -110,13 +111,13 @@ def test_a_third_game_has_lost_limbs_and_prostheses(monkeypatch):
 def test_a_graft_fits_a_prosthesis_only_if_it_succeeds(roll, grafted):
     graft = a.Operate("Ada", 1, options={"skill": 70, "gravity": 3}, prosthesis={"label": "chrome-arm"})
     t = maimed(Silicium()).do(graft, f"surgery={roll}")
-    assert (t.game.is_artificial(t.ada, "left-arm"), len(t.ada.wounds)) == (grafted, grafted)
+    assert (t.game.anatomy.is_artificial(t.ada, "left-arm"), len(t.ada.wounds)) == (grafted, grafted)
 
 
 def test_amputation_trades_the_wounds_of_a_limb_for_a_stump():
     t = Fer().enter("critical", "cold", "left-leg", state="stable").do(a.Amputate("Ada", "left-leg"), "complication=99")
     assert [(wound.state, wound.grade) for wound in t.ada.wounds] == [("healed", "critical"), ("stable", "serious")]
-    assert (t.game.missing_limbs(t.ada), t.ada.sequelae[0].key) == (["left-leg"], "amputated-leg")
+    assert (t.game.anatomy.missing_limbs(t.ada), t.ada.sequelae[0].key) == (["left-leg"], "amputated-leg")
     assert not t.attempt(a.Amputate("Ada", "head"))
     assert not t.enter("serious", location="left-arm").attempt(a.Amputate("Ada", "left-arm"))
     assert not t.attempt(a.FitProsthesis("Ada", 1, {"label": "hook"}))
@@ -126,7 +127,7 @@ def test_a_surgeon_takes_off_a_wounded_limb():
     t = Silicium().do(a.EnterWound("Ada", "left-leg", "slashing", {"gravity": 4}, state="stable"))
     t.do(a.Amputate("Ada", "left-leg", None, {"gravity": 3, "skill": 80}), "surgery=33 complication=99")
     assert [(wound.state, wound.worst_gravity) for wound in t.ada.wounds] == [("healed", 4), ("stable", 3)]
-    assert t.game.missing_limbs(t.ada) == ["left-leg"]
+    assert t.game.anatomy.missing_limbs(t.ada) == ["left-leg"]
 
 
 @pytest.mark.parametrize("location", ["left-wing", "tail", "right-foreleg"])

@@ -22,7 +22,7 @@ SET_BY_THE_RULES = {"unparried"}
         (silicium.MedicOptions, (*silicium.AID, *silicium.SURGERY)),
         (silicium.WoundOptions, silicium.WOUND),
         (fer_et_verbe.BlowOptions, (*fer_et_verbe.WEAPON, *fer_et_verbe.ATTACK)),
-        (fer_et_verbe.WoundOptions, FerEtVerbe().wound_fields()),
+        (fer_et_verbe.WoundOptions, FerEtVerbe().wounds.fields()),
         (any_game.WoundOptions, FILE_WOUND),
         (any_game.BlowOptions, (*any_game.WEAPON, any_game.BONUS, *FILE_WOUND)),
     ],

@@ -49,14 +49,14 @@ def assert_sound(t, character):
     if not character.active:
         assert character.treatment is None
         return
-    assert character.points <= t.game.max_points(character)
-    assert character.points or not t.game.dies_without_points
+    assert character.points <= t.game.sheet.max_points(character)
+    assert character.points or not t.game.sheet.dies_without_points
     assert (scheduler.next_due(t.game, character, now) or now + 1) > now
     exposed = [exposure.wound for exposure in character.exposures]
     for wound in character.wounds:
         assert (wound.due_at is None) == (wound.state == "healed") or wound.number in exposed
         assert wound.state != "stable" or wound.risk is not None
-    held_down = character.has_unstable_wound or character.heart_fails_at is not None
+    held_down = character.has_unstable_wound or character.crisis_due_at is not None
     assert (character.wakes_at is not None) == (character.status == "unconscious" and not held_down)
     if treatment := character.treatment:
         assert character.wounds[treatment.wound - 1].state == "unstable"

@@ -23,7 +23,7 @@ GRAVITY = [
 @pytest.mark.parametrize(("gravity", "penalty", "pip", "unconscious", "worsen", "risk", "death"), GRAVITY)
 def test_every_cell_of_the_gravity_table(gravity, penalty, pip, unconscious, worsen, risk, death):
     t = Silicium().hit(8 + gravity, "damage=1 unconscious=100 delay=4")
-    assert (t.wound.gravity, t.game.penalty(t.ada), t.due_in()) == (gravity, penalty, 4 * pip)
+    assert (t.wound.gravity, t.game.sheet.penalty(t.ada), t.due_in()) == (gravity, penalty, 4 * pip)
     assert t.target("unconscious") == unconscious
     assert t.wound.grade == ("serious" if gravity <= 3 else "severe" if gravity <= 6 else "critical")
     assert t.wait(4 * pip).target("worsen") == worsen
@@ -194,7 +194,7 @@ def test_an_exposure_deepens_its_wound_until_that_is_stable():
 def test_an_electric_critical_tests_the_heart_on_natural_endurance(gravity, chance):
     for roll in (chance, chance + 1):
         t = Silicium(endurance_bonus=1).hit(9 + gravity, f"damage=1 heart={roll}", type="electric")
-        assert (t.ada.heart_fails_at is not None) == (roll > chance)
+        assert (t.ada.crisis_due_at is not None) == (roll > chance)
 
 
 @pytest.mark.parametrize("damage", [5, 30])

@@ -155,14 +155,14 @@ def test_an_untreated_wound_can_be_kept_from_worsening():
 @pytest.mark.parametrize(("gravity", "warned"), [(1, False), (2, True)])
 def test_the_gm_is_warned_of_an_untreated_critical(gravity, warned):
     t = Silicium().stable(gravity)
-    assert bool(t.game.outlook(t.ada, t.wound).warning) == warned
+    assert bool(t.game.wounds.outlook(t.ada, t.wound).warning) == warned
 
 
 @pytest.mark.parametrize(("healing", "sequela", "left"), [(1, 20, 1), (1, 21, 0), (10, 10, 1), (10, 11, 0)])
 def test_a_complicated_wound_rolls_for_a_sequela_on_the_risk_as_it_stands(healing, sequela, left):
     t = Silicium(endurance=2).care("normal", skill=60).critical(1).aid("aid=1 complication=20")
     t.wait(10 * DAY, f"healing={healing} sequela={sequela}")
-    assert (t.wound.state, len(t.ada.sequelae), t.game.penalty(t.ada)) == ("healed", left, 0)
+    assert (t.wound.state, len(t.ada.sequelae), t.game.sheet.penalty(t.ada)) == ("healed", left, 0)
 
 
 @pytest.mark.parametrize(("kind", "scars"), [("fire", 1), ("acid", 1), ("electric", 1), ("cold", 0), ("blunt", 0)])

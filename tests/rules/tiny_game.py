@@ -11,10 +11,19 @@ from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.dice import D6, Die, TestRule
 from sequelae.rules.events import Attempt, Event, PartyOnly, Wording
 from sequelae.rules.fields import SKILL, FlagField, NumberField
-from sequelae.rules.game import Game, Outlook, total
+from sequelae.rules.game import Game
+from sequelae.rules.parts.aid import FirstAid
+from sequelae.rules.parts.armour import Armour
+from sequelae.rules.parts.care import Nursing
+from sequelae.rules.parts.harm import Harm
+from sequelae.rules.parts.hazards import Exposures, Falls
+from sequelae.rules.parts.sheet import Sheet
+from sequelae.rules.parts.words import Words
+from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.raw_tables import merged
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import CoreTables, Positive
+from sequelae.rules.terms import total
 
 DAMAGE_TYPES = {
     "rending": DamageType("rending"),
@@ -81,39 +90,57 @@ class Brawl(Combat):
         return skills.own_terms(game, defender, "talons")
 
 
-class Tiny(Game[Gash, TinyTables]):
-    """A blow costs its force less hide, and 3 or more leaves a gash, which costs 1 grit an hour. Bandaged, it heals
-    in a day for each point of depth. A test is d20 plus the skill, to reach 15."""
-
-    id = "tiny"
-    title = "Tiny"
-    address = "example.org/tiny"
-    tables_type = TinyTables
-    wound_type = Gash
-    event_types = (Mauled, Bandaged, Omen)
-    combat = Brawl()
-
-    points_label = "Grit"
-    damage_types = DAMAGE_TYPES
-    armour_columns = {"hide": "hide"}  # noqa: RUF012
+class TinyWords(Words):
+    points = "Grit"
     purposes = {"dodge": "last-second dodge"}  # noqa: RUF012
-    care_levels = {"camp": "in camp"}  # noqa: RUF012
     rule_names = {"gash_from": "loss that leaves a gash"}  # noqa: RUF012
-    aid_skill = "first_aid"
-    sheet_fields = (NumberField("points", "Grit", required=True, minimum=1),)
+
+
+class TinySheet(Sheet):
+    fields = (NumberField("points", "Grit", required=True, minimum=1),)
     vital_keys = ("points",)
-    weapon_fields = (NumberField("force", "Force", required=True), FlagField("venom", "Venom"))
-    aid_fields = (SKILL, NumberField("medikit", "Herbs"))
     dies_without_points = True
 
-    @classmethod
-    def shipped_tables(cls):
-        return merged(super().shipped_tables(), TABLES)
+    def test_rule(self, chance):
+        return TestRule(Die(1, 20), 15 - chance, over=True)
 
-    def wound_fields(self):
+
+class TinyArmour(Armour):
+    columns = {"hide": "hide"}  # noqa: RUF012
+
+
+class TinyHarm(Harm):
+    types = DAMAGE_TYPES
+    weapon_fields = (NumberField("force", "Force", required=True), FlagField("venom", "Venom"))
+
+    def hit(self, context, target, blow):
+        damage_type = "poison" if blow.options.get("venom") else "rending"
+        self.game._hurt(context, target, blow.options["force"], blow.location, damage_type)
+
+    def explain_hit(self, target, blow):
+        return [f"{blow.options['force']} - hide"]
+
+    def explain_weapon(self, options):
+        return f"force {options['force']}"
+
+
+class TinyFalls(Falls):
+    def resolve(self, context, target, metres, location):
+        roll = context.roll(target, "dodge", D6)
+        context.record(Omen(), target, rolls=[roll])
+        self.game._hurt(context, target, metres - roll.value, location, "rending")
+
+
+class TinyExposures(Exposures):
+    def strike(self, context, target, exposure):
+        self.game._lose(context, target, 1)
+
+
+class TinyWounds(Wounds):
+    def fields(self):
         return (NumberField("depth", "Depth", required=True, minimum=1),)
 
-    def wound_penalty(self, wound):
+    def penalty(self, wound):
         return -1
 
     def urgency(self, wound):
@@ -122,49 +149,13 @@ class Tiny(Game[Gash, TinyTables]):
     def outlook(self, character, wound):
         return Outlook(f"depth {wound.depth}", {"unstable": "bleeds", "stable": "heals"}.get(wound.state, ""))
 
-    def test_rule(self, chance):
-        return TestRule(Die(1, 20), 15 - chance, over=True)
-
-    def hit(self, context, target, blow):
-        damage_type = "poison" if blow.options.get("venom") else "rending"
-        self._hurt(context, target, blow.options["force"], blow.location, damage_type)
-
-    def fall(self, context, target, metres, location):
-        roll = context.roll(target, "dodge", D6)
-        context.record(Omen(), target, rolls=[roll])
-        self._hurt(context, target, metres - roll.value, location, "rending")
-
-    def strike(self, context, target, exposure):
-        self._lose(context, target, 1)
-
-    def _hurt(self, context, target, force, chosen, damage_type):
-        location, where = wounds.locate(context, target, chosen)
-        loss, wound = max(0, force - self.protection(target, location, "hide").total), None
-        if loss >= self.tables.gash_from and self.is_artificial(target, location):
-            limbs.break_prosthesis(context, target, location)
-        elif loss >= self.tables.gash_from:
-            wound = self.enter_wound(context, target, {"location": location, "type": damage_type}, {"depth": loss})
-        self._lose(context, target, loss, where, wound)
-
-    def _lose(self, context, target, loss, roll=None, wound=None):
-        target.points = max(0, target.points - loss)
-        context.record(Mauled(loss), target, wound, rolls=[roll])
-        if not target.points:
-            vitals.kill(context, target, "points")
-
-    def explain_hit(self, target, blow):
-        return [f"{blow.options['force']} - hide"]
-
-    def explain_weapon(self, options):
-        return f"force {options['force']}"
-
-    def enter_wound(self, context, character, common, options):
+    def enter(self, context, character, common, options):
         basics = wounds.next_wound(context, character, "serious")
         wound = Gash(due_at=context.now + HOUR, **basics, **common, **options)
         character.wounds.append(wound)
         return wound
 
-    def amend_wound(self, context, character, wound, state, options):
+    def amend(self, context, character, wound, state, options):
         wound.depth = options["depth"]
         if state == "unstable":
             wound.due_at = context.now + HOUR
@@ -175,28 +166,80 @@ class Tiny(Game[Gash, TinyTables]):
     def healing_period(self, character, wound):
         return wound.depth * DAY
 
-    def resolve_wound(self, context, character, wound):
+    def resolve(self, context, character, wound):
         if wound.state == "stable":
             wounds.heal(context, character, wound)
         else:
             wound.due_at = context.now + HOUR
-            self._lose(context, character, 1)
+            self.game._lose(context, character, 1)
 
     def danger(self, context, character, at):
-        due = [item for item in (*character.exposures, *self.wounds(character, "unstable")) if item.due_at == at]
+        due = [item for item in (*character.exposures, *self.of(character, "unstable")) if item.due_at == at]
         return "the last of their grit" if len(due) >= character.points else None
+
+
+class TinyFirstAid(FirstAid):
+    skill = "first_aid"
+    fields = (SKILL, NumberField("medikit", "Herbs"))
+
+    def terms(self, context, wound, medic):
+        return [*aid.skill_terms(context, medic, self.skill), ("herbs", medic.options.get("medikit", 0))]
+
+    def give(self, context, patient, wound, medic):
+        test = context.test(patient, "aid", total(self.terms(context, wound, medic)))
+        context.record(Bandaged(success=test.success), patient, wound, rolls=[test.roll])
+        if test.success:
+            wounds.stabilise(context, patient, wound, None)
+
+
+class TinyNursing(Nursing):
+    levels = {"camp": "in camp"}  # noqa: RUF012
 
     def recovery(self, character):
         return 1
 
-    def aid_terms(self, context, wound, medic):
-        return [*aid.skill_terms(context, medic, self.aid_skill), ("herbs", medic.options.get("medikit", 0))]
 
-    def aid(self, context, patient, wound, medic):
-        test = context.test(patient, "aid", total(self.aid_terms(context, wound, medic)))
-        context.record(Bandaged(success=test.success), patient, wound, rolls=[test.roll])
-        if test.success:
-            wounds.stabilise(context, patient, wound, None)
+class Tiny(Game[Gash, TinyTables]):
+    """A blow costs its force less hide, and 3 or more leaves a gash, which costs 1 grit an hour. Bandaged, it heals
+    in a day for each point of depth. A test is d20 plus the skill, to reach 15."""
+
+    id = "tiny"
+    title = "Tiny"
+    address = "example.org/tiny"
+    tables_type = TinyTables
+    wound_type = Gash
+    event_types = (Mauled, Bandaged, Omen)
+    parts = (
+        TinyWords,
+        TinySheet,
+        TinyArmour,
+        TinyHarm,
+        TinyFalls,
+        TinyExposures,
+        TinyWounds,
+        TinyFirstAid,
+        TinyNursing,
+    )
+    combat = Brawl()
+
+    @classmethod
+    def shipped_tables(cls):
+        return merged(super().shipped_tables(), TABLES)
+
+    def _hurt(self, context, target, force, chosen, damage_type):
+        location, where = wounds.locate(context, target, chosen)
+        loss, wound = max(0, force - self.armour.protection(target, location, "hide").total), None
+        if loss >= self.tables.gash_from and self.anatomy.is_artificial(target, location):
+            limbs.break_prosthesis(context, target, location)
+        elif loss >= self.tables.gash_from:
+            wound = self.wounds.enter(context, target, {"location": location, "type": damage_type}, {"depth": loss})
+        self._lose(context, target, loss, where, wound)
+
+    def _lose(self, context, target, loss, roll=None, wound=None):
+        target.points = max(0, target.points - loss)
+        context.record(Mauled(loss), target, wound, rolls=[roll])
+        if not target.points:
+            vitals.kill(context, target, "points")
 
 
 def install(monkeypatch):

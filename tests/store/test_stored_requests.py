@@ -57,7 +57,11 @@ def test_a_request_that_is_saved_again_keeps_all_that_format_2_stored(upgraded):
     for answers, roll in before:  # Format 3 adds these keys, with their defaults.
         for die in answers.get("cast", ()):
             die.update(position=None, by_gm=False)
+        for _character, rolled in answers.get("rolled", ()):
+            rolled.update(faces=[])
         if roll:
+            for rolled in (each for event in roll["story"] for each in event["rolls"]):
+                rolled.update(faces=[])
             roll.update(given_by_gm=False, offers=[])
     assert stored() == before
 

@@ -27,7 +27,11 @@ GAME_FILE = "game-file-{}"
 def test_an_old_campaign_gains_the_sequelae_and_prostheses_of_wings(tmp_path, name, prosthesis, version):
     with Campaign.open(kept(name, version, tmp_path)) as campaign:
         game = campaign.game
-        assert [game.part_of(location) for location in ("left-wing", "right-wing", "tail")] == ["wing", "wing", "tail"]
+        assert [game.anatomy.part_of(location) for location in ("left-wing", "right-wing", "tail")] == [
+            "wing",
+            "wing",
+            "tail",
+        ]
         assert {"wing", "tail"} <= set(game.tables.complications["torn-ligament"].parts)
         sheet = {"endurance": 3, "points": 6} if game.id == "silicium" else {}
         play(campaign, actions.AddCharacter("Roc", sheet | {"body": "winged"}))
@@ -52,7 +56,11 @@ def test_a_wing_keeps_the_gravity_modifier_that_the_campaign_gave_to_arms(tmp_pa
 def test_a_game_file_keeps_its_own_anatomy_and_gains_sequelae_for_its_own_types(tmp_path):
     with Campaign.open(kept(GAME_FILE, 2, tmp_path)) as campaign:
         game = campaign.game
-        assert [game.part_of(location) for location in ("left-wing", "right-wing", "tail")] == ["arm", "wing", "tail"]
+        assert [game.anatomy.part_of(location) for location in ("left-wing", "right-wing", "tail")] == [
+            "arm",
+            "wing",
+            "tail",
+        ]
         sequelae = game.tables.sequelae
         assert (sequelae["severed-tail"].types, sequelae["shortened-tail"].types) == (["cut"], ["frost"])
         assert "badly-set-wing" not in sequelae

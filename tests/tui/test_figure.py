@@ -25,7 +25,7 @@ def test_a_long_name_keeps_its_side():
 
 async def test_signs_and_lost_limbs_touch_only_their_own_part(street):
     async with playing(street) as gm:
-        assert all(drawing_of(body, 5, 11) for body in gm.controller.game.bodies.values())
+        assert all(drawing_of(body, 5, 11) for body in gm.controller.game.anatomy.bodies.values())
         for drawing in (one for one in drawings() if one.height > 5):
             sound = dict.fromkeys(drawing.levels, LocationStyle("good"))
             whole = [line.plain for line in drawing.draw(sound)]

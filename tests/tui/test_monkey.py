@@ -76,7 +76,7 @@ def meddle(other, dice):
         if deed == "strike" and (recent := strikable(other.views)[:5]):
             other.perform(actions.StrikeOut(dice.choice(recent)[0].action))
         elif deed == "ask":
-            Requests(other).ask(None, dice.choice(other.game.test_keys))
+            Requests(other).ask(None, dice.choice(other.game.sheet.test_keys))
         elif deed == "accept":
             for request in Requests(other).all(1):
                 Requests(other).accept(request.id)
@@ -86,7 +86,7 @@ def meddle(other, dice):
             other.perform(
                 actions.CopyCharacter(dice.choice(people).id)
                 if people
-                else actions.AddCharacter("a[/]b", {item.key: 5 for item in other.game.sheet_fields if item.required})
+                else actions.AddCharacter("a[/]b", {item.key: 5 for item in other.game.sheet.fields if item.required})
             )
         elif deed == "retire" and people:
             other.perform(actions.SetPresence(dice.choice(people).id, "retired"))

@@ -312,7 +312,7 @@ async def test_a_stopped_heart_counts_down_and_is_revived(keep):
         assert "dead in 9 s" in shown
         assert "f revive" in shown
         await gm.press("f", "enter", "4", "enter")
-        assert keep.views.character("Konrad").heart_fails_in is None
+        assert keep.views.character("Konrad").crisis_due_in is None
 
 
 async def test_a_fall_and_an_effort(keep):

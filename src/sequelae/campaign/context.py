@@ -190,7 +190,7 @@ class CampaignContext(RulesContext):
 
         The placeholder's dice are seeded by the campaign's clock, so each moment gives different rolls.
         """
-        return Character(id=0, name=_("GM"), dice_key=f"clock {self.now}", care=self.game.default_care(), body="")
+        return Character(id=0, name=_("GM"), dice_key=f"clock {self.now}", care=self.game.care.default(), body="")
 
     def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, object]) -> Medic:
         """Return who gives aid, care or surgery, with the checked values of the game's options for it."""

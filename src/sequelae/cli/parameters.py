@@ -81,12 +81,12 @@ _LOCATION = option(
     "--location",
     "L",
     N_("A location of the body, like head or left-arm."),
-    from_campaign(lambda campaign: campaign.game.locations),
+    from_campaign(lambda campaign: campaign.game.anatomy.locations),
 )
 Location = Annotated[Text, _LOCATION]
 RequiredLocation = Annotated[str, _LOCATION]
 _TYPE = option(
-    "--type", "T", N_("One of the game's damage types."), from_campaign(lambda campaign: campaign.game.damage_types)
+    "--type", "T", N_("One of the game's damage types."), from_campaign(lambda campaign: campaign.game.harm.types)
 )
 DamageType = Annotated[Text, _TYPE]
 Source = Annotated[
@@ -95,14 +95,14 @@ Source = Annotated[
         "--source",
         "S",
         N_("What dealt it, if no weapon, like claws."),
-        from_campaign(lambda campaign: campaign.game.sources),
+        from_campaign(lambda campaign: campaign.game.harm.sources),
     ),
 ]
 Description = Annotated[Text, option("--description", "TEXT", N_("What it looks like, in your words."))]
 Modifier = Annotated[Text, option("--modifier", "N", N_("The GM's modifier, like -10."))]
 
-WEAPON: GameOptions = attrgetter("weapon_fields")
+WEAPON: GameOptions = attrgetter("harm.weapon_fields")
 
 
 def hit_options(game: type[Game]) -> Iterable[Field]:
-    return (*game.weapon_fields, *game.attack_fields)
+    return (*game.harm.weapon_fields, *game.harm.attack_fields)

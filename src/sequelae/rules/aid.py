@@ -8,9 +8,10 @@ from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Game, Terms, total
+from sequelae.rules.game import Game
 from sequelae.rules.options import RollOptions
 from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
+from sequelae.rules.terms import Terms, total
 from sequelae.value import Value
 
 
@@ -46,9 +47,9 @@ def carried_kit(game: Game, holders: Iterable[Carrier]) -> CarriedKit | None:
         CarriedKit(item.name, holder.name, options)
         for holder in holders
         for item in holder.items
-        if item.count and (options := game.aid_from_item(item.name))
+        if item.count and (options := game.aid.from_item(item.name))
     ]
-    return max(kits, key=lambda kit: total(game.lent_skill(kit.options)), default=None)
+    return max(kits, key=lambda kit: total(game.aid.lent_skill(kit.options)), default=None)
 
 
 def helper_of(context: RulesContext, medic: Medic) -> Character | None:
@@ -60,33 +61,33 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
     """Return the terms of a medic's chance: the better of their skill and their equipment's, with their modifiers."""
     helper = helper_of(context, medic)
     options = RollOptions.of(medic.options)
-    lent = context.game.lent_skill(medic.options)
+    lent = context.game.aid.lent_skill(medic.options)
     if options.skill is not None:
         own = [("skill", options.skill)]
     elif helper:
-        own = [("skill", context.game.value(helper, skill) or 0)]
+        own = [("skill", context.game.sheet.value(helper, skill) or 0)]
     elif lent:
         own = lent
     else:
         message = _("Say who helps, or give their skill ({skill}).")
-        raise Refused(message.format(skill=context.game.value_label(skill)), field="skill")
+        raise Refused(message.format(skill=context.game.sheet.label(skill)), field="skill")
     terms = max(lent, own, key=total) if lent else own
-    extras = [("helper", context.game.penalty(helper) if helper else 0), ("modifier", options.modifier)]
+    extras = [("helper", context.game.sheet.penalty(helper) if helper else 0), ("modifier", options.modifier)]
     return terms + [term for term in extras if term[1]]
 
 
 def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | None:
     """Return the helper if the skill has to come from their sheet and the sheet lacks it, and None otherwise."""
     helper = helper_of(context, medic)
-    given = RollOptions.of(medic.options).skill is not None or context.game.lent_skill(medic.options)
-    return helper if helper and not given and context.game.value(helper, skill) is None else None
+    given = RollOptions.of(medic.options).skill is not None or context.game.aid.lent_skill(medic.options)
+    return helper if helper and not given and context.game.sheet.value(helper, skill) is None else None
 
 
 def missing_skill(context: RulesContext, medic: Medic, skill: str) -> str:
     """Return a warning if the helper has lost the skill since they took the patient on, or an empty string."""
     if helper := _unskilled(context, medic, skill):
         return _("{name} no longer has {skill}, and rolls at 0").format(
-            name=helper.name, skill=context.game.value_label(skill)
+            name=helper.name, skill=context.game.sheet.label(skill)
         )
     return ""
 
@@ -95,7 +96,7 @@ def check_skill(context: RulesContext, medic: Medic, skill: str) -> None:
     """Refuse a medic for whom no skill is known."""
     if helper := _unskilled(context, medic, skill):
         message = _("{name} has no {skill} on their sheet: give the skill to use.")
-        raise Refused(message.format(name=helper.name, skill=context.game.value_label(skill)), field="skill")
+        raise Refused(message.format(name=helper.name, skill=context.game.sheet.label(skill)), field="skill")
     skill_terms(context, medic, skill)
 
 
@@ -106,7 +107,7 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
         if not helper.able:
             raise Refused(_("{name} is unconscious and cannot help.").format(name=helper.name), field="by")
         busy_with = vitals.patient_of(context, helper)
-        reviving_own_patient = busy_with is patient and patient.heart_fails_at is not None
+        reviving_own_patient = busy_with is patient and patient.crisis_due_at is not None
         if busy_with and not reviving_own_patient:
             message = _("{name} is already treating {patient}.")
             raise Refused(message.format(name=helper.name, patient=busy_with.name), field="by")
@@ -118,8 +119,8 @@ def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
     game = context.game
     found = []
     for character in context.world.characters.values():
-        if character.able and (value := game.value(character, skill)) is not None:
-            found.append((value + game.penalty(character), character))
+        if character.able and (value := game.sheet.value(character, skill)) is not None:
+            found.append((value + game.sheet.penalty(character), character))
     return found
 
 
@@ -150,8 +151,8 @@ def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Char
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:
     """Return the wound to treat, or refuse. With no number, it is the most urgent treatable one, then the oldest."""
     game = context.game
-    candidates: list[Wound] = game.wounds(patient, "unstable")
-    candidates.sort(key=lambda wound: -game.aid_urgency(patient, wound))
+    candidates: list[Wound] = game.wounds.of(patient, "unstable")
+    candidates.sort(key=lambda wound: -game.wounds.aid_urgency(patient, wound))
     if number is not None:
         candidates = [context.wound(patient, number)]
         if candidates[0].state != "unstable":
@@ -160,25 +161,25 @@ def choose_wound(context: RulesContext, patient: Character, number: int | None) 
     if not candidates:
         raise Refused(_("{name} has no unstable wound.").format(name=patient.name), field="wound")
     for wound in candidates:
-        if game.untreatable(patient, wound) is None:
+        if game.aid.untreatable(patient, wound) is None:
             return wound
-    raise Refused(game.untreatable(patient, candidates[0]) or "", field="wound")
+    raise Refused(game.aid.untreatable(patient, candidates[0]) or "", field="wound")
 
 
 def chance_terms(context: RulesContext, patient: Character, number: int | None, medic: Medic) -> Terms:
     """Return the terms that add up to the chance of success of `give`. Raise the same refusals as `give`."""
     vitals.require_active(patient)
-    check_helper(context, medic, context.game.aid_skill, patient)
-    if patient.heart_fails_at is not None:
-        vitals.require_revivable(context, patient)
-        return skill_terms(context, medic, context.game.aid_skill)
-    return context.game.aid_terms(context, choose_wound(context, patient, number), medic)
+    check_helper(context, medic, context.game.aid.skill, patient)
+    if patient.crisis_due_at is not None:
+        vitals.require_retry(context, patient)
+        return context.game.crisis.aid_terms(context, patient, medic)
+    return context.game.aid.terms(context, choose_wound(context, patient, number), medic)
 
 
 def give(context: RulesContext, patient: Character, number: int | None, medic: Medic) -> None:
-    """Try to restart the patient's heart if it has stopped, and otherwise give aid to a wound."""
-    terms = chance_terms(context, patient, number, medic)
-    if patient.heart_fails_at is not None:
-        vitals.revive(context, patient, helper_of(context, medic), terms)
+    """Try to end the patient's crisis if they are in one, and otherwise give aid to a wound."""
+    chance_terms(context, patient, number, medic)  # This raises every refusal.
+    if patient.crisis_due_at is not None:
+        context.game.crisis.give_aid(context, patient, medic)
     else:
-        context.game.aid(context, patient, choose_wound(context, patient, number), medic)
+        context.game.aid.give(context, patient, choose_wound(context, patient, number), medic)

@@ -13,10 +13,12 @@ from sequelae.rules.dice import DefenceNeeded, DefenceOffer
 from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Blow, Game, Terms, total
+from sequelae.rules.game import Game
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.options import RollOptions, WeaponOptions
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Item
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.vocabulary import NO_DEFENCE
 from sequelae.rules.wording.phrases import joined
 from sequelae.value import Value, replace
@@ -43,7 +45,7 @@ def weapon_terms(game: Game, character: Character, weapon: Values, field: str) -
     family = combat_of(game).family(weapon)
     uses = WeaponOptions.of(weapon).uses
     if (key := skills.first_known(game, character, uses, family)) is None:
-        wanted = game.value_label(skills.value_key(game, uses or family))
+        wanted = game.sheet.label(skills.value_key(game, uses or family))
         message = _("{name} has no {skill} on their sheet.").format(name=character.name, skill=wanted)
         raise Refused(f"{message} {_('Give the skill to use.')}" if field == "skill" else message, field=field)
     return skills.own_terms(game, character, key, family)
@@ -53,7 +55,7 @@ def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
     """Return the terms of the attacker's chance to hit."""
     options = RollOptions.of(blow.options)
     if options.skill is not None:
-        own = [("skill", options.skill), ("penalty", game.penalty(attacker))]
+        own = [("skill", options.skill), ("penalty", game.sheet.penalty(attacker))]
     else:
         own = weapon_terms(game, attacker, blow.options, "skill")
     terms = [*own, *combat_of(game).modifiers(game, blow), ("modifier", options.modifier)]
@@ -101,7 +103,9 @@ def _choose_defence(context: RulesContext, attacker: Character, defender: Charac
             default = max(offers, key=lambda offer: offer.chance or 0).defence
         offers.sort(key=lambda offer: offer.defence != default)
         story = joined(_("{by} hits").format(by=attacker.name), blow.weapon)
-        raise DefenceNeeded(defender.id, defender.name, tuple(offers), game.test_rule(0).die, asked == "player", story)
+        raise DefenceNeeded(
+            defender.id, defender.name, tuple(offers), game.sheet.test_rule(0).die, asked == "player", story
+        )
     if context.dice.defences.get(defender.id) not in (*possible, NO_DEFENCE):
         context.dice.defences[defender.id] = default
     return expected_defence(game, defender, blow, context.dice.defences[defender.id])
@@ -113,7 +117,7 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
     if blow.attacker and context.game.combat:
         context.game.combat.exert(context.game, blow.attacker)
     with context.attack_by(blow.attacker):
-        context.game.hit(context, target, blow)
+        context.game.harm.hit(context, target, blow)
     for index, event in enumerate(context.events[mark:] if blow.description else (), mark):
         if isinstance(event, HitTaken):  # A wound keeps its description too, but a blow may leave none.
             context.events[index] = replace(event, described=blow.description)
@@ -184,12 +188,12 @@ def _landing_blows(
     """Yield each different blow that can land, with its chance."""
     combat = combat_of(game)
     terms = attack_terms(game, attacker, blow)
-    attacks = outcomes(game.test_rule(total(terms)))
+    attacks = outcomes(game.sheet.test_rule(total(terms)))
     landed = _merged((chance, combat.landed(blow, terms, test)) for chance, test in attacks if test.success)
     if not defence or (guard := defence_terms(game, target, defence, blow)) is None:
         yield from landed
         return
-    defences = list(outcomes(game.test_rule(total(guard))))
+    defences = list(outcomes(game.sheet.test_rule(total(guard))))
     yield from _merged(
         (chance * then, combat.past_defence(game, landed_blow, target, defence, test) if test.success else landed_blow)
         for chance, landed_blow in landed
@@ -209,7 +213,7 @@ def _merged(blows: Iterator[tuple[Fraction, Blow | None]]) -> list[tuple[Fractio
 
 def success(game: Game, terms: Terms) -> float:
     """Return the chance of passing a test whose chance is the sum of these terms."""
-    tests = outcomes(game.test_rule(total(terms)))
+    tests = outcomes(game.sheet.test_rule(total(terms)))
     return probability(sum((chance for chance, test in tests if test.success), Fraction(0)))
 
 

@@ -12,7 +12,9 @@ from sequelae.rules.type_variables import T, W
 from sequelae.value import Value
 
 if TYPE_CHECKING:
-    from sequelae.rules.game import Blow, Game, Terms
+    from sequelae.rules.game import Game
+    from sequelae.rules.parts.harm import Blow
+    from sequelae.rules.terms import Terms
 
 DEFENCES = {"dodge": N_("dodge"), "parry": N_("parry")}
 
@@ -59,7 +61,11 @@ class Combat(ABC, Generic[W, T]):
 
     def all_fields(self, game: "Game[W, T] | type[Game[W, T]]") -> tuple[Field, ...]:
         """Return every input of an attack. These are a hit's fields except `derived`, plus the roll's fields."""
-        own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
+        own = [
+            item
+            for item in game.harm.weapon_fields + game.harm.attack_fields
+            if item.key not in (*self.derived, SKILL.key)
+        ]
         return (*own, *self.fields, SKILL, MODIFIER)
 
     def aims(self, game: "Game[W, T]") -> Sequence[Aim]:

@@ -17,9 +17,10 @@ from sequelae.rules.events.conditions import (
     ConditionRevealed,
     ConditionTookPoints,
 )
-from sequelae.rules.game import Game, Terms, total
+from sequelae.rules.game import Game
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Condition, Incubation, stronger
+from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
 
@@ -199,17 +200,17 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
     game = context.game
     before = character.points
     named = ConditionName.of(condition)
-    character.points = max(0, before - condition.loss_among(character.conditions))
+    game.sheet.lose(context, character, condition.loss_among(character.conditions))
     condition.due_at = context.now + condition.every
     if before > character.points:
         change = PointsChange(before, character.points)
         loss = ConditionTookPoints(named, before - character.points, change, condition.secret)
         context.record(loss, character, rule=_rule(condition))
-    if game.dies_without_points and not character.points:
+    if game.sheet.dies_without_points and not character.points:
         vitals.kill(context, character, "condition", condition=condition)
     elif condition.resist:
         terms = resist_terms(game, character, condition)
-        if not character.points and not passing(game.test_rule(total(terms))):
+        if not character.points and not passing(game.sheet.test_rule(total(terms))):
             return  # With nothing to lose and no chance to succeed, the test would only fill the journal.
         with context.dice.asking(frozenset()) if condition.secret else nullcontext():
             test = context.test(character, "resist", total(terms))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic
 
-from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
+from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test, TestRule
 from sequelae.rules.events import Audience, Doer, Event
 from sequelae.rules.state import Character, Dealer, Wound
 from sequelae.rules.type_variables import T, W
@@ -58,7 +58,7 @@ class RulesContext(Generic[W, T]):
 
     def wound(self, character: Character, number: int) -> W:
         """Return a character's wound by its number, whether or not it has healed."""
-        return self.game.wound(character, number)
+        return self.game.wounds.numbered(character, number)
 
     def every_wound(self, character: Character) -> list[Wound]:
         """Return all of a character's wounds, including healed ones that are not loaded."""
@@ -83,11 +83,12 @@ class RulesContext(Generic[W, T]):
 
         `by` is the character who makes the roll, if that is someone else.
         """
-        label = self.game.purpose_label(purpose)
-        if purpose in self.game.attack_purposes:
+        label = self.game.words.purpose(purpose)
+        if purpose in self.game.harm.roll_purposes:
             owner = by or self._attacker
         else:
-            owner = None if target is None or purpose in _GMS_PURPOSES else by or character
+            is_own = purpose in self.game.sheet.own_rolls or (target is not None and purpose not in _GMS_PURPOSES)
+            owner = (by or character) if is_own else None
         roller = owner or by or character
         asked = self.dice.who_rolls(
             character, purpose, None if self.is_routine and purpose in _ROUTINE_PURPOSES else owner
@@ -98,14 +99,18 @@ class RulesContext(Generic[W, T]):
         if asked:
             story = self._story.get(character.id, [])
             raise RollNeeded(purpose, label, die, character.name, target, over, roller.id, roller.name, story)
-        value, typed = self.dice.roll(character, purpose, die)
+        value, faces, typed = self.dice.roll(character, purpose, die)
         die.check(value, label)
-        self.rolled.append((character.id, roll := Roll(purpose, str(die), value, target, typed, over)))
+        self.rolled.append((character.id, roll := Roll(purpose, str(die), value, target, typed, over, faces)))
         return roll
 
-    def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
-        """Roll against a chance, by the game's rule for tests."""
-        rule = self.game.test_rule(chance)
+    def rule_for(self, chance: int | TestRule) -> TestRule:
+        """Return the game's rule for testing a chance. A rule is returned as it is."""
+        return chance if isinstance(chance, TestRule) else self.game.sheet.test_rule(chance)
+
+    def test(self, character: Character, purpose: str, chance: int | TestRule, *, by: Character | None = None) -> Test:
+        """Roll against a chance, by the game's rule for tests, or else by the rule that is given."""
+        rule = self.rule_for(chance)
         return rule.judge(self.roll(character, purpose, rule.die, rule.target, over=rule.over, by=by, test=True))
 
     @contextmanager
@@ -114,14 +119,14 @@ class RulesContext(Generic[W, T]):
         self.world.attacks += 1
         self._attacker = attacker
         try:
-            with self.dice.attack(self.world.attacks, self.game.attack_purposes), self.harm_by(dealer_of(attacker)):
+            with self.dice.attack(self.world.attacks, self.game.harm.roll_purposes), self.harm_by(dealer_of(attacker)):
                 yield
         finally:
             self._attacker = None
 
     @contextmanager
     def harm_by(self, dealer: Dealer | None) -> Iterator[None]:
-        """Attribute to a dealer every wound, stopped heart and death inside the `with` block."""
+        """Attribute to a dealer every wound, crisis and death inside the `with` block."""
         earlier = self.dealer
         self.dealer = dealer
         try:

@@ -1,4 +1,4 @@
-"""A character's chance of dying from every unstable wound, exposure, condition and a stopped heart together.
+"""A character's chance of dying from every unstable wound, exposure, condition and a crisis together.
 
 A single wound is left to the game's exact odds. Anything else is simulated many times through the real rules, on a copy
 of the character and with dice that are not the campaign's.
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from sequelae.errors import Refused
 from sequelae.rules import aid, hazards, scheduler, vitals
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice, Die, Roll, Test
+from sequelae.rules.dice import Dice, Die, Roll, Test, TestRule
 from sequelae.rules.game import Game
 from sequelae.rules.odds import HORIZON, faces, outcomes
 from sequelae.rules.state import Character, Medic, Wound
@@ -60,13 +60,15 @@ def in_danger(game: Game, character: Character) -> bool:
 
 
 def can_be_helped(character: Character) -> bool:
-    """Return whether the character has an unstable wound, an exposure or a stopped heart."""
-    return character.has_unstable_wound or bool(character.exposures) or character.heart_fails_at is not None
+    """Return whether the character has an unstable wound, an exposure or a crisis."""
+    return character.has_unstable_wound or bool(character.exposures) or character.crisis_due_at is not None
 
 
 def _has_deadly_condition(game: Game, character: Character) -> bool:
     """Return whether a condition takes or will take the character's points, in a game where losing them all kills."""
-    return game.dies_without_points and any(condition.loses for condition in character.present_and_coming_conditions)
+    return game.sheet.dies_without_points and any(
+        condition.loses for condition in character.present_and_coming_conditions
+    )
 
 
 def _outlasts_conditions(patient: Character, now: int) -> bool:
@@ -91,6 +93,7 @@ def _copy_for_simulation(character: Character) -> Character:
         character,
         dice_key="supposed",
         dice_counts={},
+        tracks=dict(character.tracks),
         notes="",
         secret="",
         treatment=copy(character.treatment),
@@ -102,16 +105,16 @@ def _copy_for_simulation(character: Character) -> Character:
         armour=list(map(copy, character.armour)),
         items=list(map(copy, character.items)),
         wounds=[replace(wound, dealer=None) for wound in character.wounds],
-        heart_stopped_by=None,
+        crisis_dealer=None,
         sequelae=list(map(copy, character.sequelae)),
     )
 
 
 def _without_timers(game: Game, character: Character) -> Character:
     """Return a copy of a helper with no timers, so that the helper's state does not change during a simulation."""
-    helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
-    helper.points = game.max_points(helper)
-    helper.care = game.default_care()
+    helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], crisis_due_at=None, wakes_at=None)
+    helper.points = game.sheet.max_points(helper)
+    helper.care = game.care.default()
     helper.incubations = []
     for condition in helper.conditions:
         condition.due_at = condition.ends_at = None
@@ -139,7 +142,7 @@ def _clock_matters(game: Game, patient: Character, medic: Medic | None) -> bool:
     """Return whether the estimate can change as time passes, even if none of the patient's timers runs out."""
     if medic is None:
         return patient.treatment is not None
-    urgent = patient.exposures or patient.heart_fails_at is not None or medic.helper == patient.id
+    urgent = patient.exposures or patient.crisis_due_at is not None or medic.helper == patient.id
     return bool(urgent) or not (game.odds and game.odds.aid_can_wait)
 
 
@@ -208,13 +211,13 @@ def _treat(context: RulesContext, patient: Character, medic: Medic, wound: int |
     with suppress(Refused):
         for _try in range(_TRIES_AT_ONCE):
             treatable = [own.number for own in patient.wounds if _is_treatable(context.game, patient, own)]
-            if not treatable and patient.heart_fails_at is None:
+            if not treatable and patient.crisis_due_at is None:
                 return
             aid.give(context, patient, wound if wound in treatable else None, medic)
 
 
 def _is_treatable(game: Game, patient: Character, wound: Wound) -> bool:
-    return wound.state == "unstable" and game.untreatable(patient, wound) is None
+    return wound.state == "unstable" and game.aid.untreatable(patient, wound) is None
 
 
 class Sample:
@@ -286,7 +289,7 @@ class Sample:
                 _treat(context, patient, scenario.medic, scenario.wound)
             if not in_danger(game, patient) or (moment := next_due(game, patient, context.now)) is None:
                 return
-            chances = (patient.revival_from or 0, scenario.late_until) if scenario.medic else ()
+            chances = (patient.crisis_retry_from or 0, scenario.late_until) if scenario.medic else ()
             scheduler.step(context, patient, min([moment, *(at for at in chances if at > context.now)]))
             if not in_danger(game, patient):
                 return
@@ -316,13 +319,13 @@ def _without_simulation(scenario: _Scenario, _clock: int) -> tuple[Mortality, bo
     context, patient = scenario.scene()
     if not in_danger(game, patient) or (not can_be_helped(patient) and _outlasts_conditions(patient, context.now)):
         return Mortality(death=0.0), True
-    unstable = game.wounds(patient, "unstable")
+    unstable = game.wounds.of(patient, "unstable")
     odds = game.odds
     deaths = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
     hours = [odds.death_within_hour(context, patient, wound) for wound in unstable] if odds and not medic else []
     within_hour = 1 - math.prod(1 - chance for chance in hours)
     times = [death.soonest for death in deaths if death]
-    other_dangers = patient.exposures or patient.heart_fails_at is not None or _has_deadly_condition(game, patient)
+    other_dangers = patient.exposures or patient.crisis_due_at is not None or _has_deadly_condition(game, patient)
     skill_may_change = (
         medic
         and medic.helper == patient.id
@@ -332,21 +335,25 @@ def _without_simulation(scenario: _Scenario, _clock: int) -> tuple[Mortality, bo
         return Mortality(
             death=deaths[0].chance, soonest=times[0], on_time=deaths[0].on_time, within_hour=within_hour
         ), True
+    crisis = None if patient.crisis_due_at is None else game.crisis.death(context, patient, medic)
+    is_only_danger = not (patient.exposures or any(death is None or death.chance for death in deaths))
+    if crisis and (crisis.chance == 1 or (is_only_danger and not any(each.loses for each in patient.conditions))):
+        soon = 0.0 if medic else crisis.chance
+        return Mortality(death=crisis.chance, soonest=crisis.soonest, on_time=crisis.on_time, within_hour=soon), True
     if medic:
         return Mortality(death=None), False
-    if patient.heart_fails_at is not None:
-        left = patient.heart_fails_at - context.now
-        return Mortality(death=1.0, soonest=left, on_time=True, within_hour=1.0), True
     if (moment := next_due(game, patient, context.now)) and scheduler.threat(context, patient, moment):
         times.append(moment - context.now)
     # Where losing points kills, a strike that knocks out may also make them rest, and so save them.
     doomed = any(death and death.chance == 1 for death in deaths) and not (
-        patient.exposures and game.dies_without_points
+        patient.exposures and game.sheet.dies_without_points
     )
     soonest = min(filter(None, times), default=None)
     # Wounds that do not drain the same points are independent, so a simulation would add nothing to their figures.
     independent = (
-        not other_dangers and not game.dies_without_points and all(death and not death.on_time for death in deaths)
+        not other_dangers
+        and not game.sheet.dies_without_points
+        and all(death and not death.on_time for death in deaths)
     )
     return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), doomed and independent
 
@@ -405,11 +412,11 @@ class _Branching(RulesContext):
         test: bool = False,
     ) -> Roll:
         # A roll with no target, such as a delay, bears on this second only if it is part of a hit.
-        counts = target is None and purpose in self.game.attack_purposes
+        counts = target is None and purpose in self.game.harm.roll_purposes
         return Roll(purpose, str(die), self._branch(_ways(die, target, over=over, each=counts)), target, over=over)
 
-    def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
-        rule = self.game.test_rule(chance)
+    def test(self, character: Character, purpose: str, chance: int | TestRule, *, by: Character | None = None) -> Test:
+        rule = self.rule_for(chance)
         ways = _grouped(((test.success, test.special), test.roll.value, odds) for odds, test in outcomes(rule))
         return rule.judge(Roll(purpose, str(rule.die), self._branch(ways), rule.target, over=rule.over))
 

@@ -48,6 +48,8 @@ class Die(Value):
         """Parse text such as `d6` or `2d5`, or raise `ValueError`."""
         if text == str(D66):
             return D66
+        if pool := re.fullmatch(r"([1-9][0-9]?)d([2-9]|[1-9][0-9]{1,2})k([hl])", text):
+            return Pool(int(pool[1]), int(pool[2]), keeps_best=pool[3] == "h")
         found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2}|1000)", text)
         if not found or found[2] == "1":
             raise ValueError(_("“{text}” is not dice such as d6 or 2d5").format(text=shortened(text)))
@@ -55,14 +57,34 @@ class Die(Value):
 
     def gives(self, value: int) -> bool:
         """Return whether the value is a possible result."""
-        return self.count <= value <= self.highest
+        return self.lowest <= value <= self.highest
 
     def check(self, value: int, label: str) -> None:
         """Refuse a typed value that is not a possible result. `label` names the purpose of the roll."""
         if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
-            details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
+            details = {"dice": self, "low": self.lowest, "high": self.highest, "value": value}
             raise Refused(message.format(purpose=_(label), **details), field="roll")
+
+
+class Pool(Die):
+    """Several dice of which only the best counts, or only the worst. It is written `2d20kh` or `2d20kl`."""
+
+    keeps_best: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.sides}k{'h' if self.keeps_best else 'l'}"
+
+    def read(self, faces: Iterable[int]) -> int:
+        return max(faces) if self.keeps_best else min(faces)
+
+    @property
+    def lowest(self) -> int:
+        return 1
+
+    @property
+    def highest(self) -> int:
+        return self.sides
 
 
 class _TensAndUnits(Die):
@@ -104,6 +126,8 @@ class Roll(Value):
     """Whether a person rolled real dice and typed the value."""
     over: bool = False
     """Whether the roll must be at or over the target, instead of at or under it."""
+    faces: tuple[int, ...] = ()
+    """What each of several dice showed. It is empty for a single die, and if only the result was typed."""
 
     @property
     def passes(self) -> bool:
@@ -120,6 +144,15 @@ class Test(Value):
     def success(self) -> bool:
         return self.roll.passes
 
+    @property
+    def level(self) -> int:
+        """The result as a number, from 0 for a special failure to 3 for a special success."""
+        return 2 + self.special if self.success else 1 - self.special
+
+    def beats(self, other: "Test") -> bool:
+        """Return whether this test wins against another. It must succeed, and between equals the higher die wins."""
+        return self.success and (self.level, self.roll.value) > (other.level, other.roll.value)
+
 
 class TestRule(Value):
     """The die and the target with which a game tests a given chance."""
@@ -129,6 +162,17 @@ class TestRule(Value):
     over: bool = False
     specials: Collection[int] = ()
     """The rolls that make a success or a failure special."""
+
+    def with_natural_results(self, *, succeeding: int = 0, failing: int = 0) -> "TestRule":
+        """Return the rule under which so many of the best results always succeed, and of the worst always fail."""
+        die = self.die
+        if self.over:
+            easiest = die.lowest + failing
+            hardest = die.highest + 1 - succeeding
+            return replace(self, target=min(max(self.target, easiest), hardest))
+        hardest = die.lowest - 1 + succeeding
+        easiest = die.highest - failing
+        return replace(self, target=min(max(self.target, hardest), easiest))
 
     def judge(self, roll: Roll) -> Test:
         return Test(roll, roll.value in self.specials)
@@ -285,8 +329,6 @@ class Dice:
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
         self._made: Counter[tuple[int, str]] = Counter()
-        self.last_faces: tuple[int, ...] = ()
-        """The faces of the last roll. There are none if only its total is known."""
         self.players = self._answers.players
         """The ids of the characters whose players are being asked for their own rolls at present."""
         self.defences = dict(self._answers.defences)
@@ -342,8 +384,8 @@ class Dice:
             return "player"
         return "table" if self._answers.ask_rolls and self._answers.ask_decisions else ""
 
-    def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
-        """Return the result of the next roll for that purpose, and whether it was typed."""
+    def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, tuple[int, ...], bool]:
+        """Return the result of the next roll for that purpose, its faces as `Roll` has them, and if it was typed."""
         owner = character.dice_key
         counters = character.dice_counts if self._own_counters is None else self._own_counters
         if self._attack and purpose in self._attack[2]:
@@ -353,27 +395,27 @@ class Dice:
         key = (character.id, purpose)
         earlier = self._earlier(key) or self._answers.set_aside.get((*key, self._made[key]))
         self._made[key] += 1
-        self.last_faces = ()
         if earlier and earlier.dice == str(die):
-            return earlier.value, earlier.typed
-        if (value := self._supplied(purpose, die)) is not None:
-            return value, True
+            return earlier.value, earlier.faces, earlier.typed
+        given = self._supplied(purpose, die)
+        if isinstance(given, int):
+            return given, (), True
         stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
-        self.last_faces = tuple(_face(f"{stream}/{n}", die.sides) for n in range(die.count))
-        return die.read(self.last_faces), False
+        faces = given or tuple(_face(f"{stream}/{n}", die.sides) for n in range(die.count))
+        return die.read(faces), faces if die.count > 1 else (), given is not None
 
-    def _supplied(self, purpose: str, die: Die) -> int | None:
-        """Return the total that was typed for the next roll of that purpose, or None if there is none."""
+    def _supplied(self, purpose: str, die: Die) -> int | tuple[int, ...] | None:
+        """Return the total or the faces that were typed for the next roll of that purpose, or None."""
         faces = self._answers.faces
         index = self._used[purpose]
         left = self._answers.rolls.get(purpose, [])[index:]
-        if left and faces and purpose in faces:
+        is_whole_pool = isinstance(die, Pool) and len(left) >= die.count and None not in left[: die.count]
+        if is_whole_pool or (left and faces and purpose in faces):
             given = [value for value in left[: die.count] if value is not None and 1 <= value <= die.sides]
             if len(given) < die.count:
                 raise _neither_total_nor_faces(purpose, die)
             self._used[purpose] += die.count
-            self.last_faces = tuple(given)
-            return die.read(given)
+            return tuple(given)
         self._used[purpose] += 1
         if not left or left[0] is None:
             return None

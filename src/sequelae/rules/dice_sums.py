@@ -56,7 +56,7 @@ class RolledSum(Value):
     rolls: tuple[Roll, ...]
     """One roll for each of the sum's `dice`, in order."""
     faces: tuple[tuple[int, ...], ...]
-    """The faces of each roll. A roll has none if only its total is known, because it was typed or is played again."""
+    """The faces of each roll. A roll has none if only its total is known, because it was typed."""
 
 
 class DiceSum(Value):
@@ -140,7 +140,7 @@ class DiceSum(Value):
         for term in self.dice:
             roll = context.roll(character, purpose, term.die, by=by)
             rolls.append(roll)
-            faces.append(context.dice.last_faces)
+            faces.append(roll.faces or ((roll.value,) if term.die.count == 1 else ()))
             total += term.sign * roll.value
         return RolledSum(total, tuple(rolls), tuple(faces))
 

@@ -12,41 +12,41 @@ def location_field(
     game: Game, body: Body | None, *, required: bool = False, without: Collection[str] = ()
 ) -> ChoiceField:
     """Return the field for a location on a body, or on any of the game's bodies if `body` is None."""
-    locations = body.locations if body else game.locations
+    locations = body.locations if body else game.anatomy.locations
     choices = {key: location.label for key, location in locations.items() if key not in without}
     hint = "" if required else N_("rolled")
     return ChoiceField("location", N_("Location"), required=required, choices=choices, hint=hint)
 
 
 def body_field(game: Game) -> ChoiceField:
-    choices = {key: body.label for key, body in game.bodies.items()}
+    choices = {key: body.label for key, body in game.anatomy.bodies.items()}
     return ChoiceField("body", N_("Body"), default=game.tables.usual_body, choices=choices)
 
 
 def damage_type_field(game: Game, among: Iterable[str] | None = None, *, required: bool = False) -> ChoiceField:
-    choices = {key: game.damage_types[key].label for key in (game.damage_types if among is None else among)}
-    usual = game.usual_type if required and among is None else None
+    choices = {key: game.harm.types[key].label for key in (game.harm.types if among is None else among)}
+    usual = game.harm.usual_type if required and among is None else None
     return ChoiceField("type", N_("Type"), usual, required=required and not usual, choices=choices)
 
 
 def source_field(game: Game) -> ChoiceField:
-    return ChoiceField("source", N_("Source"), choices=game.sources, hint=N_("a weapon"))
+    return ChoiceField("source", N_("Source"), choices=game.harm.sources, hint=N_("a weapon"))
 
 
 def protection_field(game: Game) -> NumbersField:
-    return NumbersField("protection", N_("Protection"), required=True, count=len(game.armour_columns))
+    return NumbersField("protection", N_("Protection"), required=True, count=len(game.armour.columns))
 
 
 def covers_field(game: Game, body: Body | None) -> ChoiceField:
     """Return the field for one location or group that armour covers. With no body, the groups are the usual body's."""
-    groups = {str(group): group for group in (body or game.body()).groups}
+    groups = {str(group): group for group in (body or game.anatomy.body()).groups}
     return ChoiceField("covers", N_("Covers"), required=True, choices={**location_field(game, body).choices, **groups})
 
 
 def parse_covers(game: Game, body: Body | None, raw: object) -> list[str]:
     """Parse a list such as `trunk, arms` into locations, in the order of the body."""
     field = covers_field(game, body)
-    groups = (body or game.body()).groups
+    groups = (body or game.anatomy.body()).groups
     words = [word for word in (raw if isinstance(raw, list | tuple) else str(raw or "").split(",")) if word.strip()]
     covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]

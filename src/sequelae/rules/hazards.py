@@ -9,8 +9,9 @@ from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events.harm import Exposed, ExposureEnd, ExposureEnded, Fell
 from sequelae.rules.events.holds import EscapeTested
-from sequelae.rules.game import Game, Terms, total
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Exposure
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.wounds import locate
 
 HARMLESS_METRES = 1
@@ -18,7 +19,7 @@ HARMLESS_METRES = 1
 
 def hold_types(game: Game) -> list[str]:
     """Return the damage types whose exposure is a grip, a lock or a strangling: blunt, and any type that is like it."""
-    return [key for key in game.exposure_types if "blunt" in (key, game.damage_types[key].like)]
+    return [key for key in game.exposures.types if "blunt" in (key, game.harm.types[key].like)]
 
 
 def fall(context: RulesContext, character: Character, height: float, location: str | None) -> None:
@@ -30,7 +31,7 @@ def fall(context: RulesContext, character: Character, height: float, location: s
     rule = "fall" if metres == height else "fall.whole_metres"
     context.record(Fell(height, harmless=metres <= HARMLESS_METRES), character, rule=rule)
     if metres > HARMLESS_METRES:
-        context.game.fall(context, character, metres, location)
+        context.game.falls.resolve(context, character, metres, location)
 
 
 def expose(
@@ -48,7 +49,7 @@ def expose(
 ) -> None:
     """Start an exposure. `rolls` are the dice that gave its interval, if any."""
     rules = context.game.tables.exposure
-    lingering = context.game.exposure_types[damage_type]
+    lingering = context.game.exposures.types[damage_type]
     location, where = locate(context, character, location)
     rule = "exposure.cold_seconds" if lingering.slow and not every else "rule.exposure"
     every = every or (rules.cold_seconds if lingering.slow else context.game.tables.round_seconds)
@@ -78,17 +79,17 @@ def _ends_alone(lingering: Lingering, fed: bool) -> bool:
 
 def strike(context: RulesContext, character: Character, exposure: Exposure) -> None:
     """Resolve an exposure's next strike, and end the exposure if that was its last."""
-    if exposure.location in context.game.missing_limbs(character):
+    if exposure.location in context.game.anatomy.missing_limbs(character):
         end(context, character, exposure, "released")
         return
     exposure.strikes += 1
     exposure.due_at += exposure.every
     before = character.points
     with context.harm_by(exposure.dealer):
-        context.game.strike(context, character, exposure)
+        context.game.exposures.strike(context, character, exposure)
     exposure.costs.append(before - character.points)
     if not character.dead and exposure.strikes >= exposure.limit:
-        spent = _ends_alone(context.game.exposure_types[exposure.type], exposure.fed)
+        spent = _ends_alone(context.game.exposures.types[exposure.type], exposure.fed)
         end(context, character, exposure, "spent" if spent else "limit")
 
 
@@ -106,4 +107,4 @@ def end(context: RulesContext, character: Character, exposure: Exposure, reason:
     character.exposures = [other for other in character.exposures if other is not exposure]
     event = ExposureEnded(reason, list(exposure.costs), type=exposure.type, location=exposure.location)
     context.record(event, character, rule="exposure.most_strikes" if reason == "limit" else None)
-    context.game.after_exposure(context, character, exposure)
+    context.game.exposures.ended(context, character, exposure)

@@ -12,7 +12,7 @@ from sequelae.rules import wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChange, ProsthesisChanged
-from sequelae.rules.game import Operation, SurgeryAim
+from sequelae.rules.parts.surgery import Operation, SurgeryAim
 from sequelae.rules.state import Character, Prosthesis, Sequela
 from sequelae.rules.vocabulary import grade_rank
 
@@ -54,7 +54,7 @@ def remove(context: RulesContext, character: Character, sequela: Sequela) -> Non
 
 def break_prosthesis(context: RulesContext, character: Character, location: str) -> None:
     """Break the prosthesis at a location. This happens in place of a grave wound to an artificial limb."""
-    sequela = context.game.lost_limbs(character)[location]
+    sequela = context.game.anatomy.lost_limbs(character)[location]
     if not _fitted(character, sequela).broken:
         set_broken(context, character, sequela, True)
 
@@ -75,9 +75,9 @@ def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesi
 def amputation(context: RulesContext, patient: Character, location: str) -> Operation:
     """Return the operation that takes off a limb and closes its wounds, or refuse."""
     game = context.game
-    names = {"name": patient.name, "location": context.game.location_label(location)}
+    names = {"name": patient.name, "location": context.game.anatomy.label(location)}
     wounds.require_flesh(game, patient, location)
-    if game.part_of(location) not in LIMBS or (key := game.amputated(location)) is None:
+    if game.anatomy.part_of(location) not in LIMBS or (key := game.anatomy.amputated(location)) is None:
         raise Refused(_("Only a limb can be amputated."), field="location")
     hurt = [wound for wound in patient.open_wounds if wound.location == location]
     if any(wound.state == "unstable" for wound in hurt) or any(
@@ -91,7 +91,7 @@ def amputation(context: RulesContext, patient: Character, location: str) -> Oper
         culprit = max(hurt, key=lambda wound: (grade_rank(wound.grade), wound.number), default=None)
         context.record(Amputated(numbers, location=location), patient, culprit, rule="rule.limbs")
         for wound in hurt:
-            game.amend_wound(context, patient, wound, "healed", game.wound_values(wound))
+            game.wounds.amend(context, patient, wound, "healed", game.wounds.values(wound))
             wounds.close(context, wound)
         wounds.add_sequela(context, patient, key, location, culprit)
 

@@ -15,14 +15,16 @@ import msgspec
 
 from sequelae.rules.clock import HOUR
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die, Roll, Test, TestRule
+from sequelae.rules.dice import Die, Pool, Roll, Test, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.state import Care, Character, Medic, Wound
 from sequelae.rules.type_variables import T, W
 from sequelae.value import Value, replace
 
 if TYPE_CHECKING:
-    from sequelae.rules.game import Blow, Game, Terms
+    from sequelae.rules.game import Game
+    from sequelae.rules.parts.harm import Blow
+    from sequelae.rules.terms import Terms
 
 HORIZON = HOUR
 """How far ahead triage looks when it compares the risks of unstable wounds."""
@@ -156,6 +158,9 @@ def probability(part: Fraction | float, rest: Fraction | float | None = None) ->
 def at_or_under(die: Die, target: int) -> Fraction:
     """Return the chance that the dice total at most `target`. It counts by inclusion and exclusion."""
     target = min(target, die.highest)
+    if isinstance(die, Pool):
+        each = Fraction(max(0, target), die.sides)
+        return each**die.count if die.keeps_best else 1 - (1 - each) ** die.count
     overflows = range((target - die.count) // die.sides + 1)
     ways = sum((-1) ** k * math.comb(die.count, k) * math.comb(target - k * die.sides, die.count) for k in overflows)
     return Fraction(ways, die.sides**die.count)
@@ -166,8 +171,8 @@ def locations(game: "Game", target: Character, chosen: str | None) -> Iterator[t
     if chosen:
         yield chosen, Fraction(1)
         return
-    body = game.body(target)
-    missing = game.missing_limbs(target)
+    body = game.anatomy.body(target)
+    missing = game.anatomy.missing_limbs(target)
     for location, rolls in body.rolls.items():
         if (chance := at_or_under(body.die, rolls.stop - 1) - at_or_under(body.die, rolls.start - 1)) > 0:
             yield body.landing(location, missing), chance
@@ -176,7 +181,7 @@ def locations(game: "Game", target: Character, chosen: str | None) -> Iterator[t
 @cache
 def faces(die: Die) -> list[tuple[int, Fraction]]:
     """Return each total that the dice can give, with its chance."""
-    return [(n, at_or_under(die, n) - at_or_under(die, n - 1)) for n in range(die.count, die.highest + 1)]
+    return [(n, at_or_under(die, n) - at_or_under(die, n - 1)) for n in range(die.lowest, die.highest + 1)]
 
 
 def outcomes(rule: TestRule) -> Iterator[tuple[Fraction, Test]]:

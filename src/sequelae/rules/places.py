@@ -8,11 +8,11 @@ from sequelae.rules.tables import rule_refusal
 
 def check_places(game: Game) -> None:
     """Refuse a place whose level of care, or one of whose options, the game does not have."""
-    fields = {field.key: field for field in game.care_fields}
+    fields = {field.key: field for field in game.care.fields}
     one_of = _("it must be one of: {choices}")
     for key, place in game.tables.places.items():
-        if place.level not in game.care_levels:
-            raise rule_refusal(f"places.{key}.level", one_of.format(choices=", ".join(game.care_levels)))
+        if place.level not in game.care.levels:
+            raise rule_refusal(f"places.{key}.level", one_of.format(choices=", ".join(game.care.levels)))
         for name, value in place.options.items():
             rule = f"places.{key}.options.{name}"
             if name not in fields:

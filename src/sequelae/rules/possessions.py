@@ -66,7 +66,7 @@ def supply_weapon(context: RulesContext, character: Character, weapon: Weapon) -
     If the owner already has the same weapon, only the count goes up, and the sheet does not list the weapon twice.
     """
     ammunition = WeaponOptions.of(weapon.options).ammo
-    if not ammunition and context.game.is_used_up(weapon.options):
+    if not ammunition and context.game.harm.is_used_up(weapon.options):
         weapon.options["ammo"] = weapon.name
         add_item(context, character, weapon.name, 1)
         others = [other for other in character.weapons if other.id != weapon.id]
@@ -78,13 +78,13 @@ def _piece_to_wear(game: Game, character: Character, location: str, column: str)
     """Return the piece that a hit which takes points would wear, or None if it would wear none."""
     if not game.tables.armour.wears:
         return None
-    columns = list(game.armour_columns)
+    columns = list(game.armour.columns)
     covering = [piece for piece in character.armour if piece.worn and location in piece.covers]
     best = max(covering, key=lambda piece: (piece.present(column, columns), -piece.id), default=None)
     if best is None or not best.present(column, columns):
         return None
     # When only the best protection counts, a prosthesis may have counted in place of the piece.
-    is_outdone = game.protection(character, location, column).total > best.present(column, columns)
+    is_outdone = game.armour.protection(character, location, column).total > best.present(column, columns)
     return None if game.tables.armour.only_best_counts and is_outdone else best
 
 

@@ -16,9 +16,9 @@ from sequelae.rules import aid, remedies
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import TestRule
-from sequelae.rules.game import total
 from sequelae.rules.odds import HealingChances, Odds, Recovery, outcomes, supposing
 from sequelae.rules.state import Character, Medic, Wound
+from sequelae.rules.terms import total
 from sequelae.rules.timers import next_remedy_at, turns_grave_at
 from sequelae.value import replace
 
@@ -89,7 +89,7 @@ class _State(NamedTuple):
 
 def attempt(context: RulesContext, wound: Wound, chance: int) -> Attempt:
     """Return the chances that a remedy, tested at this chance, cures a wound's complication or makes it grave."""
-    return _attempt(context.game.test_rule(chance), is_operation=remedies.is_operation(context.game, wound))
+    return _attempt(context.game.sheet.test_rule(chance), is_operation=remedies.is_operation(context.game, wound))
 
 
 @lru_cache(maxsize=512)
@@ -283,7 +283,7 @@ def _stage(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
     if treated:
         bare = _doctors_attempt(context, patient, wound, with_supply=False)
         supplied = _doctors_attempt(context, patient, wound, with_supply=True) if patient.care.supply else bare
-    period = context.game.healing_period(patient, wound)
+    period = context.game.wounds.healing_period(patient, wound)
     return _Stage(period, odds.healing_chances(context, patient, wound), bare, supplied)
 
 

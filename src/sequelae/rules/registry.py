@@ -54,8 +54,8 @@ def purposes_of(game: Game) -> dict[str, str]:
 
     The purposes of other games are included, so that such a die is reported as unused rather than refused.
     """
-    others = {key: label for other in games().values() for key, label in other.purposes.items()}
-    return {**CORE_PURPOSES, **others, **game.purposes}
+    others = {key: label for other in games().values() for key, label in other.words.purposes.items()}
+    return {**CORE_PURPOSES, **others, **game.words.purposes}
 
 
 def game_type(name: str) -> type[Game]:

@@ -7,8 +7,9 @@ from sequelae.rules.clock import DAY, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.events.remedies import ComplicationTurnedGrave, GraveCause, RemedyTried
-from sequelae.rules.game import Game, Terms, total
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Item, Medic, Wound
+from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
 _DOCTORS_OWN = ("skill", "modifier")
@@ -17,7 +18,7 @@ _DOCTORS_OWN = ("skill", "modifier")
 
 def doctors_skill(game: Game) -> str:
     """Return the key of the skill that treats complications."""
-    return game.care_skill or game.aid_skill
+    return game.care.skill or game.aid.skill
 
 
 def is_operation(game: Game, wound: Wound) -> bool:
@@ -51,7 +52,7 @@ def choose_wound(context: RulesContext, patient: Character, number: int | None) 
     """Return the wound to treat, or refuse. With no number, it is the gravest that can be treated now."""
     if number is None:
         candidates = [wound for wound in patient.open_wounds if wound.complication]
-        candidates.sort(key=lambda wound: (not wound.complication_grave, -context.game.urgency(wound)))
+        candidates.sort(key=lambda wound: (not wound.complication_grave, -context.game.wounds.urgency(wound)))
     else:
         candidates = [context.wound(patient, number)]
     if not candidates:
@@ -87,7 +88,7 @@ def terms(context: RulesContext, wound: Wound, medic: Medic, *, with_supply: boo
     game = context.game
     supply = [("supply", game.tables.afflictions.supply_bonus)] if with_supply else []
     skill = aid.skill_terms(context, medic, doctors_skill(game))
-    return [*skill, ("wound", game.wound_penalty(wound)), *game.place_terms(context, medic), *supply]
+    return [*skill, ("wound", game.wounds.penalty(wound)), *game.care.place_terms(context, medic), *supply]
 
 
 def check_treater(context: RulesContext, patient: Character, medic: Medic) -> None:
@@ -115,7 +116,7 @@ def treat(context: RulesContext, patient: Character, wound: Wound, medic: Medic,
     if test.success:
         wound.set_complication(None)
         wound.complication_text = ""
-    elif is_operation(game, wound) and is_botched(game.test_rule(total(chance)), test):
+    elif is_operation(game, wound) and is_botched(game.sheet.test_rule(total(chance)), test):
         make_grave(context, patient, wound, "operation")
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import care, conditions, hazards, limits, notes, remedies, turns, vitals, wounds
+from sequelae.rules import care, conditions, hazards, initiative, limits, notes, remedies, tracks, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events.care import CareEnded, PointsRecovered
@@ -31,6 +31,7 @@ class Danger(Value):
 def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Finish an action whose events start at index `since`, and return the ids of the characters whom they name."""
     if context.sees_everyone:
+        initiative.roll_for_newcomers(context)
         turns.hold(context.game, context.world)
         for character in context.world.characters.values():
             _end_with_the_turn(context, character)
@@ -39,11 +40,11 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
 
 def _end_with_the_turn(context: RulesContext, character: Character) -> None:
     """End the wounds and conditions that last a number of rounds, if their last turn or the fight is over."""
-    if not character.active or not (character.conditions or character.wounds):
+    if not character.active or not (character.conditions or character.wounds or character.crisis_due_at):
         return
     mark = len(context.events)
     was_well = _is_well(context.game, character)
-    context.game.heal_with_the_turn(context, character)
+    context.game.wounds.heal_with_the_turn(context, character)
     conditions.end_with_the_turn(context, character)
     if not was_well and len(context.events) > mark:
         _discharge(context, character)
@@ -54,6 +55,8 @@ def _retime(context: RulesContext, since: int = 0) -> set[int]:
     touched = {event.character for event in context.events[since:] if event.character is not None}
     for character_id in sorted(touched):
         character = context.world.characters.get(character_id)
+        if character and character.active:
+            context.game.sheet.settle(context, character)
         if character and character.active:
             wounds.retime(context, character)
             vitals.update_waking(context, character)
@@ -160,14 +163,14 @@ def _first_danger(context: RulesContext, due: list[Character], at: int) -> Dange
 def threat(context: RulesContext, character: Character, at: int) -> str | None:
     """Return why the timers that run out at that second could kill the character, or None if they cannot."""
     game = context.game
-    if character.heart_fails_at == at:
-        return _("the heart has been stopped too long")
+    if character.crisis_due_at == at and (reason := game.crisis.threat(context, character)):
+        return reason
     # The game judges their wounds with the points that their conditions would leave.
-    loss = conditions.loss_at(character, at) if game.dies_without_points else 0
+    loss = conditions.loss_at(character, at) if game.sheet.dies_without_points else 0
     if loss and loss >= character.points:
         message = _("the next loss is {loss}, with only {points} left")
         return message.format(loss=counted_points(loss, game), points=character.points)
-    return game.danger(context, replace(character, points=character.points - loss) if loss else character, at)
+    return game.wounds.danger(context, replace(character, points=character.points - loss) if loss else character, at)
 
 
 def _resolve(context: RulesContext, character: Character) -> set[int]:
@@ -188,7 +191,7 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
 
 def _is_well(game: Game, character: Character) -> bool:
     losing = any(condition.loses for condition in character.conditions)
-    return not character.open_wounds and not losing and character.points >= game.max_points(character)
+    return not character.open_wounds and not losing and character.points >= game.sheet.max_points(character)
 
 
 def _discharge(context: RulesContext, character: Character) -> None:
@@ -196,7 +199,7 @@ def _discharge(context: RulesContext, character: Character) -> None:
     game = context.game
     plan = character.care
     if character.active and (plan.has_doctor or plan.cost or plan.place) and _is_well(game, character):
-        character.care = game.default_care()
+        character.care = game.care.default()
         context.record(CareEnded(), character, rule="rule.care_ends")
 
 
@@ -205,15 +208,15 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
     game = context.game
     match timer.kind, timer.subject:
         case "strike", Exposure() as exposure:
-            context.narrate(character, _(game.exposure_types[exposure.type].state), afresh=True)
+            context.narrate(character, _(game.exposures.types[exposure.type].state), afresh=True)
             hazards.strike(context, character, exposure)
         case "treatment", _:
             context.narrate(character, _("aid ends"), afresh=True)
-            game.end_treatment(context, character)
+            game.aid.end_treatment(context, character)
         case "wound", Wound() as wound:
-            words = f"{game.location_label(wound.location)}, {game.outlook(character, wound).severity}"
+            words = f"{game.anatomy.label(wound.location)}, {game.wounds.outlook(character, wound).severity}"
             context.narrate(character, words, afresh=True)
-            game.resolve_wound(context, character, wound)
+            game.wounds.resolve(context, character, wound)
         case "condition-loss", Condition() as condition:
             context.narrate(character, condition_name(game, condition.key, condition.label), afresh=True)
             conditions.take_loss(context, character, condition)
@@ -232,13 +235,14 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             remedies.make_grave(context, character, wound, "neglect")
         case "bill", _:
             care.pay(context, character)
-        case "heart", _:
-            vitals.kill(context, character, "heart")
+        case "crisis", _:
+            context.narrate(character, _(game.crisis.state), afresh=True)
+            game.crisis.resolve(context, character)
         case "waking", _:
             vitals.wake(context, character)
         case "midnight", _:
             gain = midnight_gain(game, character)
-            character.points += gain
+            tracks.change(game, character, tracks.POINTS, gain)
             character.shortfall = 0
-            maximum = game.max_points(character)
+            maximum = game.sheet.max_points(character)
             context.record(PointsRecovered(gain, character.points, maximum), character, rule="recovery")

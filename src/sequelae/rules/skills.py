@@ -6,9 +6,10 @@ from collections.abc import Container
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, find_field
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import fold_key
 from sequelae.value import replace
@@ -18,7 +19,7 @@ SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 
 def value_key(game: Game, word: str, character: Character | None = None) -> str:
     """Return the key of the attribute or skill that a word means. An unknown word names a skill of the GM's own."""
-    if found := find_field(word, game.sheet_fields):
+    if found := find_field(word, game.sheet.fields):
         return found.key
     name = SKILL_NAME.require(word)
     if re.search("[,;]", name):
@@ -31,7 +32,7 @@ def value_key(game: Game, word: str, character: Character | None = None) -> str:
 def first_known(game: Game, character: Character, *words: str) -> str | None:
     """Return the key of the first of these attributes or skills that the sheet has, or None."""
     keys = (value_key(game, word, character) for word in words if word)
-    return next((key for key in keys if game.base_value(character, key) is not None), None)
+    return next((key for key in keys if game.sheet.base_value(character, key) is not None), None)
 
 
 def _families(game: Game, character: Character, key: str, affected: Container[str]) -> set[str]:
@@ -64,5 +65,5 @@ def effect_terms(game: Game, character: Character, key: str, family: str | None 
 
 def own_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
     """Return the terms of a character's chance with an attribute or a skill, before any modifier."""
-    penalty = [("penalty", value)] if (value := game.penalty(character)) else []
-    return [(key, game.base_value(character, key) or 0), *effect_terms(game, character, key, family), *penalty]
+    penalty = [("penalty", value)] if (value := game.sheet.penalty(character)) else []
+    return [(key, game.sheet.base_value(character, key) or 0), *effect_terms(game, character, key, family), *penalty]

@@ -380,6 +380,10 @@ class Character:
     """The money in the campaign's currency. It is below 0 if the character owes for their care."""
     xp: int = 0
     points: int = 0
+    tracks: dict[str, int] = field(default_factory=dict)
+    """How far each track other than the points is from its start. Read and change them through `tracks.py`."""
+    initiative: int | None = None
+    """What the character has rolled for the present fight, in a game where initiative is rolled."""
     shortfall: int = 0
     """The lost points that could not be subtracted when the character's maximum was lowered.
 
@@ -390,11 +394,11 @@ class Character:
     frozen_at: int | None = None
     """When the character's timers were stopped, because they died, left play or retired."""
     wakes_at: int | None = None
-    heart_fails_at: int | None = None
-    """When the character will die, if their heart has stopped."""
-    heart_stopped_by: Dealer | None = None
-    revival_from: int | None = None
-    """The earliest time of the next attempt to restart the heart."""
+    crisis_due_at: int | None = None
+    """When the timer of the character's crisis runs out, or None if they are in none. See `parts/crisis.py`."""
+    crisis_dealer: Dealer | None = None
+    crisis_retry_from: int | None = None
+    """The earliest time of the next attempt to end the crisis."""
     treatment: Treatment | None = None
     exposures: list[Exposure] = field(default_factory=list[Exposure])
     conditions: list[Condition] = field(default_factory=list[Condition])

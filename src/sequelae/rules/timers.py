@@ -16,7 +16,7 @@ Kind = Literal[
     "condition-loss",
     "condition-end",
     "onset",
-    "heart",
+    "crisis",
     "waking",
     "remedy",
     "neglect",
@@ -45,7 +45,7 @@ def midnight_gain(game: Game, character: Character) -> int:
     """Return the points that the character would regain at midnight."""
     if character.has_unstable_wound or any(condition.no_recovery for condition in character.conditions):
         return 0
-    return max(0, min(game.recovery(character), game.max_points(character) - character.points))
+    return max(0, min(game.care.recovery(character), game.sheet.max_points(character) - character.points))
 
 
 def _stored_times(character: Character) -> Iterator[tuple[Kind, Subject, str]]:
@@ -58,7 +58,7 @@ def _stored_times(character: Character) -> Iterator[tuple[Kind, Subject, str]]:
         yield "condition-loss", condition, "due_at"
         yield "condition-end", condition, "ends_at"
     yield from (("onset", incubation, "starts_at") for incubation in list(character.incubations))
-    yield "heart", character, "heart_fails_at"
+    yield "crisis", character, "crisis_due_at"
     yield "waking", character, "wakes_at"
 
 

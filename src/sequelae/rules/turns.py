@@ -32,7 +32,7 @@ def order(game: Game, world: World) -> list[Slot]:
     initiatives = {
         (character.id, action): initiative
         for character in world.on_table
-        for action, initiative in enumerate(game.initiatives(character))
+        for action, initiative in enumerate(game.turns.initiatives(character))
     }
     slots = [slot for slot in world.turns.order if slot in initiatives]
     by_rule = sorted(initiatives, key=lambda slot: (-initiatives[slot], slot))

@@ -1,15 +1,14 @@
-"""Consciousness, the heart, death, and leaving or coming back to play."""
+"""Consciousness, crises, death, and leaving or coming back to play."""
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die
-from sequelae.rules.events.care import AidStopped, CareLapsed, RevivalTried
+from sequelae.rules.events.care import AidStopped, CareLapsed
 from sequelae.rules.events.characters import OutReason, PresenceChanged
 from sequelae.rules.events.conditions import ConditionName
-from sequelae.rules.events.harm import DeathCause, Died, HeartTested, HitTaken, KnockedOut, Resurrected, WillWake, Woke
-from sequelae.rules.game import Terms, total
+from sequelae.rules.events.harm import DeathCause, Died, HitTaken, KnockedOut, Resurrected, WillWake, Woke
 from sequelae.rules.state import Character, Condition, Presence, Wound
 from sequelae.rules.timers import timers
 from sequelae.value import replace
@@ -34,13 +33,15 @@ def knock_out(context: RulesContext, character: Character) -> None:
 
 def wake(context: RulesContext, character: Character, *, by_gm: bool = False) -> None:
     character.status = "conscious"
-    character.wakes_at = character.heart_fails_at = character.revival_from = None
+    character.wakes_at = None
+    end_crisis(character)
     context.record(Woke(by_gm), character)
+    context.game.sheet.on_waking(context, character)
 
 
 def _killer(context: RulesContext, victim: Character, cause: DeathCause, wound: Wound | None) -> Character | None:
-    """Return who dealt a death: whoever is striking now, or else whoever stopped the heart or made the wound."""
-    earlier = victim.heart_stopped_by if cause == "heart" else wound.dealer if wound else None
+    """Return who dealt a death: whoever is striking now, or else whoever began the crisis or made the wound."""
+    earlier = victim.crisis_dealer if cause in ("heart", "crisis") else wound.dealer if wound else None
     dealer = context.dealer or earlier
     killer = context.character_with_id(dealer.id) if dealer else None
     return replace(killer, hidden=True) if killer and dealer and dealer.was_hidden else killer
@@ -80,7 +81,8 @@ def kill(
         location=harm.location if harm else "",
     )
     context.record(death, character, wound, by=_killer(context, character, cause, wound))
-    character.wakes_at = character.heart_fails_at = character.revival_from = None
+    character.wakes_at = None
+    end_crisis(character)
     character.exposures.clear()
     _freeze(context, character)
 
@@ -89,7 +91,7 @@ def resurrect(context: RulesContext, character: Character) -> None:
     character.status = "unconscious"
     context.record(Resurrected(), character)
     _thaw(context, character)
-    context.game.resurrect(context, character)
+    context.game.wounds.resurrect(context, character)
 
 
 def set_presence(
@@ -122,7 +124,7 @@ def _lapse_care(context: RulesContext, patient: Character) -> None:
         return
     doctor = context.world.characters.get(patient.care.helper)
     if doctor is None or doctor.dead or doctor.presence == "retired":
-        patient.care = context.game.default_care()
+        patient.care = context.game.care.default()
         context.record(CareLapsed(), patient, rule="rule.absent_doctor")
 
 
@@ -134,8 +136,8 @@ def _thaw(context: RulesContext, character: Character) -> None:
     character.frozen_at = None
     for timer in list(timers(context.game, character, context.now)):
         timer.postpone(gap, earliest=context.now + 1)  # What was due at the very second of death comes a second later.
-    if character.revival_from is not None:
-        character.revival_from += gap
+    if character.crisis_retry_from is not None:
+        character.crisis_retry_from += gap
     for wound in character.open_wounds:
         wound.postpone_complication(gap)
     _lapse_care(context, character)
@@ -145,8 +147,8 @@ def stop_treatment(context: RulesContext, patient: Character) -> None:
     if treatment := patient.treatment:
         patient.treatment = None
         if not patient.dead:
-            context.record(AidStopped(), patient, context.game.wound(patient, treatment.wound))
-        context.game.resume(context, patient)
+            context.record(AidStopped(), patient, context.game.wounds.numbered(patient, treatment.wound))
+        context.game.aid.resume(context, patient)
 
 
 def patient_of(context: RulesContext, helper: Character) -> Character | None:
@@ -160,38 +162,23 @@ def stop_helping(context: RulesContext, helper: Character) -> None:
         stop_treatment(context, patient)
 
 
-def shock(context: RulesContext, character: Character, terms: Terms, rule: str = "rule.shock") -> None:
-    """Roll to see whether an electric wound stops a character's heart.
-
-    Do nothing if the character is dead or their heart has already stopped.
-    """
-    if character.dead or character.heart_fails_at is not None:
-        return
-    test = context.test(character, "heart", total(terms))
-    seconds = context.game.tables.heart.seconds_to_death
-    context.record(HeartTested(terms, not test.success, seconds), character, rolls=[test.roll], rule=rule)
-    if not test.success:
-        character.heart_fails_at = context.now + seconds
-        character.heart_stopped_by = context.dealer
-        knock_out(context, character)
-
-
-def require_revivable(context: RulesContext, patient: Character) -> None:
-    if patient.revival_from is not None and context.now < patient.revival_from:
+def require_retry(context: RulesContext, patient: Character) -> None:
+    """Refuse aid for a crisis if the last attempt is too recent."""
+    if patient.crisis_retry_from is not None and context.now < patient.crisis_retry_from:
         message = _("An attempt to revive {name} has just failed: the next can be made in {time}.")
-        raise Refused(message.format(name=patient.name, time=format_duration(patient.revival_from - context.now)))
+        raise Refused(message.format(name=patient.name, time=format_duration(patient.crisis_retry_from - context.now)))
 
 
-def revive(context: RulesContext, patient: Character, helper: Character | None, terms: Terms) -> None:
-    """Try to restart a patient's heart."""
-    require_revivable(context, patient)
-    test = context.test(patient, "aid", total(terms), by=helper)
-    event = RevivalTried(terms=terms, success=test.success)
-    context.record(event, patient, by=helper, rolls=[test.roll], rule="rule.revival")
-    if test.success:
-        patient.heart_fails_at = patient.revival_from = None
-    else:
-        patient.revival_from = context.now + context.game.tables.heart.retry_seconds
+def begin_crisis(context: RulesContext, character: Character, seconds: int) -> None:
+    """Knock a character out, and start the timer of their crisis."""
+    character.crisis_due_at = context.now + seconds
+    character.crisis_dealer = context.dealer
+    knock_out(context, character)
+
+
+def end_crisis(character: Character) -> None:
+    character.crisis_due_at = None
+    character.crisis_retry_from = None
 
 
 def update_waking(context: RulesContext, character: Character) -> None:
@@ -199,7 +186,7 @@ def update_waking(context: RulesContext, character: Character) -> None:
 
     Cancel that time if the character is in danger again or is no longer unconscious.
     """
-    if character.status != "unconscious" or character.has_unstable_wound or character.heart_fails_at is not None:
+    if character.status != "unconscious" or character.has_unstable_wound or character.crisis_due_at is not None:
         character.wakes_at = None
     elif character.wakes_at is None and (rules := context.game.tables.waking):
         roll = context.roll(character, "wake", Die.parse(rules.dice))

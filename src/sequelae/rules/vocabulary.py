@@ -50,6 +50,7 @@ SKILLS = {
 CORE_PURPOSES = {
     "attack": N_("attack"),
     "defence": N_("defence"),
+    "initiative": N_("initiative"),
     "location": N_("location"),
     "aid": N_("aid"),
     "complication": N_("complication"),

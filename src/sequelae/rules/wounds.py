@@ -25,26 +25,26 @@ CUSTOM = "custom"
 
 def require_present(game: Game, character: Character, location: str | None) -> None:
     """Refuse a location where the limb is missing. A prosthesis counts as present."""
-    if location in game.missing_limbs(character):
+    if location in game.anatomy.missing_limbs(character):
         require_flesh(game, character, location)
 
 
 def require_flesh(game: Game, character: Character, location: str) -> None:
     """Refuse a location where the limb is lost, even if it has a prosthesis."""
-    if location in game.lost_limbs(character):
+    if location in game.anatomy.lost_limbs(character):
         message = _("{name} has lost that limb ({location}).")
-        raise Refused(message.format(name=character.name, location=game.location_label(location)), field="location")
+        raise Refused(message.format(name=character.name, location=game.anatomy.label(location)), field="location")
 
 
 def locate(context: RulesContext, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
     """Return where a blow lands, and the roll that decided it if no location was chosen."""
-    body = context.game.body(character)
+    body = context.game.anatomy.body(character)
     roll = None if chosen or len(body.locations) == 1 else context.roll(character, "location", body.die)
     rolled = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
     require_present(context.game, character, chosen)
-    if (location := body.landing(rolled, context.game.missing_limbs(character))) != rolled:
+    if (location := body.landing(rolled, context.game.anatomy.missing_limbs(character))) != rolled:
         context.record(MissingLimbRolled(rolled, location=location), character, rule="rule.limbs")
-    context.narrate(character, context.game.location_label(location))
+    context.narrate(character, context.game.anatomy.label(location))
     return location, roll
 
 
@@ -96,13 +96,13 @@ def slowdown(game: Game, wound: Wound) -> int:
 
 def period(game: Game, character: Character, wound: Wound) -> int:
     """Return the seconds from one step of a wound's healing to the next, slowed by any complication."""
-    return game.healing_period(character, wound) * slowdown(game, wound)
+    return game.wounds.healing_period(character, wound) * slowdown(game, wound)
 
 
 def start_period(context: RulesContext, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
     """Start the timer of a stable wound. `served` is the share of the period that has already passed."""
     wound.period = period(context.game, character, wound)
-    wound.due_at = context.now + max(1, math.ceil(wound.period * (1 - served)))
+    wound.due_at = context.now + max(1, math.ceil(wound.period * (1 - served))) if wound.period else None
 
 
 def share_served(wound: Wound, now: int) -> Fraction:
@@ -118,7 +118,7 @@ def retime(context: RulesContext, character: Character) -> None:
     Each wound keeps the fraction of its healing period that it has already completed.
     """
     count_neglect(context, character)
-    for wound in context.game.wounds(character, "stable"):
+    for wound in context.game.wounds.of(character, "stable"):
         if wound.period != period(context.game, character, wound):
             start_period(context, character, wound, share_served(wound, context.now))
 
@@ -140,7 +140,7 @@ def stabilise(
         if risk is not None and wound.complication is None:
             _roll_complication(context, character, wound)
     start_period(context, character, wound, served)
-    context.record(BecameStable((wound.due_at or 0) - context.now), character, wound)
+    context.record(BecameStable((wound.due_at or context.now) - context.now), character, wound)
 
 
 def _roll_complication(context: RulesContext, character: Character, wound: Wound) -> None:
@@ -169,7 +169,7 @@ def heal(context: RulesContext, character: Character, wound: Wound) -> None:
 
 def scar_of(game: Game, wound: Wound) -> str | None:
     """Return the key of the scar that a wound is sure to leave, such as a deep burn's, or None."""
-    deep = game.damage_types[wound.type].scars and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
+    deep = game.harm.types[wound.type].scars and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
     return _by_role(game, wound, "scar") if deep else None
 
 
@@ -184,15 +184,15 @@ def close(context: RulesContext, wound: Wound) -> None:
 def offer_severing(context: RulesContext, character: Character, wound: Wound, decided: bool | None = None) -> None:
     """Ask the GM whether a critical cut severs the limb, unless that is already `decided`, and apply the answer."""
     game = context.game
-    cuts = game.damage_types[wound.type].severs and wound.grade == "critical"
-    if character.dead or not cuts or game.part_of(wound.location) not in LIMBS:
+    cuts = game.harm.types[wound.type].severs and wound.grade == "critical"
+    if character.dead or not cuts or game.anatomy.part_of(wound.location) not in LIMBS:
         return
-    if wound.location in game.lost_limbs(character) or not (key := _by_role(game, wound, "severed")):
+    if wound.location in game.anatomy.lost_limbs(character) or not (key := _by_role(game, wound, "severed")):
         return
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
         decided = context.dice.decide(
-            character, prompt.format(name=character.name, location=game.location_label(wound.location))
+            character, prompt.format(name=character.name, location=game.anatomy.label(wound.location))
         )
     if decided:
         # Its entry shows the effects, which are ours even where the severing is printed.
@@ -203,7 +203,7 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
 def _by_role(game: Game, wound: Wound, role: str) -> str | None:
     """Return the key of the first sequela that has this role and suits the wound, or None."""
     for key, entry in game.tables.sequelae.items():
-        if entry.role == role and wound.type in entry.types and game.part_of(wound.location) in entry.parts:
+        if entry.role == role and wound.type in entry.types and game.anatomy.part_of(wound.location) in entry.parts:
             return key
     return None
 
@@ -238,7 +238,9 @@ def add_sequela(
     character.sequelae.append(sequela)
     context.record(SequelaGained.of(sequela), character, wound, rolls=rolls or [], rule=rule)
     for other in there:
-        if context.game.takes_limb(key) or 0 < _amputates(context.game, other.key) < _amputates(context.game, key):
+        if context.game.anatomy.takes_limb(key) or 0 < _amputates(context.game, other.key) < _amputates(
+            context.game, key
+        ):
             remove_sequela(context, character, other, amputated=True)
     return sequela
 
@@ -254,7 +256,7 @@ def _amputates(game: Game, key: str) -> int:
 
 def is_gone(game: Game, character: Character, key: str, location: str) -> bool:
     """Return whether a sequela is impossible at a location, because the character has lost the body part it affects."""
-    if location in game.lost_limbs(character):
+    if location in game.anatomy.lost_limbs(character):
         return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")
     there = (sequela for sequela in character.lasting_sequelae if sequela.location == location)
     return any(0 < _amputates(game, key) <= _amputates(game, sequela.key) for sequela in there)
@@ -281,7 +283,7 @@ def suited(table: Mapping[str, Affliction], part: str, damage_type: str, grade: 
 
 def draw_complication(context: RulesContext, character: Character, wound: Wound) -> tuple[str, Roll | None]:
     keys = suited(
-        context.game.tables.complications, context.game.part_of(wound.location), wound.type, wound.worst_grade
+        context.game.tables.complications, context.game.anatomy.part_of(wound.location), wound.type, wound.worst_grade
     )
     return _draw(context, character, "complication-table", keys, {wound.complication})
 
@@ -291,9 +293,9 @@ def draw_sequela(
 ) -> tuple[str, Roll | None]:
     game = context.game
     table = context.game.tables.sequelae
-    keys = suited(table, game.part_of(location), damage_type, grade)
+    keys = suited(table, game.anatomy.part_of(location), damage_type, grade)
     keys = [key for key in keys if not is_gone(game, character, key, location)]
-    if location in game.lost_limbs(character):
+    if location in game.anatomy.lost_limbs(character):
         keys = [key for key, row in table.items() if row.role == "stump"]
     held = {sequela.key for sequela in character.lasting_sequelae if sequela.location == location}
     return _draw(context, character, "sequela-table", keys, set(held))

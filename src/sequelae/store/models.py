@@ -26,7 +26,7 @@ CAST_CHANGE = (
 )
 _OFTEN_CHANGED = (
     *("status", "points", "attributes", "skills", "notes", "secret", "care", "treatment", "exposures", "frozen_at"),
-    *("wakes_at", "heart_fails_at", "revival_from", "dice_counts", "due_at", "period", "risk", "detail"),
+    *("wakes_at", "crisis_due_at", "crisis_retry_from", "dice_counts", "due_at", "period", "risk", "detail"),
     *("conditions", "shortfall"),
 )
 _BLANKED = ", ".join(f"'$.{column}', 0" for column in _OFTEN_CHANGED)
@@ -111,8 +111,8 @@ class CharacterRow(RecordedRow, table=True):
     exposures: list[JsonObject] = Field(sa_type=Json)
     frozen_at: int | None
     wakes_at: int | None
-    heart_fails_at: int | None
-    revival_from: int | None
+    crisis_due_at: int | None
+    crisis_retry_from: int | None
     dice_key: str = Field(unique=True)
     dice_counts: dict[str, int] = Field(sa_type=Json)
     body: str
@@ -124,11 +124,13 @@ class CharacterRow(RecordedRow, table=True):
     money: int
     xp: int
     incubations: list[JsonObject] = Field(sa_type=Json)
-    heart_stopped_by: JsonObject | None = Field(sa_type=Json)
+    crisis_dealer: JsonObject | None = Field(sa_type=Json)
     pronouns: str
     epitaph: str
     introduction: str
     usual_defence: str
+    tracks: dict[str, int] = Field(sa_type=Json)
+    initiative: int | None
 
 
 class ArmourRow(ItemRow, table=True):

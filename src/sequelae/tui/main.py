@@ -163,8 +163,8 @@ class MainScreen(Shell):
 
     def abbreviations(self) -> Mapping[str, str]:
         game = self.controller.game
-        found = {_(item.label): capitalised(_(item.in_full)) for item in game.sheet_fields if item.in_full}
-        if len(columns := game.armour_columns) > 1:
+        found = {_(item.label): capitalised(_(item.in_full)) for item in game.sheet.fields if item.in_full}
+        if len(columns := game.armour.columns) > 1:
             example = "/".join(str(number + 1) for number in range(len(columns)))
             found[example] = _("Armour: {columns}").format(columns=" / ".join(map(_, columns.values())))
         return found

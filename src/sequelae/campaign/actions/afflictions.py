@@ -72,10 +72,10 @@ def parse_effects(game: Game, character: Character, raw: object) -> dict[str, in
     effects = {}
     for word, number in pairs:
         key = value_key(game, word, character)
-        if key in game.vital_keys:
+        if key in game.sheet.vital_keys:
             message = _("Wounds depend on {field}, so no sequela or condition changes it: edit the sheet instead.")
-            raise Refused(message.format(field=game.value_label(key)), field="effects")
-        effects[key] = modifier_field("effects", game.value_label(key)).require(number)
+            raise Refused(message.format(field=game.sheet.label(key)), field="effects")
+        effects[key] = modifier_field("effects", game.sheet.label(key)).require(number)
     return effects
 
 
@@ -159,8 +159,8 @@ def _check_place(game: Game, character: Character, key: str, location: str) -> N
     """Refuse a sequela from the rule table if the character cannot have it at this location."""
     if (entry := sequela_entry(game, key, location)) is None:
         return
-    names = {"sequela": entry.name, "location": game.location_label(location)}
-    if game.part_of(location) not in entry.parts:
+    names = {"sequela": entry.name, "location": game.anatomy.label(location)}
+    if game.anatomy.part_of(location) not in entry.parts:
         raise Refused(_("“{sequela}” cannot be on the {location}.").format(**names), field="location")
     if wounds.is_gone(game, character, key, location):
         message = _("“{sequela}” needs what {name} has already lost ({location}).")
@@ -194,7 +194,7 @@ class AddSequela(Action):
         character = context.character(self.character)
         number = context.number(WOUND_NUMBER, character, self.wound)
         wound = context.wound(character, number) if number else None
-        place = location_field(game, game.body(character), required=True)
+        place = location_field(game, game.anatomy.body(character), required=True)
         location = place.require(self.location or (wound.location if wound else None))
         label = LABEL.require(self.label)
         key = wounds.CUSTOM
@@ -238,7 +238,7 @@ class EditSequela(Edit):
 
     def apply(self, context: CampaignContext) -> None:
         character, sequela = _sequela(context, self.character, self.sequela)
-        place = location_field(context.game, context.game.body(character), required=True)
+        place = location_field(context.game, context.game.anatomy.body(character), required=True)
         before = replace(sequela)
         fields = (LABEL, DESCRIPTION, place)
         refuse_unknown_keys(self.values, fields, "effects")
@@ -280,7 +280,7 @@ class RedrawSequela(Action):
         wound = context.wound(character, old.wound) if old.wound else None
         entry = context.game.tables.sequelae.get(old.key)
         # The limb must count as present again, or only the sequelae of a stump could be drawn.
-        old.removed_at = context.now if context.game.takes_limb(old.key) else None
+        old.removed_at = context.now if context.game.anatomy.takes_limb(old.key) else None
         if wound:
             key, roll = wounds.draw_sequela(context, character, old.location, wound.type, wound.worst_grade)
         elif entry and entry.types:

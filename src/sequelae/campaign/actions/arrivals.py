@@ -52,7 +52,7 @@ def _move_to_clock(game: Game, character: Character, now: int, then: int) -> Non
 
     for timer in list(timers(game, character, then)):
         timer.postpone(gap, earliest=now + 1)
-    character.revival_from = shifted(character.revival_from)
+    character.crisis_retry_from = shifted(character.crisis_retry_from)
     for wound in character.wounds:
         wound.taken_at += gap
         wound.postpone_complication(gap)
@@ -70,7 +70,7 @@ def _require_body(game: Game, character: Character) -> None:
     places |= {item.location for item in character.exposures} | {
         key for item in character.armour for key in item.covers
     }
-    if character.body not in game.bodies or places - set(game.body(character).locations):
+    if character.body not in game.anatomy.bodies or places - set(game.anatomy.body(character).locations):
         message = _(
             "The other campaign's rules have no body like that of {name}. Import these house rules there first."
         )
@@ -95,7 +95,7 @@ class Arrive(Action):
             if character.care.helper in arrived:
                 character.care.helper = arrived[character.care.helper].id
             elif character.care.helper is not None:
-                character.care = context.game.default_care()
+                character.care = context.game.care.default()
                 context.warnings.append(
                     _("{name} has lost their doctor, and is without care").format(name=character.name)
                 )
@@ -121,9 +121,10 @@ class Arrive(Action):
             unhurt_copy(context, model, model.name),
             presence="template" if model.presence == "template" else "in-play",
             status=model.status,
+            tracks=model.tracks,
             wakes_at=model.wakes_at,
-            heart_fails_at=model.heart_fails_at,
-            revival_from=model.revival_from,
+            crisis_due_at=model.crisis_due_at,
+            crisis_retry_from=model.crisis_retry_from,
             exposures=model.exposures,
             conditions=model.conditions,
             incubations=model.incubations,
@@ -141,7 +142,7 @@ class Arrive(Action):
         character.series = model.series
         character.shortfall = model.shortfall
         character.frozen_at = context.now if character.dead else None
-        game.resume(context, character)  # First aid that was under way is left behind.
+        game.aid.resume(context, character)  # First aid that was under way is left behind.
         context.record(Arrived(self.origin), character)
         for told in traveller["story"]:
             self._retell(context, character, told, context.now - then)
@@ -157,5 +158,5 @@ class Arrive(Action):
         event = Carried(origin, old, sequela=old.sequela)
         if condition := condition_of(old):
             event = CarriedCondition(origin, old, replace(condition, since=condition.since + gap))
-        wound = context.game.wound(character, told["wound"]) if told["wound"] else None
+        wound = context.game.wounds.numbered(character, told["wound"]) if told["wound"] else None
         context.record(event, character, wound, secret=old.audience == "gm")

@@ -16,8 +16,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, wounds
 from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, ChoiceField, Field, RawValues, line_field
-from sequelae.rules.game import Blow, Game
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Weapon
 from sequelae.rules.vocabulary import NO_DEFENCE
 from sequelae.rules.wording.descriptions import options_text
@@ -28,7 +29,7 @@ from sequelae.value import replace
 
 def hit_fields(game: GameOrClass) -> tuple[Field, ...]:
     """Return the game's options for a hit."""
-    return game.weapon_fields + game.attack_fields
+    return game.harm.weapon_fields + game.harm.attack_fields
 
 
 def attack_fields(game: GameOrClass) -> tuple[Field, ...]:
@@ -89,7 +90,9 @@ class Hit(Action):
         targets = {target.id: target for target in named}
         if not targets:
             raise Refused(_("Choose at least one target."), field="targets")
-        locations = [location_field(game, game.body(target)).parse(self.location) for target in targets.values()]
+        locations = [
+            location_field(game, game.anatomy.body(target)).parse(self.location) for target in targets.values()
+        ]
         for target in targets.values():
             wounds.require_present(game, target, locations[0])
         return list(targets.values()), locations[0]
@@ -138,7 +141,7 @@ class Attack(Hit):
         if not context.active(attacker.id, "attacker").able:
             raise Refused(_("{name} is unconscious.").format(name=attacker.name), field="attacker")
         figures = any(
-            self.options.get(item.key) not in (None, "") for item in context.game.weapon_fields if item.is_figure
+            self.options.get(item.key) not in (None, "") for item in context.game.harm.weapon_fields if item.is_figure
         )
         return attacker, weapon or (None if figures else next(iter(attacker.weapons), None))
 
@@ -146,7 +149,7 @@ class Attack(Hit):
         targets, blow = super().prepare(context)
         attacks.ammunition(context.game, self.wielded(context)[0], blow)
         for target in targets:
-            context.game.explain_hit(target, blow)  # This refuses an impossible blow, which a miss would hide.
+            context.game.harm.explain_hit(target, blow)  # This refuses an impossible blow, which a miss would hide.
         return targets, blow
 
     def defence(self, game: Game) -> str | None:
@@ -165,7 +168,7 @@ class Attack(Hit):
         """Return the attack options that a player may choose. Only the GM may set the numbers of the blow."""
         if game.combat is None:
             return []
-        choices = [field for field in game.attack_fields if field.kind != "number"]
+        choices = [field for field in game.harm.attack_fields if field.kind != "number"]
         return [field for field in (*choices, *game.combat.fields) if field.key not in (SKILL.key, MODIFIER.key)]
 
     def propose(self, context: CampaignContext) -> Proposal:
@@ -197,7 +200,7 @@ class Attack(Hit):
         weapon = next(
             (weapon.name for weapon in (attacker.weapons if attacker else ()) if weapon.id == self.weapon), ""
         )
-        aimed_at = game.location_label(self.location) if self.location else ""
+        aimed_at = game.anatomy.label(self.location) if self.location else ""
         options = options_text(self.player_options(game), self.options)
         summary = _("{name} attacks {targets}").format(name=context.seen_name(proposer), targets=targets)
         return summary, joined(weapon, aimed_at, options, self.description)

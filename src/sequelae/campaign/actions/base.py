@@ -26,8 +26,10 @@ from sequelae.i18n import _, labelled
 from sequelae.rules import scheduler
 from sequelae.rules.events import Event
 from sequelae.rules.fields import MODIFIER, SKILL, Field, FlagField, RawValues
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
+from sequelae.rules.parts import OptionalPart
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 from sequelae.store.json_columns import JsonObject
 from sequelae.text import clean
 from sequelae.value import Value, replace
@@ -69,6 +71,8 @@ class Action(Value, forbid_unknown_fields=True):
     """The name under which the action is stored. It is permanent, and so are the names of the action's fields."""
     command: ClassVar[CommandLine | None] = None
     palette: ClassVar[PaletteEntry | None] = None
+    needs: ClassVar[OptionalPart | None] = None
+    """The part of the rules without which a game refuses this action, and does not offer it."""
     players: ClassVar[Literal["never", "directly", "by request"]] = "never"
     """Whether a player may do this for their own character. The GM always may."""
     personal: ClassVar[bool] = False

@@ -15,8 +15,9 @@ from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, remedies, scheduler, vitals, wounds
 from sequelae.rules.events.care import CarePlanned
 from sequelae.rules.fields import NAME, SKILL, ChoiceField, FlagField, NumberField, RawValues, line_field
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
@@ -40,7 +41,7 @@ def named_sequela(context: CampaignContext, character: Character, number: Number
 
 def care_level_field(game: Game) -> ChoiceField:
     """Return the field that chooses one of the game's levels of care."""
-    return ChoiceField("level", N_("Care"), required=True, choices=game.care_levels)
+    return ChoiceField("level", N_("Care"), required=True, choices=game.care.levels)
 
 
 def place_field(game: Game) -> ChoiceField:
@@ -85,7 +86,7 @@ class GiveAid(Action):
 
     character: Annotated[Ref, Subject()]
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[RawValues, GameOptions(lambda game: game.aid_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(lambda game: game.aid.fields)] = msgspec.field(default_factory=dict)
     wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("Which wound; by default the most urgent."))] = None
     wait: Annotated[bool, Option(_WAIT)] = False
 
@@ -94,7 +95,7 @@ class GiveAid(Action):
 
         Unless a skill or a kit is given, the medic uses the best kit that they or the patient carry.
         """
-        medic = context.medic(self.by, lambda game: game.aid_fields, self.options)
+        medic = context.medic(self.by, lambda game: game.aid.fields, self.options)
         patient = context.active(self.character)
         helper = aid.helper_of(context, medic)
         if helper and SKILL.key not in medic.options and (kit := aid.carried_kit(context.game, [helper, patient])):
@@ -128,7 +129,7 @@ class GiveAid(Action):
         game = context.game
         patient = context.seen_character(self.character)
         treated = (wound for wound in (patient.open_wounds if patient else ()) if wound.number == self.wound)
-        location = next((game.location_label(wound.location) for wound in treated), "")
+        location = next((game.anatomy.label(wound.location) for wound in treated), "")
         is_own = patient is not None and patient == context.seen_character(proposer)
         form = _("{name} gives themselves aid") if is_own else _("{name} gives aid to {patient}")
         summary = form.format(name=context.seen_name(proposer), patient=context.seen_name(self.character))
@@ -154,13 +155,13 @@ def _check_doctor(context: CampaignContext, care: Care) -> None:
     """Refuse a plan that lacks the doctor whom it needs, or that has one whom its level does not allow."""
     game = context.game
     doctor = aid.helper_of(context, care)
-    if care.has_doctor and not game.allows_doctor(care.level):
+    if care.has_doctor and not game.care.allows_doctor(care.level):
         message = _("“{level}” takes no doctor and no skill.")
-        raise Refused(message.format(level=_(game.care_levels[care.level])), field="by" if doctor else "skill")
+        raise Refused(message.format(level=_(game.care.levels[care.level])), field="by" if doctor else "skill")
     if doctor:
         vitals.require_active(doctor, "by")
-    if game.care_skill and (care.has_doctor or care.level in game.doctored_levels):
-        aid.check_skill(context, care, game.care_skill)
+    if game.care.skill and (care.has_doctor or care.level in game.care.doctored_levels):
+        aid.check_skill(context, care, game.care.skill)
     if care.treats and not care.has_doctor:
         raise Refused(_("Complications are treated only when a doctor is in charge."), field=TREATS.key)
     if care.supply and not care.treats:
@@ -177,7 +178,7 @@ class SetCare(Action):
     character: Annotated[Ref, Subject()]
     level: Annotated[str, _LEVEL] = ""
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(lambda game: game.care.fields)] = msgspec.field(default_factory=dict)
     place: Annotated[str, _PLACE] = ""
     """The place whose level, options and cost apply wherever this action gives none."""
     cost: Annotated[Number | None, Option(COST, gm_only=True)] = None
@@ -191,9 +192,9 @@ class SetCare(Action):
         place_key = place_field(game).parse(self.place) or ""
         place = game.tables.places.get(place_key)
         level = care_level_field(game).require(self.level or (place.level if place else None))
-        medic = context.medic(self.by, lambda game: game.care_fields, self.options)
-        own_options = context.options(lambda game: game.care_fields, place.options) if place else {}
-        if medic.helper is not None or not game.allows_doctor(level):
+        medic = context.medic(self.by, lambda game: game.care.fields, self.options)
+        own_options = context.options(lambda game: game.care.fields, place.options) if place else {}
+        if medic.helper is not None or not game.care.allows_doctor(level):
             own_options.pop("skill", None)
         cost = COST.parse(self.cost)
         payer = None if self.paid_by is None else context.active(self.paid_by, "paid_by")
@@ -208,7 +209,7 @@ class SetCare(Action):
             supply=SUPPLY.require(self.using),
         )
         _check_doctor(context, care)
-        game.check_care(context, care)
+        game.care.check(context, care)
         return care
 
     def apply(self, context: CampaignContext) -> None:
@@ -234,7 +235,7 @@ class SetCare(Action):
             raise left_to_the_gm(COST.key, _(COST.label))
         if place is None:
             return SetCare(self.character, care_level_field(game).require(self.level), options=options)
-        offered = context.options(lambda game: game.care_fields, place.options)
+        offered = context.options(lambda game: game.care.fields, place.options)
         level = care_level_field(game).require(self.level or place.level)
         if level != place.level or any(value != offered.get(key) for key, value in options.items() if value):
             raise Refused(_("Only the GM can change what a place of care offers."), field="place")
@@ -271,7 +272,7 @@ class SetCare(Action):
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         game = context.game
         place = game.tables.places.get(self.place)
-        care = _(place.name.message) if place else _(game.care_levels.get(self.level, self.level))
+        care = _(place.name.message) if place else _(game.care.levels.get(self.level, self.level))
         cost = place.cost if place and self.cost is None else self.cost
         details = joined(
             "" if self.by is None else context.seen_name(self.by),

@@ -95,10 +95,10 @@ class AddCharacter(Action):
     def apply(self, context: CampaignContext) -> None:
         game = context.game
         details, numbers = split_details_and_numbers(game, self.values, None)
-        model = Character(id=0, name=NAME.require(self.name), care=game.default_care(), body=game.body().key)
+        model = Character(id=0, name=NAME.require(self.name), care=game.care.default(), body=game.anatomy.body().key)
         set_details(game, model, details | {NAME.key: self.name} | ({NPC.key: True} if self.template else {}), {})
         set_numbers(game, model, numbers, {})
-        parse_values(game.sheet_fields, numbers)
+        parse_values(game.sheet.fields, numbers)
         if self.template and COPIES.parse(self.copies):
             raise Refused(_("A template has no copies until it is brought on."), field="copies")
         if self.template:
@@ -142,7 +142,7 @@ class AddCharacter(Action):
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         numbers = ((key, value) for key, value in self.values.items() if type(value) is int)
         labels = {field.key: _(field.label) for field in wealth_fields(context.game)}
-        sheet = ", ".join(f"{labels.get(key) or context.game.value_label(key)} {value}" for key, value in numbers)
+        sheet = ", ".join(f"{labels.get(key) or context.game.sheet.label(key)} {value}" for key, value in numbers)
         summary = _("A new character: {name}").format(name=self.name)
         return summary, joined(sheet, NOTES.show(self.values.get(NOTES.key)))
 
@@ -242,7 +242,7 @@ class EditCharacter(Edit):
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         price = XP_PRICE.parse(self.price) or 0
         form = _("{name} improves for {price}") if price else _("{name} asks to change their sheet")
-        values = (f"{context.game.value_label(key)} {'-' if new == '' else new}" for key, new in self.values.items())
+        values = (f"{context.game.sheet.label(key)} {'-' if new == '' else new}" for key, new in self.values.items())
         return form.format(name=context.seen_name(proposer), price=xp_text(price)), ", ".join(values)
 
     def difference(self, context: CampaignContext, proposer: Character) -> str:
@@ -253,7 +253,7 @@ class EditCharacter(Edit):
         except Refused as refusal:
             return str(refusal)
         payment = payment_text(_(XP.label), proposer.xp, XP_PRICE.parse(self.price) or 0)
-        return joined(changes_text(changes, game.sheet_fields, game) or _("That changes nothing."), payment)
+        return joined(changes_text(changes, game.sheet.fields, game) or _("That changes nothing."), payment)
 
     def amended(self, changes: RawValues) -> Action:
         """Return a copy with the GM's changes. The key `price` sets the price. Other keys set sheet values."""
@@ -277,7 +277,7 @@ class EditCharacter(Edit):
         game = context.game
         character = context.character(self.character)
         details, numbers = split_details_and_numbers(game, self.values, character)
-        maximum = game.max_points(character)
+        maximum = game.sheet.max_points(character)
         # Later entries win: `overwriting` adds what was seen last.
         expected = {
             key: old
@@ -314,6 +314,6 @@ def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
     """Warn the GM about each patient whose helper no longer has the skill that their treatment needs."""
     game = context.game
     for patient in context.world.on_table:
-        for medic, skill in ((patient.care, game.care_skill), (patient.treatment, game.aid_skill)):
+        for medic, skill in ((patient.care, game.care.skill), (patient.treatment, game.aid.skill)):
             if medic and skill and medic.helper == helper.id and (warning := aid.missing_skill(context, medic, skill)):
                 context.warnings.append(labelled(patient.name, warning))

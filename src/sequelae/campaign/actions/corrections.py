@@ -36,7 +36,7 @@ NEXT_IN = line_field("next_in", N_("Next roll in"))
 
 def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field, ...]:
     """Return the fields of a wound that the GM can correct."""
-    return (*wound_place_fields(game, body), *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
+    return (*wound_place_fields(game, body), *game.wounds.fields(), WOUND_STATE, RISK, NEXT_IN)
 
 
 class Corrected(Event):
@@ -96,7 +96,7 @@ class CorrectCharacter(Edit):
         cause = CAUSE.parse(self.values.get("cause")) or ""
         if cause and (character.dead or STATUS.parse(self.values.get("status") or character.status) != "dead"):
             raise Refused(_("A cause of death goes with status=dead, for someone who is alive."), field="cause")
-        points = replace(POINTS, maximum=context.game.max_points(character))
+        points = replace(POINTS, maximum=context.game.sheet.max_points(character))
         values = dict(self.values)
         expected = self.expected
         if isinstance(typed := values.get("points"), str) and re.match(r"\s*[+−-]", typed):
@@ -111,7 +111,7 @@ class CorrectCharacter(Edit):
             if new != old:
                 changes["status"] = [old, new]
                 self._set_status(context, character, new, cause)
-        if context.game.dies_without_points and not character.points and not character.dead:
+        if context.game.sheet.dies_without_points and not character.points and not character.dead:
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
         reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason or cause)
@@ -152,14 +152,14 @@ class CorrectWound(Edit):
         wound = named_wound(context, character, self.wound)
         refuse_unknown_keys(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
-        plain = wound_place_fields(game, game.body(character))
+        plain = wound_place_fields(game, game.anatomy.body(character))
         for identity in plain[:2]:
             check_unchanged(identity, self.expected, getattr(wound, identity.key))
         changes = edit(wound, plain, self.values, self.expected) | self._amend(context, character, wound)
         if "location" in changes and wound.state != "healed":
             wounds.require_flesh(game, character, wound.location)
         if changes.keys() & {"location", "injury"}:
-            game.check_location(wound)
+            game.wounds.check_location(wound)
         if "risk" in self.values:
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")
@@ -174,8 +174,8 @@ class CorrectWound(Edit):
     def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> Changes:
         """Change the wound's state and the game's own values for it, and return the changes."""
         game = context.game
-        fields = (*context.game.wound_fields(), WOUND_STATE)
-        old = game.wound_values(wound) | {"state": wound.state}
+        fields = (*context.game.wounds.fields(), WOUND_STATE)
+        old = game.wounds.values(wound) | {"state": wound.state}
         for item in fields:
             check_unchanged(item, self.expected, old.get(item.key))
         new = parse_values(fields, {**old, **self.values})
@@ -189,7 +189,7 @@ class CorrectWound(Edit):
         state = cast(WoundState, new.pop(WOUND_STATE.key))
         if state != "unstable" and character.treatment and character.treatment.wound == wound.number:
             vitals.stop_treatment(context, character)
-        game.amend_wound(context, character, wound, state, new)
+        game.wounds.amend(context, character, wound, state, new)
         wound.state = state
         wound.healed_at = None
         if state == "healed":
@@ -197,7 +197,7 @@ class CorrectWound(Edit):
         elif state == "unstable":
             wound.period = None
         elif old["state"] != "stable":
-            wound.risk = (game.base_risk(wound) or 0) if wound.risk is None else wound.risk
+            wound.risk = (game.wounds.base_risk(wound) or 0) if wound.risk is None else wound.risk
             if wound.period is None:
                 wounds.start_period(context, character, wound)
         return changes

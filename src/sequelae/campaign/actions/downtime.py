@@ -124,6 +124,9 @@ class Downtime(Action):
                 decision.apply(context)
             context.danger = scheduler.advance(context, until, 0 if decision else 1, done, routine=True)
         context.stopped_by_note = context.now == until < end
+        for character in party:
+            if character.active:
+                context.game.care.after_downtime(context, character, context.now - start)
         rolls = duration.rolls if duration else []
         context.record(TimePassed(context.now - start, round=None, stopped=context.danger is not None), rolls=rolls)
         context.move_last_event(mark, at=start)

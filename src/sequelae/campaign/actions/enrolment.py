@@ -54,7 +54,7 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
     return Character(
         id=context.new_id("characters"),
         name=name,
-        care=context.game.default_care(),
+        care=context.game.care.default(),
         body=model.body,
         npc=model.npc,
         hidden=model.hidden,
@@ -82,7 +82,7 @@ def enrol(context: CampaignContext, character: Character) -> None:
     stem = unmarked(character.name) if character.on_table else f"template/{unmarked(character.name)}"
     dice_keys = (f"{stem}#{number}" for number in count(1))
     character.dice_key = next(key for key in dice_keys if context.loader.claim_dice_key(key))
-    character.points = context.game.max_points(character)
+    character.points = context.game.sheet.max_points(character)
     context.world.characters[character.id] = character
     event_type = CharacterAdded if character.on_table else TemplateSaved
     context.record(event_type(character.npc, character.points), character)

@@ -19,6 +19,7 @@ class Fall(Action):
     """Resolve a character's fall. The location is rolled unless it is given."""
 
     kind = "fall"
+    needs = "falls"
     command = CommandLine("fall", Topic.HARM, N_("Resolve a fall."))
     palette = PaletteEntry("table.fall", "", N_("Fall"), N_("Resolve a fall"), page="table", verb=N_("Fall"))
 
@@ -29,5 +30,5 @@ class Fall(Action):
     def apply(self, context: CampaignContext) -> None:
         metres = METRES.require(self.metres)
         character = context.active(self.character)
-        location = location_field(context.game, context.game.body(character)).parse(self.location)
+        location = location_field(context.game, context.game.anatomy.body(character)).parse(self.location)
         hazards.fall(context, character, metres, location)

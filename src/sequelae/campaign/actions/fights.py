@@ -68,6 +68,8 @@ class EndFight(Action):
         context.record(FightEnded(turns.round_number(context.game, world) or 0))
         world.fight_started_at = None
         world.turns = Turns()
+        for character in world.characters.values():
+            character.initiative = None
         for character in world.on_table:
             if character.id in leaving or (character.npc and not character.active):
                 vitals.set_presence(context, character, "retired")

@@ -71,4 +71,4 @@ class _RepeatRoll(Action):
 def _gms_hand(context: CampaignContext) -> Character:
     """Return a placeholder character for the GM's rolls, whose dice are different after every action."""
     dice_key = f"roll {requests.last_action(context.loader.connection)}/{len(context.events)}"
-    return Character(id=0, name=_("GM"), dice_key=dice_key, care=context.game.default_care(), body="")
+    return Character(id=0, name=_("GM"), dice_key=dice_key, care=context.game.care.default(), body="")

@@ -123,15 +123,15 @@ def _parse_against(game: Game, raw: object) -> dict[str, int]:
     pairs = raw if isinstance(raw, Mapping) else dict(part.partition("=")[::2] for part in parts)
     against = {}
     for word, value in pairs.items():
-        key = find_key(word, damage_type_field(game, game.armour_extras).choices)
-        if not game.armour_extras:
+        key = find_key(word, damage_type_field(game, game.armour.extras).choices)
+        if not game.armour.extras:
             message = _("In {game} armour has its usual numbers only: use --protection, not --against.")
             raise Refused(message.format(game=game.title), field="against")
         if key is None:
             message = _("{field} takes {accepted}, not “{text}”.")
-            details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour_extras), "text": shortened(word)}
+            details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour.extras), "text": shortened(word)}
             raise Refused(message.format(**details), field="against")
-        field = NumberField(_AGAINST.key if typed else key, game.damage_types[key].label, required=typed)
+        field = NumberField(_AGAINST.key if typed else key, game.harm.types[key].label, required=typed)
         if number := field.parse(value):
             against[key] = number
     return against
@@ -139,14 +139,14 @@ def _parse_against(game: Game, raw: object) -> dict[str, int]:
 
 def weapon_options(context: CampaignContext, raw: RawValues) -> Values:
     """Return the checked options of a weapon, without the flags that are off."""
-    options = context.options(lambda game: game.weapon_fields, raw)
+    options = context.options(lambda game: game.harm.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
-    context.game.check_weapon(options)
+    context.game.harm.check_weapon(options)
     return options
 
 
 def _fields(game: Game, gear: Gear) -> tuple[Field, ...]:
-    return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.weapon_fields))
+    return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.harm.weapon_fields))
 
 
 def _armour_values(name: str, covers: object, protection: object, against: object, worn: object) -> RawValues:
@@ -171,7 +171,7 @@ def _made(
     return Piece(
         id=item_id,
         name=name,
-        covers=parse_covers(game, game.body(owner) if isinstance(owner, Character) else None, raw["covers"]),
+        covers=parse_covers(game, game.anatomy.body(owner) if isinstance(owner, Character) else None, raw["covers"]),
         protection=protection_field(game).require(raw["protection"]),
         against=_parse_against(game, raw["against"]),
         worn=WORN.require(raw["worn"]),
@@ -179,16 +179,16 @@ def _made(
 
 
 def _figures(game: Game, item: Piece | Weapon) -> str:
-    return piece_text(game, item) if isinstance(item, Piece) else game.explain_weapon(item.options)
+    return piece_text(game, item) if isinstance(item, Piece) else game.harm.explain_weapon(item.options)
 
 
 def _protection_change(game: Game, wearer: Character, piece: Piece) -> str:
     """Say how a new piece would change the wearer's protection, as in `Protection: trunk 2/5/1 → 3/6/2`."""
     dressed = replace(wearer, armour=[*wearer.armour, piece])
-    body = game.body(wearer)
+    body = game.anatomy.body(wearer)
 
     def totals(character: Character, place: str) -> str:
-        return "/".join(str(game.protection(character, place, column).total) for column in game.armour_columns)
+        return "/".join(str(game.armour.protection(character, place, column).total) for column in game.armour.columns)
 
     places_by_change: dict[str, list[str]] = {}
     for place in body.locations:
@@ -434,10 +434,12 @@ class CopyGear(Purchase):
             item.worn = True
             item.wear = 0
             if isinstance(owner, Character):
-                item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
+                item.covers = fitted_covers(
+                    item, context.game.anatomy.body(owner), context.game.anatomy.bodies.values(), "item"
+                )
         elif ammo := AMMO.parse(self.ammo):
             item.options[AMMO.key] = ammo
-        elif item.options.get(AMMO.key) == item.name and context.game.is_used_up(item.options):
+        elif item.options.get(AMMO.key) == item.name and context.game.harm.is_used_up(item.options):
             del item.options[AMMO.key]  # The copy of a grenade is a new grenade, so its owner will get one.
         return item
 

@@ -60,7 +60,7 @@ def _move_weapon(context: CampaignContext, giver: Character, receiver: Character
 def _move_piece(context: CampaignContext, giver: Character, receiver: Character, piece: Piece) -> Thing:
     """Move a piece of armour, with its wear. The receiver carries it, and does not put it on."""
     game = context.game
-    covers = fitted_covers(piece, game.body(receiver), [game.body(giver)], "thing")
+    covers = fitted_covers(piece, game.anatomy.body(receiver), [game.anatomy.body(giver)], "thing")
     giver.armour.remove(piece)
     receiver.armour.append(replace(piece, id=context.new_id("armour"), covers=covers, worn=False))
     return Thing("armour", piece.name)
@@ -141,10 +141,10 @@ def lootable(game: Game, body: Character, taker: Character) -> dict[str, Possess
     """Return what one character can take from another, by the keys that `Loot.only` accepts. A number is money."""
     things: dict[str, Possession | int] = {"money": body.money} if body.money > 0 else {}
     for weapon in _own_weapons(body):
-        if not game.is_part_of_the_body(weapon.options):
+        if not game.harm.is_part_of_the_body(weapon.options):
             things[f"weapon {weapon.id}"] = weapon
     for piece in body.armour:
-        if game.body(taker).fitted(piece.covers, [game.body(body)]):
+        if game.anatomy.body(taker).fitted(piece.covers, [game.anatomy.body(body)]):
             things[f"armour {piece.id}"] = piece
     for item in body.items:
         if item.count:

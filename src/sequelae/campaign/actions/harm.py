@@ -40,29 +40,31 @@ WOUND_STATE = ChoiceField("state", N_("State"), default="unstable", choices=WOUN
 
 def exposure_field(game: Game, *, required: bool = True) -> ChoiceField:
     """Return the field that chooses the damage type of an exposure, which is harm that repeats, such as fire."""
-    return damage_type_field(game, game.exposure_types, required=required)
+    return damage_type_field(game, game.exposures.types, required=required)
 
 
 def wound_place_fields(game: Game, body: Body | None) -> tuple[Field, ...]:
     """Return the fields that a wound has in every game, besides its state."""
-    sources = [source_field(game)] if game.sources else []
+    sources = [source_field(game)] if game.harm.sources else []
     return (location_field(game, body, required=True), damage_type_field(game, required=True), *sources, DESCRIPTION)
 
 
 def _location(context: CampaignContext, character: Character, raw: str | None) -> str | None:
-    return location_field(context.game, context.game.body(character)).parse(raw)
+    return location_field(context.game, context.game.anatomy.body(character)).parse(raw)
 
 
 def _strike_damage(game: Game, subject: Character | None) -> Field:
-    return replace(EXPOSURE_DAMAGE, label=game.damage_label)
+    return replace(EXPOSURE_DAMAGE, label=game.words.damage)
 
 
 def _unburnt_location(game: Game, subject: Character | None) -> Field:
     """Return the field for a location that the subject still has, and that is not burning yet."""
     if subject is None:
         return location_field(game, None, required=True)
-    burning = [exposure.location for exposure in subject.exposures if game.exposure_types[exposure.type].spreads]
-    return location_field(game, game.body(subject), required=True, without=[*burning, *game.missing_limbs(subject)])
+    burning = [exposure.location for exposure in subject.exposures if game.exposures.types[exposure.type].spreads]
+    return location_field(
+        game, game.anatomy.body(subject), required=True, without=[*burning, *game.anatomy.missing_limbs(subject)]
+    )
 
 
 _EXPOSURE_TYPE = Option(
@@ -85,7 +87,7 @@ class Expose(Action):
         N_("Expose"),
         N_("Start fire, acid, cold, crushing or strangling"),
         page="table",
-        when=lambda game: bool(game.exposure_types),
+        when=lambda game: bool(game.exposures.types),
         title=N_("Exposure"),
         verb=N_("Start"),
         hint=N_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
@@ -103,11 +105,11 @@ class Expose(Action):
         game = context.game
         character = context.active(self.character)
         named = find_key(self.type or "", damage_type_field(game).choices)
-        if named and named not in game.exposure_types:
+        if named and named not in game.exposures.types:
             message = _("This damage is never ongoing ({type}): deal it as a hit.")
-            raise Refused(message.format(type=game.type_label(named)), field="type")
+            raise Refused(message.format(type=game.harm.type_label(named)), field="type")
         damage_type = exposure_field(game).require(self.type)
-        if self.fed and game.exposure_types[damage_type].ends_alone != "unless fed":
+        if self.fed and game.exposures.types[damage_type].ends_alone != "unless fed":
             raise Refused(_("Only a fire can be fed."), field="fed")
         interval = context.duration(self.every, character, "every") if self.every else None
         every = interval.seconds if interval else None
@@ -129,8 +131,8 @@ class SpreadFire(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.active(self.character)
-        types = context.game.exposure_types
-        location = location_field(context.game, context.game.body(character)).require(self.location)
+        types = context.game.exposures.types
+        location = location_field(context.game, context.game.anatomy.body(character)).require(self.location)
         fires = [exposure for exposure in character.exposures if types[exposure.type].spreads]
         if not fires:
             raise Refused(_("{name} is not burning.").format(name=character.name), field="name")
@@ -192,7 +194,7 @@ class Release(Action):
         if not self.skill:
             if MODIFIER.parse(self.modifier):
                 raise Refused(_("A modifier needs a test: name an attribute or a skill."), field="skill")
-            return [wanted] if wanted else list(game.exposure_types)
+            return [wanted] if wanted else list(game.exposures.types)
         holds = hazards.hold_types(game)
         if wanted and wanted not in holds:
             raise Refused(_("Only breaking a hold can take a test."), field="skill")
@@ -230,8 +232,8 @@ class Release(Action):
         who = context.seen_name(proposer)
         if self.character != proposer:
             who = _("{name} helps {victim}").format(name=who, victim=context.seen_name(self.character))
-        test = labelled(_("Test"), context.game.value_label(self.skill)) if self.skill else ""
-        if harm := context.game.exposure_types.get(self.type or ""):
+        test = labelled(_("Test"), context.game.sheet.label(self.skill)) if self.skill else ""
+        if harm := context.game.exposures.types.get(self.type or ""):
             return labelled(f"{who} ({_(harm.state)})", _(harm.remedy)), test
         return labelled(who, _("Release")), test
 
@@ -247,13 +249,13 @@ class Effort(Action):
         N_("Effort"),
         N_("An effort, which reopens their wounds"),
         page="table",
-        when=lambda game: game.has_effort,
+        when=lambda game: bool(game.effort),
     )
 
     character: Annotated[Ref, Subject()]
 
     def apply(self, context: CampaignContext) -> None:
-        context.game.effort(context, context.active(self.character))
+        context.game.effort.apply(context, context.active(self.character))
 
 
 class EnterWound(Action):
@@ -276,13 +278,13 @@ class EnterWound(Action):
         game = context.game
         character = context.active(self.character)
         common = WoundDetails(
-            location=location_field(game, game.body(character), required=True).require(self.location),
+            location=location_field(game, game.anatomy.body(character), required=True).require(self.location),
             type=damage_type_field(game, required=True).require(self.type),
-            source=source_field(game).parse(self.source) if game.sources else None,
+            source=source_field(game).parse(self.source) if game.harm.sources else None,
             description=DESCRIPTION.require(self.description),
             state=cast(WoundState, WOUND_STATE.require(self.state)),
         )
-        options = context.options(lambda game: game.wound_fields(), self.options)
+        options = context.options(lambda game: game.wounds.fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")
             raise Refused(message, field="complication" if self.complication else "since")
@@ -290,11 +292,11 @@ class EnterWound(Action):
             wounds.require_flesh(game, character, common["location"])
         since = context.duration(self.since or "0s", character, "since", allow_zero=True)
         mark = len(context.events)
-        wound = game.enter_wound(context, character, common, options)
+        wound = game.wounds.enter(context, character, common, options)
         if wound.state == "healed":
             wounds.close(context, wound)
         elif wound.state == "stable" and not character.dead:
-            wound.risk = game.base_risk(wound) or 0
+            wound.risk = game.wounds.base_risk(wound) or 0
             if self.complication:
                 set_complication(game, wound, self.complication)
             wounds.start_period(context, character, wound, self._served(context, character, wound, since.seconds))

@@ -72,7 +72,7 @@ class Hold(Action):
         target = context.active(self.target, "target")
         if target is holder:
             raise Refused(_("Choose someone else to hold."), field="target")
-        location = location_field(game, game.body(target)).parse(self.location)
+        location = location_field(game, game.anatomy.body(target)).parse(self.location)
         wounds.require_present(game, target, location)
         return target, location
 
@@ -98,7 +98,7 @@ class Hold(Action):
         summary = _("{name} grabs {target}").format(
             name=context.seen_name(proposer), target=context.seen_name(self.target)
         )
-        where = game.location_label(self.location) if self.location else ""
+        where = game.anatomy.label(self.location) if self.location else ""
         # The GM's final figure may rest on an NPC's numbers, so a player is told only where the hold is.
         has_figure = self.damage is not None and context.viewer.gm
         damage = options_text([_DAMAGE], {"damage": self.damage}) if has_figure else ""

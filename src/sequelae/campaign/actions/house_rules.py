@@ -57,13 +57,13 @@ def _check_value(key: str, value: object, original: object) -> None:
 def _check_tables(context: CampaignContext) -> None:
     """Refuse rule tables whose values are each valid, but do not fit together."""
     game = context.game
-    for body in game.bodies.values():
+    for body in game.anatomy.bodies.values():
         for location, rolls in body.rolls.items():
             if not (rolls and body.die.gives(rolls[0]) and body.die.gives(rolls[-1])):
                 cause = _("it must be a lowest and a highest roll, from {low} to {high}")
                 key = f"{game.tables.ranges(body.key)[0]}.{location}"
                 raise rule_refusal(key, cause.format(low=body.die.count, high=body.die.highest))
-    vital = {fold_key(key) for key in (*game.vital_keys, "points")}
+    vital = {fold_key(key) for key in (*game.sheet.vital_keys, "points")}
     for sequela, effects in game.tables.effects.items():
         if sequela not in game.tables.sequelae:
             raise rule_refusal(f"effects.{sequela}", _("there is no such sequela"))
@@ -84,7 +84,7 @@ def _check_places(context: CampaignContext) -> None:
     check_places(context.game)
     for key, place in context.game.tables.places.items():
         try:
-            context.game.check_care(context, Care(level=place.level, options=dict(place.options)))
+            context.game.care.check(context, Care(level=place.level, options=dict(place.options)))
         except Refused as refusal:
             raise rule_refusal(f"places.{key}", str(refusal).rstrip(".")) from None
 
@@ -147,8 +147,8 @@ def _check_limbs(context: CampaignContext, old_game: Game) -> None:
 
 def _check_bodies(context: CampaignContext, old_game: Game) -> None:
     """Refuse to remove a location from a body type that is in use, since armour and wounds refer to locations."""
-    kept = {key: set(body.locations) for key, body in context.game.bodies.items()}
-    if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
+    kept = {key: set(body.locations) for key, body in context.game.anatomy.bodies.items()}
+    if shrunk := {key for key, body in old_game.anatomy.bodies.items() if set(body.locations) - kept.get(key, set())}:
         for row in loading.read_rows(context.loader.connection, "characters").values():
             if row["body"] in shrunk:
                 raise rule_refusal(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
@@ -161,15 +161,15 @@ def _check_dependencies(context: CampaignContext, old_game: Game) -> None:
     tables = (loading.read_rows(context.loader.connection, name) for name in ("characters", "wounds", "weapons"))
     rows = {key: row for table in tables for key, row in table.items()}
     for character in mapping.characters_of(rows, old_game.wound_type).values():
-        if key := old_game.broken_dependency(character, context.game):
+        if key := old_game.sheet.broken_dependency(character, context.game):
             raise rule_refusal(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
 def _weapon_fault(game: Game, options: RawValues) -> str | None:
     """Say why the game could not use a weapon that has these options, if it could not."""
     try:
-        refuse_unknown_keys(options, game.weapon_fields)
-        game.check_weapon(parse_values(game.weapon_fields, options))
+        refuse_unknown_keys(options, game.harm.weapon_fields)
+        game.harm.check_weapon(parse_values(game.harm.weapon_fields, options))
     except Refused as refusal:
         return str(refusal)
     return None
@@ -185,11 +185,11 @@ def _check_gear(context: CampaignContext, old_game: Game) -> None:
         reason = _weapon_fault(game, weapon.options)
         if reason and not _weapon_fault(old_game, weapon.options):
             raise Refused(message.format(name=weapon.name, reason=reason))
-    removed = old_game.locations.keys() - game.locations.keys()
+    removed = old_game.anatomy.locations.keys() - game.anatomy.locations.keys()
     for piece in context.world.armour:
         for location in removed.intersection(piece.covers):
             reason = _("It covers a location that would be gone: {location}.")
-            reason = reason.format(location=old_game.location_label(location))
+            reason = reason.format(location=old_game.anatomy.label(location))
             raise Refused(message.format(name=piece.name, reason=reason))
 
 
@@ -207,7 +207,7 @@ def _load_resized(context: CampaignContext, old_game: Game) -> None:
         return
     rows = loading.read_rows(context.loader.connection, "characters")
     for character in mapping.characters_of(rows, old_game.wound_type).values():
-        if old_game.max_points(character) != context.game.max_points(character):
+        if old_game.sheet.max_points(character) != context.game.sheet.max_points(character):
             context.loader.character(character.id)
 
 
@@ -263,7 +263,7 @@ class ChangeRules(Edit):
         context.record(RulesChanged(changes))
         _load_resized(context, old_game)
         for character in context.world.characters.values():
-            keep_lost_points(context.game, character, old_game.max_points(character))
+            keep_lost_points(context.game, character, old_game.sheet.max_points(character))
             if character.active:
                 wounds.retime(context, character)
 

@@ -119,7 +119,7 @@ def location_of_subject(game: Game, subject: Character | None) -> Field:
     """Return the field that chooses a location on the subject's body, leaving out any lost limbs."""
     if subject is None:
         return location_field(game, None)
-    return location_field(game, game.body(subject), without=game.missing_limbs(subject))
+    return location_field(game, game.anatomy.body(subject), without=game.anatomy.missing_limbs(subject))
 
 
 LOCATION = Option(location_of_subject, N_("A location of the body, like head or left-arm."), "L")

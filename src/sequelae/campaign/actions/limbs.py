@@ -24,9 +24,10 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, limbs
 from sequelae.rules.fields import NAME, RawValues, line_field
-from sequelae.rules.game import Operation, Terms
 from sequelae.rules.game_fields import location_field, protection_field
+from sequelae.rules.parts.surgery import Operation
 from sequelae.rules.state import Character, Medic, Prosthesis, Sequela
+from sequelae.rules.terms import Terms
 from sequelae.text import fold_key
 from sequelae.value import replace
 
@@ -39,7 +40,7 @@ _PROTECTION = line_field(
 _FIGURES = (Option(_PROTECTION, metavar="A/B/C"), EFFECTS_OPTION)
 _FITTED = Group((Argument(PROSTHESIS_NAME), *_FIGURES))
 _GRAFTED = Group((Option(PROSTHESIS_NAME, metavar="LABEL", spelling="--prosthesis"), *_FIGURES))
-_SURGERY = GameOptions(lambda game: game.surgery_fields)
+_SURGERY = GameOptions(lambda game: game.surgery.fields)
 
 
 def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela, raw: RawValues) -> Prosthesis:
@@ -50,13 +51,13 @@ def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela
     game = context.game
     protection = replace(protection_field(context.game), required=False)
     refuse_unknown_keys(raw, (PROSTHESIS_NAME, protection), "effects")
-    made = Prosthesis(label=PROSTHESIS_NAME.require(raw.get("label")), protection=[0] * len(game.armour_columns))
+    made = Prosthesis(label=PROSTHESIS_NAME.require(raw.get("label")), protection=[0] * len(game.armour.columns))
     for key, entry in game.tables.catalogue.prostheses.items():
         if fold_key(made.label) in map(fold_key, (key, entry.name.en, entry.name.fr)):
-            if game.part_of(sequela.location) not in entry.parts:
+            if game.anatomy.part_of(sequela.location) not in entry.parts:
                 message = _("“{name}” does not fit there ({location}).")
                 raise Refused(
-                    message.format(name=entry.name, location=game.location_label(sequela.location)), field="label"
+                    message.format(name=entry.name, location=game.anatomy.label(sequela.location)), field="label"
                 )
             made = Prosthesis(key=key, protection=list(entry.protection), effects=dict(entry.effects))
             break
@@ -135,9 +136,9 @@ def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, optio
     """Return the surgeon. A game without surgery rules needs no surgeon."""
     game = context.game
     medic = Medic()
-    if game.surgery_fields and game.care_skill:
-        medic = context.medic(by, lambda game: game.surgery_fields, options)
-        aid.check_helper(context, medic, game.care_skill, patient)
+    if game.surgery.fields and game.care.skill:
+        medic = context.medic(by, lambda game: game.surgery.fields, options)
+        aid.check_helper(context, medic, game.care.skill, patient)
     return medic
 
 
@@ -165,10 +166,10 @@ class Operate(Action):
 
     def terms(self, context: CampaignContext) -> Terms:
         """Return the terms whose sum is the chance of success."""
-        return context.game.surgery_terms(context, self.arguments(context)[2])
+        return context.game.surgery.terms(context, self.arguments(context)[2])
 
     def apply(self, context: CampaignContext) -> None:
-        context.game.operate(context, *self.arguments(context))
+        context.game.surgery.operate(context, *self.arguments(context))
 
 
 class Amputate(Action):
@@ -188,9 +189,9 @@ class Amputate(Action):
         """Check every value, and return the patient, the operation and the surgeon."""
         game = context.game
         patient = context.active(self.character)
-        location = location_field(game, game.body(patient), required=True).require(self.location)
+        location = location_field(game, game.anatomy.body(patient), required=True).require(self.location)
         operation = limbs.amputation(context, patient, location)
-        if not game.surgery_fields and (self.by is not None or self.options):
+        if not game.surgery.fields and (self.by is not None or self.options):
             raise Refused(
                 _("In {game} an amputation has no roll: give only the limb.").format(game=game.title), field="by"
             )
@@ -198,12 +199,12 @@ class Amputate(Action):
 
     def terms(self, context: CampaignContext) -> Terms:
         """Return the terms whose sum is the chance of success."""
-        return context.game.surgery_terms(context, self.arguments(context)[2])
+        return context.game.surgery.terms(context, self.arguments(context)[2])
 
     def apply(self, context: CampaignContext) -> None:
         patient, operation, medic = self.arguments(context)
-        if context.game.surgery_fields:
-            context.game.operate(context, patient, operation, medic)
+        if context.game.surgery.fields:
+            context.game.surgery.operate(context, patient, operation, medic)
         else:
             operation.succeed()
-            context.game.leave_stump(context, patient, operation.location)
+            context.game.wounds.leave_stump(context, patient, operation.location)

@@ -78,5 +78,5 @@ class SetPresence(Action):
         if character.presence == "retired":
             require_free_name(context, character.name, but=character)
             # The rules may have lowered their maximum while they were away.
-            character.points = min(character.points, context.game.max_points(character))
+            character.points = min(character.points, context.game.sheet.max_points(character))
         vitals.set_presence(context, character, presence, reason)

@@ -45,7 +45,7 @@ def checked_options(game: Game, allowed: Iterable[Field], raw: RawValues) -> Val
     given = {key: value for key, value in raw.items() if _is_set(value)}
     fields = [field for field in allowed if field.key in given]
     for key in given.keys() - {field.key for field in fields}:
-        known = find_field(key, (*game.weapon_fields, *game.attack_fields, SKILL, MODIFIER))
+        known = find_field(key, (*game.harm.weapon_fields, *game.harm.attack_fields, SKILL, MODIFIER))
         raise left_to_the_gm(key, _(known.label) if known else key)
     return parse_values(fields, given)
 

@@ -15,8 +15,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, possessions, remedies
 from sequelae.rules.fields import RawValues
-from sequelae.rules.game import Terms
 from sequelae.rules.state import Character, Medic, Wound
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import complication_name, options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
@@ -42,7 +42,7 @@ class TreatComplication(Action):
 
     character: Annotated[Ref, Subject()]
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(lambda game: game.care.fields)] = msgspec.field(default_factory=dict)
     wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("Which wound; by default the gravest."))] = None
     using: Annotated[str, Option(SUPPLY, metavar="ITEM")] = ""
     doctors_supply: bool = False
@@ -52,7 +52,7 @@ class TreatComplication(Action):
         """Return who treats which wound, and with whose supply. Refuse a remedy that cannot be tried now."""
         patient = context.active(self.character)
         wound = remedies.choose_wound(context, patient, context.number(WOUND_NUMBER, patient, self.wound))
-        medic = remedies.at_the_bedside(patient, context.medic(self.by, lambda game: game.care_fields, self.options))
+        medic = remedies.at_the_bedside(patient, context.medic(self.by, lambda game: game.care.fields, self.options))
         remedies.check_treater(context, patient, medic)
         supply = SUPPLY.require(self.using)
         doctor = aid.helper_of(context, medic)

@@ -65,6 +65,9 @@ class StartSession(Action):
         )
         world.sessions.append(session)
         context.record(SessionStarted(session.number, session.title, session.date))
+        for character in world.on_table:
+            if character.active:
+                context.game.sheet.on_new_session(context, character)
 
 
 class EndSession(Edit):

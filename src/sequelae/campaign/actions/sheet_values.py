@@ -82,12 +82,12 @@ def means_usual_defence(game: Game, word: str, raw: object, character: Character
     if text:
         return text[0].isalpha()
     skills = character.skills if character else ()
-    return not find_field(word, game.sheet_fields) and fold(word) not in map(fold, skills)
+    return not find_field(word, game.sheet.fields) and fold(word) not in map(fold, skills)
 
 
 def wealth_fields(game: Game) -> list[NumberField]:
     """Return the fields of money and experience, without any whose key the game has for an attribute of its own."""
-    taken = {field.key for field in game.sheet_fields}
+    taken = {field.key for field in game.sheet.fields}
     return [field for field in (MONEY, XP) if field.key not in taken]
 
 
@@ -125,16 +125,16 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
     details = detail_fields(game)
     for typed, raw in values.items():
         word = USUAL_DEFENCE.key if means_usual_defence(game, typed, raw, character) else typed
-        known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
+        known = next((item for item in (*details, *game.sheet.fields) if item.key == word), None)
         if known and known.kind == "choice" and _is_score(raw):  # A game may have an attribute called Body.
-            known = find_field(word, game.sheet_fields) or known
+            known = find_field(word, game.sheet.fields) or known
         detail = None if known or word in SKILLS else find_field(word, details)
         is_a_skill = character is not None and word in character.skills
         if detail and (is_a_skill or ((detail.kind == "choice" or detail is INTRODUCTION) and _is_score(raw))):
             detail = None
         key = known.key if known else detail.key if detail else value_key(game, word, character)
         if any(fold_key(key) == fold_key(other) for other in keyed):
-            raise Refused(_("{field} is given twice.").format(field=game.value_label(key)), field=key)
+            raise Refused(_("{field} is given twice.").format(field=game.sheet.label(key)), field=key)
         keyed[key] = raw
     return keyed
 
@@ -142,15 +142,15 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
 def _refuse_foreign(game: Game, key: str) -> None:
     """Refuse a key that is a vital attribute of another published game, instead of storing it as a new skill."""
     for other in games().values():
-        if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
+        if game.is_published and other.id != game.id and fold(key) in other.sheet.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
-            options = ", ".join(item.key for item in game.sheet_fields)
+            options = ", ".join(item.key for item in game.sheet.fields)
             raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)
 
 
 def set_numbers(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
     """Set attributes and skills, and return the changes. An empty value removes the attribute or the skill."""
-    attributes = {item.key: item for item in game.sheet_fields}
+    attributes = {item.key: item for item in game.sheet.fields}
     changes: Changes = {}
     for key, raw in values.items():
         if key not in attributes:
@@ -189,7 +189,7 @@ def split_details_and_numbers(
 def set_details(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
     """Set the details of a sheet, and return the changes."""
     old_side = character.side
-    old_body = game.body(character)
+    old_body = game.anatomy.body(character)
     check_unchanged(SIDE, expected, old_side)
     fields: tuple[Field, ...] = (*DETAILS, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *defence_fields(game))
     changes = edit(character, fields, values, expected)
@@ -211,7 +211,7 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
 
 def _refit(game: Game, character: Character, old: Body) -> None:
     """Fit a character's armour to their new body. Refuse a body that lacks a location where they are hurt."""
-    body = game.body(character)
+    body = game.anatomy.body(character)
     marks: list[Wound | Sequela | Exposure] = [
         *character.open_wounds,
         *character.lasting_sequelae,
@@ -219,7 +219,7 @@ def _refit(game: Game, character: Character, old: Body) -> None:
     ]
     if stray := next((mark.location for mark in marks if mark.location not in body.locations), None):
         message = _("{name} has a wound or a sequela where that body has nothing: {location}.")
-        raise Refused(message.format(name=character.name, location=game.location_label(stray)), field="body")
+        raise Refused(message.format(name=character.name, location=game.anatomy.label(stray)), field="body")
     for piece in character.armour:
         piece.covers = fitted_covers(piece, body, [old], "body")
 
@@ -234,7 +234,7 @@ def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) 
 
 def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None:
     """Adjust a character's points to their new maximum. This never heals, and never takes the last point."""
-    change = game.max_points(character) - old_maximum
+    change = game.sheet.max_points(character) - old_maximum
     if change and (character.points or not character.dead):
         left = character.points - character.shortfall + change
         character.points = max(left, min(1, character.points))

@@ -13,8 +13,8 @@ from sequelae.rules.events.characters import SkillTested
 from sequelae.rules.fields import (
     MODIFIER,
 )
-from sequelae.rules.game import Terms, total
 from sequelae.rules.skills import SKILL_NAME, own_terms, value_key
+from sequelae.rules.terms import Terms, total
 
 
 class RollTest(Action):
@@ -36,10 +36,12 @@ class RollTest(Action):
         if not character.able:
             raise Refused(_("{name} is unconscious.").format(name=character.name), field="name")
         key = value_key(game, self.skill, character)
-        testable = [key for key in (*game.test_keys, *character.skills) if game.value(character, key) is not None]
+        testable = [
+            key for key in (*game.sheet.test_keys, *character.skills) if game.sheet.value(character, key) is not None
+        ]
         if key not in testable:
-            message = _("{name} has no “{skill}” to test.").format(name=character.name, skill=game.value_label(key))
-            hint = _("There are: {candidates}.").format(candidates=", ".join(map(game.value_label, testable)))
+            message = _("{name} has no “{skill}” to test.").format(name=character.name, skill=game.sheet.label(key))
+            hint = _("There are: {candidates}.").format(candidates=", ".join(map(game.sheet.label, testable)))
             raise Refused(f"{message} {hint}" if testable else message, field="skill")
         modifier = MODIFIER.parse(self.modifier)
         return own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
@@ -47,12 +49,12 @@ class RollTest(Action):
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
         terms = self.terms(context)
-        context.narrate(character, context.game.value_label(terms[0][0]))
+        context.narrate(character, context.game.sheet.label(terms[0][0]))
         test = context.test(character, "test", total(terms))
         event = SkillTested(terms, success=test.success, special=test.special)
         context.record(event, character, rolls=[test.roll], rule="rule.test")
 
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
-        skill = context.game.value_label(self.skill)
+        skill = context.game.sheet.label(self.skill)
         summary = _("{name} tests {skill}").format(name=context.seen_name(proposer), skill=skill)
         return summary, f"{_('Modifier')} {int(self.modifier):+}" if self.modifier else ""

@@ -53,7 +53,7 @@ THROUGH = FlagField(
 UNTIL = Option(
     line_field("to", N_("Until")), N_("A time or a date to wait for, like 14:00, “day 15” or “14 Mar”."), "TIME|DATE"
 )
-_RISKS = Option(THROUGH, convert=lambda through: None if through else 0, spelling="--through")
+RISKS = Option(THROUGH, convert=lambda through: None if through else 0, spelling="--through")
 
 
 def length_of_wait(context: CampaignContext, duration: str | None, to: str) -> RolledDuration | None:
@@ -91,7 +91,7 @@ class Advance(Wait):
     )
 
     duration: Annotated[str, Argument(DURATION)] = ""
-    risks: Annotated[int | None, _RISKS] = 0
+    risks: Annotated[int | None, RISKS] = 0
     to: Annotated[str, UNTIL] = ""
 
     def with_risks(self, risks: int | None) -> Self:
@@ -110,7 +110,7 @@ class Advance(Wait):
 class WaitForMoment(Wait):
     """A wait whose length follows from the state of the campaign."""
 
-    risks: Annotated[int | None, _RISKS] = 0
+    risks: Annotated[int | None, RISKS] = 0
 
     def with_risks(self, risks: int | None) -> Self:
         return replace(self, risks=risks)

@@ -208,7 +208,7 @@ class BlowTeller:
         game = self._sources.game
         event = record.event
         facts = event.looks if isinstance(event, _RecordsLooks) else None
-        if facts and game.looks and facts.grade != wound.worst_grade:
+        if facts and game.wounds.looks and facts.grade != wound.worst_grade:
             return recorded_look(record.event, game, facts)
         return wound.look
 

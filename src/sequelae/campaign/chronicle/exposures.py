@@ -24,13 +24,13 @@ def _ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
         form = _("The fire that burns {name} {where} is put out")
     else:
         form = _("The fire that burns {name} {where} dies out")
-    state = _(game.exposure_types[event.type].state)
+    state = _(game.exposures.types[event.type].state)
     return form.format(name=event.name, state=state, where=place(game, event.location))
 
 
 def _exposure_words(event: Event, game: Game) -> str:
     if isinstance(event, Exposed) and event.by and not event.spread:
-        if event.type == "blunt" and game.part_of(event.location) == "head":
+        if event.type == "blunt" and game.anatomy.part_of(event.location) == "head":
             return _("{by} seizes {name} by the throat").format(by=event.by.name, name=event.name)
         return event.summary(game)
     if isinstance(event, EscapeTested):

@@ -16,7 +16,7 @@ _CHANGES = {
 
 def prosthesis_sentence(event: ProsthesisChanged, game: Game, breaker: Actor | None) -> str:
     """Say what becomes of a prosthesis. `breaker` is the attacker whose blow breaks it, if there is one."""
-    what = prosthesis_phrase(game.prosthesis_name(event.prosthesis.key, event.prosthesis.label))
+    what = prosthesis_phrase(game.anatomy.prosthesis_name(event.prosthesis.key, event.prosthesis.label))
     if breaker:
         return _("{by} breaks {name}'s prosthesis, {what}").format(by=breaker.name, name=event.name, what=what)
     return _(_CHANGES[event.change]).format(name=event.name, what=what)

@@ -86,13 +86,13 @@ def _choices(game: Game, types: Mapping[str, str], key: str, value: object) -> M
             location_field(game, None).choices if last == "covers" else {"types": types, "parts": PARTS}.get(last, {})
         )
     if key.startswith("places."):
-        options = {field.key: field.choices for field in game.care_fields}
-        return game.care_levels if last == "level" else options.get(last, {})
+        options = {field.key: field.choices for field in game.care.fields}
+        return game.care.levels if last == "level" else options.get(last, {})
     if key == "usual_body":
         return body_field(game).choices
     if not isinstance(value, str) or last in _WORDS:
         return {}
-    lists = (game.armour_columns,) if key.endswith(".armour") else (PARTS,) if last == "part" else (GRADES, types)
+    lists = (game.armour.columns,) if key.endswith(".armour") else (PARTS,) if last == "part" else (GRADES, types)
     return next((labels for labels in lists if value in labels), {})
 
 

@@ -26,17 +26,17 @@ class RuleNames:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._names = {**NAMES, **game.rule_names}
-        self._notes = {**NOTES, **game.rule_notes}
+        self._names = {**NAMES, **game.words.rule_names}
+        self._notes = {**NOTES, **game.words.rule_notes}
         self._paths: dict[str, tuple[str, ...]] = {}
-        fields = (*game.weapon_fields, *game.attack_fields, *game.aid_fields, *game.care_fields)
+        fields = (*game.harm.weapon_fields, *game.harm.attack_fields, *game.aid.fields, *game.care.fields)
         fields += tuple(game.combat.fields) if game.combat else ()
         self._choices = {item.key: item.choices for item in fields}
-        self._labels = {item.key: item.label for item in (*game.care_fields, *game.weapon_fields)}
+        self._labels = {item.key: item.label for item in (*game.care.fields, *game.harm.weapon_fields)}
         any_choice = {key: label for item in fields for key, label in item.choices.items()}
-        places = {key: location.label for key, location in game.locations.items()}
-        types = {key: kind.label for key, kind in game.damage_types.items()}
-        self._words = {**any_choice, **game.care_levels, **PARTS, **places, **types, **GRADES}
+        places = {key: location.label for key, location in game.anatomy.locations.items()}
+        types = {key: kind.label for key, kind in game.harm.types.items()}
+        self._words = {**any_choice, **game.care.levels, **PARTS, **places, **types, **GRADES}
         tables = game.tables
         self._entries: dict[str, Mapping[str, NamedRow]] = {
             "complications": tables.complications,
@@ -56,7 +56,7 @@ class RuleNames:
         if entry := self._entries.get(".".join(before), {}).get(part):
             return str(entry.name)
         if table == "effects" or parent == "effects":
-            return self._game.value_label(part)
+            return self._game.sheet.label(part)
         known = (
             self._choices.get(parent, {}).get(part)
             or (self._labels.get(part) if parent == "options" else None)

@@ -10,6 +10,7 @@ from sequelae.rules.events.conditions import UNNAMED, ConditionResisted, Conditi
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.game import Game
+from sequelae.rules.parts.words import Words
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.store.journal import Recorded
@@ -23,7 +24,7 @@ class Entry(Value, kw_only=True):
     text: str
     detail: str
     tone: Tone
-    points_unit: tuple[str, str] = Game.points_unit
+    points_unit: tuple[str, str] = Words.points_unit
     calendar: Calendar = COUNTED
     id: int | None = None
     action: int | None = None
@@ -66,7 +67,7 @@ def entry_of(source: Event | Recorded, game: Game, wording: Wording | None = Non
         text=wording.text,
         detail=wording.detail,
         tone=wording.tone,
-        points_unit=game.points_unit,
+        points_unit=game.words.points_unit,
         calendar=game.calendar,
     )
     if not isinstance(source, Recorded):

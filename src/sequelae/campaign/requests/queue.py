@@ -243,7 +243,7 @@ class Requests:
         if value is not None:
             if not (context.viewer.gm or read_switches(context.loader.connection)["real-dice"]):
                 raise Refused(_("This table does not take players' real dice."), field="roll")
-            Die.parse(roll.dice).check(value, context.game.purpose_label(roll.purpose))
+            Die.parse(roll.dice).check(value, context.game.words.purpose(roll.purpose))
         request.answers = replace(answers, rolls=answers.rolls | {roll.purpose: [value]})
         request.roll = replace(roll, given=True, given_by_gm=context.viewer.gm)
         request.state = "accepted"

@@ -71,7 +71,7 @@ def _uses_carried_kit(whole: CampaignContext, action: GiveAid | SetCare) -> bool
         return False
     holders = (whole.world.characters.get(int(ref)) for ref in (action.by, action.character) if ref is not None)
     items = (item for holder in holders if holder and not holder.npc for item in holder.items if item.count)
-    return any(whole.game.aid_from_item(item.name) == action.options for item in items)
+    return any(whole.game.aid.from_item(item.name) == action.options for item in items)
 
 
 def _has_already_acted(connection: Connection, request: RequestRow) -> bool:

@@ -184,7 +184,7 @@ def _taken_back(context: CampaignContext, request: RequestRow) -> list[TakenBack
 
 def _taken_back_text(context: CampaignContext, die: TakenBack) -> str:
     form = _("the GM stepped back {purpose} {value}") if die.by_gm else _("{name} took back {purpose} {value}")
-    purpose = _(context.game.purpose_label(die.purpose))
+    purpose = _(context.game.words.purpose(die.purpose))
     return form.format(name=context.seen_name(die.roller), purpose=purpose, value=die.value)
 
 
@@ -206,13 +206,13 @@ def _last_die(context: CampaignContext, request: RequestRow) -> str:
     game = context.game
     roll = dice[-1]
     subject = context.seen_character(roll.about)
-    die = f"{_(game.purpose_label(roll.purpose))} {roll.value}"
+    die = f"{_(game.words.purpose(roll.purpose))} {roll.value}"
     result = ""
     if roll.happens is not None:
         result = _("it happens") if roll.happens else _("it does not happen")
     elif subject and roll.purpose == "location":
-        body = game.body(subject)
-        result = game.location_label(body.landing(body.location_at(roll.value), game.missing_limbs(subject)))
+        body = game.anatomy.body(subject)
+        result = game.anatomy.label(body.landing(body.location_at(roll.value), game.anatomy.missing_limbs(subject)))
     return labelled(die, result) if result else die
 
 
@@ -224,13 +224,13 @@ def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> 
     story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
     subject = context.seen_character(roll.about)
     test = action_of(request)
-    known = gm or (mine and (roll.purpose in game.attack_purposes or bool(subject and not subject.npc)))
+    known = gm or (mine and (roll.purpose in game.harm.roll_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
         step=step_of(request),
         roller_id=roll.roller,
         roller=context.seen_name(roll.roller),
         purpose=roll.purpose,
-        label=game.value_label(test.skill) if isinstance(test, RollTest) else _(game.purpose_label(roll.purpose)),
+        label=game.sheet.label(test.skill) if isinstance(test, RollTest) else _(game.words.purpose(roll.purpose)),
         about=subject.name if subject and roll.about != roll.roller else "",
         die=Die.parse(roll.dice),
         target=roll.target if known else None,

@@ -43,8 +43,8 @@ def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -
     if timer.kind == "neglect":
         complication = complication_name(game, key, wound.complication_text)
         return "grave", _("A complication turns grave: {complication}").format(complication=complication)
-    outlook = game.outlook(character, wound)
-    return "wound", joined(capitalised(outlook.next_step), game.location_label(wound.location), outlook.severity)
+    outlook = game.wounds.outlook(character, wound)
+    return "wound", joined(capitalised(outlook.next_step), game.anatomy.label(wound.location), outlook.severity)
 
 
 def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | None:
@@ -65,7 +65,7 @@ def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | 
         case "waking", _character:
             kind = "waking"
             text = _("Regains consciousness")
-        case "heart", _character:
+        case "crisis", _character:
             kind = "heart"
             text = _("Dies unless revived")
         case _:
@@ -86,7 +86,7 @@ def _character_items(context: CampaignContext, character: Character) -> Iterator
             end = Timer("condition-end", incubation.starts_at + incubation.lasts, incubation.condition)
             yield from filter(None, [_timer_item(game, character, end)])
     is_losing = any(condition.loses for condition in character.present_and_coming_conditions)
-    if character.open_wounds or is_losing or character.points < game.max_points(character):
+    if character.open_wounds or is_losing or character.points < game.sheet.max_points(character):
         fit_at = convalescence_in(context, character, context.viewer).fit_at
         if fit_at is not None and fit_at > context.now:
             text = _("Likely to be fit again")

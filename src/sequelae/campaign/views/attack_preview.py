@@ -8,7 +8,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, format_number
 from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
-from sequelae.rules.game import total
+from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
 
@@ -47,7 +47,7 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
             defence = attacks.expected_defence(game, target, blow, decided)
             guard = attacks.defence_terms(game, target, defence, blow)
             odds = attacks.odds(game, attacker, target, blow, defence)
-            arithmetic = game.explain_hit(target, blow)
+            arithmetic = game.harm.explain_hit(target, blow)
             working = sum_text(guard, game) if guard else ""
             previews.append(TargetPreview(target.id, target.name, working, odds, arithmetic, defence))
         return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)
@@ -70,7 +70,11 @@ def ammunition_notice(views: Views, attack: Attack) -> str:
         item, count = used
         message = _("Uses {count} of {stock} ({item})")
         notices = [message.format(count=count, stock=format_number(item.count), item=item.name)]
-        flags = [] if game.is_used_up(blow.options) else [field for field in game.attack_fields if field.kind == "flag"]
+        flags = (
+            []
+            if game.harm.is_used_up(blow.options)
+            else [field for field in game.harm.attack_fields if field.kind == "flag"]
+        )
         for flag in flags:
             flagged = replace(blow, options={**blow.options, flag.key: True})
             other = attacks.combat_of(game).ammunition_used(game, flagged)
@@ -96,5 +100,5 @@ def weapon_chances(views: Views) -> dict[int, WeaponChance]:
             for weapon in character.weapons:
                 with suppress(Refused):
                     terms = attacks.weapon_terms(game, character, weapon.options, "weapon")
-                    found[weapon.id] = WeaponChance(game.value_label(terms[0][0]), total(terms), sum_text(terms, game))
+                    found[weapon.id] = WeaponChance(game.sheet.label(terms[0][0]), total(terms), sum_text(terms, game))
     return found

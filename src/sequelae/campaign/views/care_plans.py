@@ -63,7 +63,7 @@ def _forecast(
     return CareForecast(
         action=action,
         plan=plan,
-        label=place_name(game, plan.place) if plan.place else _(game.care_levels[plan.level]),
+        label=place_name(game, plan.place) if plan.place else _(game.care.levels[plan.level]),
         present=plan.place == patient.care.place if plan.place else plan == patient.care,
         ahead=ahead,
         debt=debt,
@@ -93,7 +93,7 @@ def place_forecasts(views: Views, ref: Ref, offers: Sequence[Offer] = ()) -> lis
         payer = payer_of(context.world, patient)
         found = []
         for key, place in context.game.tables.places.items():
-            treats = "skill" in place.options and context.game.allows_doctor(place.level)
+            treats = "skill" in place.options and context.game.care.allows_doctor(place.level)
             if patient.care.place == key:
                 treats = treats and patient.care.treats
             action = SetCare(

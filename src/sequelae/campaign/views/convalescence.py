@@ -22,11 +22,12 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
 from sequelae.rules.events.characters import condition_of
 from sequelae.rules.events.conditions import ConditionName
-from sequelae.rules.game import Game, total
+from sequelae.rules.game import Game
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.recoveries import recovery as recovery_of
 from sequelae.rules.state import Care, Character, Wound
+from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.value import Value, replace
@@ -102,7 +103,7 @@ def recoveries_of(context: RulesContext, patient: Character, offers: Sequence[Of
     offered = {offer.wound: offer for offer in offers if offer.patient == patient.id}
     return {
         wound.number: recovery_of(context, patient, wound, offer=offered.get(wound.number))
-        for wound in context.game.wounds(patient, "stable")
+        for wound in context.game.wounds.of(patient, "stable")
     }
 
 
@@ -127,29 +128,29 @@ def _rest(game: Game, patient: Character) -> Care | None:
     The plan uses the first level of care that needs no doctor and that restores points.
     """
     if (
-        patient.points == game.max_points(patient)
-        or game.recovery(patient)
-        or patient.care.level in game.doctored_levels
+        patient.points == game.sheet.max_points(patient)
+        or game.care.recovery(patient)
+        or patient.care.level in game.care.doctored_levels
     ):
         return None
-    plans = (replace(patient.care, level=level) for level in game.care_levels if level not in game.doctored_levels)
-    return next((plan for plan in plans if game.recovery(replace(patient, care=plan))), None)
+    plans = (replace(patient.care, level=level) for level in game.care.levels if level not in game.care.doctored_levels)
+    return next((plan for plan in plans if game.care.recovery(replace(patient, care=plan))), None)
 
 
 def _allys_care(context: RulesContext, patient: Character) -> Care | None:
     """Return a plan with the best ally as doctor, for a wounded patient who has none, unless it would be riskier."""
     game = context.game
     care = patient.care
-    if not game.care_skill or not game.doctored_levels or not patient.open_wounds:
+    if not game.care.skill or not game.care.doctored_levels or not patient.open_wounds:
         return None
-    if care.level in game.doctored_levels and not aid.missing_skill(context, care, game.care_skill):
+    if care.level in game.care.doctored_levels and not aid.missing_skill(context, care, game.care.skill):
         return None
-    if (doctor := next(iter(aid.allies(aid.skilled(context, game.care_skill), patient)), None)) is None:
+    if (doctor := next(iter(aid.allies(aid.skilled(context, game.care.skill), patient)), None)) is None:
         return None
-    level = care.level if care.level in game.doctored_levels else game.doctored_levels[0]
+    level = care.level if care.level in game.care.doctored_levels else game.care.doctored_levels[0]
     plan = replace(care, level=level, helper=doctor.id, treats=care.treats or not care.has_doctor)
     worse = _kills(_recoveries(*under(context, patient, plan))) > _kills(_recoveries(context, patient))
-    return None if worse and not game.outlook(patient, patient.open_wounds[0]).warning else plan
+    return None if worse and not game.wounds.outlook(patient, patient.open_wounds[0]).warning else plan
 
 
 def _allys_remedies(context: RulesContext, patient: Character, viewer: Viewer) -> Care | None:
@@ -159,10 +160,10 @@ def _allys_remedies(context: RulesContext, patient: Character, viewer: Viewer) -
     A player is offered no NPC.
     """
     game = context.game
-    complicated = any(wound.complication for wound in game.wounds(patient, "stable"))
-    if not game.care_skill or game.doctored_levels or patient.care.has_doctor or not complicated:
+    complicated = any(wound.complication for wound in game.wounds.of(patient, "stable"))
+    if not game.care.skill or game.care.doctored_levels or patient.care.has_doctor or not complicated:
         return None
-    allies = aid.at_hand(aid.skilled(context, game.care_skill), patient)
+    allies = aid.at_hand(aid.skilled(context, game.care.skill), patient)
     if (doctor := next((ally for ally in allies if viewer.gm or not ally.npc), None)) is None:
         return None
     plan = replace(patient.care, helper=doctor.id, treats=True)
@@ -187,7 +188,7 @@ def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple
     game = context.game
     care = patient.care
     doctor = aid.helper_of(context, care)
-    skill_counts = care.treats or care.level in game.doctored_levels
+    skill_counts = care.treats or care.level in game.care.doctored_levels
     if not (doctor and doctor.able and is_secret(context, care, viewer) and skill_counts):
         return context, patient
     if game.odds and game.odds.stand_in_skill:
@@ -200,7 +201,7 @@ def stand_in_text(context: RulesContext, patient: Character) -> str:
     """Return a phrase that says which doctor's skill `as_known` assumed in place of the real one."""
     if patient.care.helper is not None:
         return _("not counting remedies")
-    skill = f"{skill_label(context.game.care_skill or '')} {patient.care.options['skill']}"
+    skill = f"{skill_label(context.game.care.skill or '')} {patient.care.options['skill']}"
     return _("supposing {skill}").format(skill=skill)
 
 
@@ -218,18 +219,18 @@ def _advice(
 ) -> tuple[Need, str]:
     """Return what the patient needs next, as a key and in words."""
     game = context.game
-    if patient.exposures and patient.heart_fails_at is None:
-        return "release", _(game.exposure_types[patient.exposures[0].type].remedy)
+    if patient.exposures and patient.crisis_due_at is None:
+        return "release", _(game.exposures.types[patient.exposures[0].type].remedy)
     if danger.can_be_helped(patient):
-        blocked = all(game.untreatable(patient, wound) for wound in game.wounds(patient, "unstable"))
-        if patient.heart_fails_at is not None:
-            return ("round", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
+        blocked = all(game.aid.untreatable(patient, wound) for wound in game.wounds.of(patient, "unstable"))
+        if patient.crisis_due_at is not None:
+            return ("round", _("wait")) if (patient.crisis_retry_from or 0) > context.now else ("aid", _("revive"))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
     if plan := better_care(context, patient, viewer):
         doctor = aid.helper_of(context, plan)
-        if doctor and (game.doctored_levels or plan.level == patient.care.level):
+        if doctor and (game.care.doctored_levels or plan.level == patient.care.level):
             return "care", _("ask {name} for care").format(name=doctor.name)
-        return "care", _("change to “{level}”").format(level=_(game.care_levels[plan.level]))
+        return "care", _("change to “{level}”").format(level=_(game.care.levels[plan.level]))
     if any(
         holds_back(condition) and condition.ends_at is None and not condition.resist for condition in patient.conditions
     ):
@@ -237,9 +238,9 @@ def _advice(
     passes = patient.incubations or any(condition.resist for condition in patient.conditions)
     if passes and risk_tone(kills) != "grave":
         return "time", _("let time pass")
-    if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care_levels) > 1 or game.doctored_levels):
+    if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care.levels) > 1 or game.care.doctored_levels):
         return "care", _("find better care")
-    goes_on = fit_at > context.now if fit_at is not None else bool(game.wounds(patient, "stable"))
+    goes_on = fit_at > context.now if fit_at is not None else bool(game.wounds.of(patient, "stable"))
     return ("time", _("let time pass")) if goes_on else ("", "")
 
 
@@ -255,7 +256,7 @@ def _healing_step(context: RulesContext, patient: Character, wound: Wound, *, se
         working.append(
             _("Time to a step: {sum}").format(sum=period if period.startswith(time) else f"{period} = {time}")
         )
-    return HealingStep(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
+    return HealingStep(chance=float(passing(game.sheet.test_rule(total(terms)))) if terms else None, working=working)
 
 
 def convalescence_in(
@@ -279,7 +280,7 @@ def convalescence_in(
     if fit_at is None:
         progress = 0.0
     elif since is None:
-        progress = patient.points / game.max_points(patient)
+        progress = patient.points / game.sheet.max_points(patient)
     else:
         progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
     need, advice = _advice(context, patient, fit_at, _kills(recoveries), viewer)
@@ -298,7 +299,7 @@ def convalescence_in(
         advice=advice,
         wounds={
             wound.number: _healing_step(context, patient, wound, secret=secret)
-            for wound in game.wounds(patient, "stable")
+            for wound in game.wounds.of(patient, "stable")
         },
     )
 
@@ -328,7 +329,7 @@ def risk_working(views: Views, ref: Ref, number: int) -> str:
         patient = own_patient(context, ref)
         wound = context.wound(patient, number)
     events = [entry.event for entry in views.wound_history(patient.id, number)]
-    return game.odds.explain_risk(game, wound, events) if game.odds and game.base_risk(wound) else ""
+    return game.odds.explain_risk(game, wound, events) if game.odds and game.wounds.base_risk(wound) else ""
 
 
 def condition_history(views: Views, character: int, condition: ConditionView) -> list[Entry]:

@@ -17,8 +17,8 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import Values
-from sequelae.rules.game import total
 from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import total
 from sequelae.value import Value, replace
 
 _GRAVE_FROM = 0.25
@@ -136,18 +136,18 @@ def _useful_kit(
     kit = _known_kit(context, viewer, helper, patient)
     if kit is None:
         return None
-    own = game.value(helper, game.aid_skill)
-    return kit if own is None or total(game.lent_skill(kit.options)) > own else None
+    own = game.sheet.value(helper, game.aid.skill)
+    return kit if own is None or total(game.aid.lent_skill(kit.options)) > own else None
 
 
 def _first_aiders(context: RulesContext, viewer: Viewer, patient: Character | None = None) -> _Skilled:
     """Return everyone who can give first aid, by their own skill or with a kit, which may be the patient's."""
     game = context.game
-    found = {helper.id: (skill, helper) for skill, helper in aid.skilled(context, game.aid_skill)}
+    found = {helper.id: (skill, helper) for skill, helper in aid.skilled(context, game.aid.skill)}
     for helper in context.world.characters.values():
         is_known = viewer.gm or not helper.npc
         if helper.able and is_known and (kit := _useful_kit(context, viewer, helper, patient)):
-            found[helper.id] = (total(game.lent_skill(kit.options)) + game.penalty(helper), helper)
+            found[helper.id] = (total(game.aid.lent_skill(kit.options)) + game.sheet.penalty(helper), helper)
     return list(found.values())
 
 
@@ -175,7 +175,9 @@ def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Me
     """Return the medic who gives the patient's most urgent wound the best odds."""
     game = context.game
     ranked = []
-    wound = max(game.wounds(patient, "unstable"), key=lambda wound: game.aid_urgency(patient, wound), default=None)
+    wound = max(
+        game.wounds.of(patient, "unstable"), key=lambda wound: game.wounds.aid_urgency(patient, wound), default=None
+    )
     for medic in medics if len(medics) > 1 else ():
         start = danger.free_at(context, patient, medic)
         then = replace(context, world=replace(context.world, clock=start))
@@ -217,13 +219,13 @@ def danger_in(
 ) -> DangerView:
     """Return a patient's danger with this medic, who starts with the wound of that number if one is given."""
     helper = aid.helper_of(context, medic) if medic else None
-    skill = context.game.aid_skill
+    skill = context.game.aid.skill
     if medic and is_secret(context, medic, viewer):
         medic = None
     untreated = danger.estimate(context, patient, None)
     treated = danger.estimate(context, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
-    helper_skill = f"{context.game.value_label(skill)} {total(terms)}" if terms else ""
+    helper_skill = f"{context.game.sheet.label(skill)} {total(terms)}" if terms else ""
     kit = _useful_kit(context, viewer, helper, patient) if helper else None
     if kit and medic and kit.options.items() <= medic.options.items():
         helper_skill += f", {kit.name}"
@@ -242,7 +244,7 @@ def danger_in(
         can_be_helped=danger.can_be_helped(patient),
         rank=(
             not patient.npc,
-            patient.heart_fails_at is not None,
+            patient.crisis_due_at is not None,
             bool(patient.exposures) and found.death != 0,
             round(found.within_hour, 9),  # So that float noise does not order equals.
             round(found.within_hour if found.death is None else found.death, 9),

@@ -74,7 +74,7 @@ def _due_text(label: str, seconds: int | None) -> str:
 
 def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
     """Return the heading of a character's sheet, which also serves as their line in a list."""
-    points = Points(_(game.points_label), character.points, character.max_points)
+    points = Points(_(game.words.points), character.points, character.max_points)
     deadline = character.deadline
     return SheetHeading(
         name=character.name,
@@ -223,14 +223,14 @@ def _stat_text(stat: Stat) -> str:
 
 def _stat_rows(game: Game, stats: Iterable[Stat]) -> tuple[StatRow, ...]:
     """Return a row for each stat that has a value or that something modifies."""
-    attributes = {field.key: field for field in game.sheet_fields}
+    attributes = {field.key: field for field in game.sheet.fields}
     return tuple(
         StatRow(
             title=stat.label,
             facts=(_stat_text(stat),),
             stat=stat,
             full_name=_(field.in_full) if (field := attributes.get(stat.key)) and field.in_full else "",
-            is_tested=stat.key not in attributes or stat.key in game.test_keys,
+            is_tested=stat.key not in attributes or stat.key in game.sheet.test_keys,
         )
         for stat in stats
         if stat.base is not None or stat.effects
@@ -264,10 +264,10 @@ def _protection(source: Source) -> Section:
     """Describe what the armour adds up to on each location. An extra column is left out while it is all zeros."""
     game = source.game
     totals = source.character.totals if source.character.armour else {}
-    extras = [key for key in game.armour_extras if any(numbers[key] for numbers in totals.values())]
-    labels = {key: column_label(key, game) for key in (*game.armour_columns, *extras)}
+    extras = [key for key in game.armour.extras if any(numbers[key] for numbers in totals.values())]
+    labels = {key: column_label(key, game) for key in (*game.armour.columns, *extras)}
     rows = (
-        Row(title=game.location_label(location), facts=tuple(f"{labels[key]} {numbers[key]}" for key in labels))
+        Row(title=game.anatomy.label(location), facts=tuple(f"{labels[key]} {numbers[key]}" for key in labels))
         for location, numbers in totals.items()
     )
     return TableSection(

@@ -72,10 +72,10 @@ def _points_back_at(
     Each condition has a set end. From `care_ends_at`, the patient recovers as someone who has no care plan.
     """
     game = context.game
-    maximum = game.max_points(patient)
+    maximum = game.sheet.max_points(patient)
     last_end = max((condition.ends_at or 0 for condition in conditions), default=0)
-    gain = game.recovery(patient)
-    gain_without_care = game.recovery(replace(patient, care=game.default_care()))
+    gain = game.care.recovery(patient)
+    gain_without_care = game.care.recovery(replace(patient, care=game.care.default()))
     points = patient.points
     back_at = context.now
     midnight = next_midnight(context.now)
@@ -170,7 +170,7 @@ def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recov
 def _is_fatal(context: RulesContext, patient: Character, conditions: list[Condition]) -> bool:
     """Return whether the patient's conditions are sure to kill them, as none of them can be resisted."""
     game = context.game
-    if not game.dies_without_points or any(condition.resist for condition in conditions):
+    if not game.sheet.dies_without_points or any(condition.resist for condition in conditions):
         return False
     last_end = max((condition.ends_at or 0 for condition in conditions), default=0)
     if _lost_by(conditions, last_end) < patient.points:

@@ -86,7 +86,7 @@ def _growth_of_session(game: Game, character: int, session: int, title: str, eve
     return Growth(
         session=session,
         title=title,
-        values=[ValueChange(game.value_label(key), before[key], after[key]) for key in changed],
+        values=[ValueChange(game.sheet.label(key), before[key], after[key]) for key in changed],
         money=_turnover(wealth, MONEY.key),
         xp=_turnover(wealth, XP.key),
     )

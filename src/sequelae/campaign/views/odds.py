@@ -125,9 +125,9 @@ def blow_text(views: Views, hit: Hit) -> str:
     views.viewer.require_gm()
     with views.now() as context:
         blow = hit.prepare(context)[1]
-        where = context.game.location_label(blow.location) if blow.location else ""
+        where = context.game.anatomy.label(blow.location) if blow.location else ""
         by = blow.attacker.name if blow.attacker else ""
-        return joined(blow.weapon, context.game.explain_weapon(blow.options), by, where)
+        return joined(blow.weapon, context.game.harm.explain_weapon(blow.options), by, where)
 
 
 def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
@@ -150,8 +150,8 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     game = context.game
     found = []
     for wound in character.open_wounds:
-        severity = game.outlook(character, wound).severity
-        label = f"{wound_number(wound.number)} {game.location_label(wound.location)}, {severity}"
+        severity = game.wounds.outlook(character, wound).severity
+        label = f"{wound_number(wound.number)} {game.anatomy.label(wound.location)}, {severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))
@@ -172,15 +172,15 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if level == care.level:
         return care
     plan = replace(care, level=level, options=dict(care.options))
-    if not game.allows_doctor(level) or not game.care_skill:
+    if not game.care.allows_doctor(level) or not game.care.skill:
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
-    if level in game.doctored_levels and care.level not in game.doctored_levels:
-        if doctors := aid.allies(aid.skilled(context, game.care_skill), patient):
+    if level in game.care.doctored_levels and care.level not in game.care.doctored_levels:
+        if doctors := aid.allies(aid.skilled(context, game.care.skill), patient):
             plan.helper = doctors[0].id
         elif odds.stand_in_skill is not None:
             plan.options["skill"] = odds.stand_in_skill
     try:
-        game.check_care(context, plan)
+        game.care.check(context, plan)
     except Refused as refusal:
         # The level needs a better place than the present one, which then no longer counts.
         plan.options.pop(refusal.field or "", None)
@@ -191,16 +191,16 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     """Return the doctor and the conditions of the patient's care in words, or nothing if there is no doctor."""
     game = context.game
     care = patient.care
-    conditions = options_text(game.care_fields, {key: value for key, value in care.options.items() if key != "skill"})
-    if not (care.has_doctor or care.level in game.doctored_levels) or not game.care_skill:
+    conditions = options_text(game.care.fields, {key: value for key, value in care.options.items() if key != "skill"})
+    if not (care.has_doctor or care.level in game.care.doctored_levels) or not game.care.skill:
         return ""
     doctor = aid.helper_of(context, care)
     if doctor and not doctor.able:
         return joined(_("{name}, who cannot tend anyone now").format(name=doctor.name), conditions)
     who = doctor.name if doctor else _("an outside doctor")
     if care.helper is None or (doctor and viewer.owns(doctor)):
-        skill = sum(value for key, value in aid.skill_terms(context, care, game.care_skill) if key != "modifier")
-        who += f", {skill_label(game.care_skill)} {skill}"
+        skill = sum(value for key, value in aid.skill_terms(context, care, game.care.skill) if key != "modifier")
+        who += f", {skill_label(game.care.skill)} {skill}"
     return joined(who, conditions, _("treats complications") if care.treats else "")
 
 
@@ -208,7 +208,7 @@ def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
     """Yield the odds of a stable wound at each level of care."""
     if patient.care.helper is not None and aid.helper_of(context, patient.care) is None:
         return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
-    for level, label in context.game.care_levels.items():
+    for level, label in context.game.care.levels.items():
         supposed, supposed_patient = under(context, patient, _plan(context, odds, patient, level))
         assumes = _assumed(supposed, supposed_patient, viewer)
         present = level == patient.care.level

@@ -22,22 +22,22 @@ _NOTABLE_RISK = 0.01
 def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
     """Yield a name and a plan for the best ally, then for an outside doctor. A player is offered no NPC."""
     game = context.game
-    if not game.care_skill or not game.doctored_levels:
+    if not game.care.skill or not game.care.doctored_levels:
         return
-    level = patient.care.level if patient.care.level in game.doctored_levels else game.doctored_levels[0]
+    level = patient.care.level if patient.care.level in game.care.doctored_levels else game.care.doctored_levels[0]
     place = {key: value for key, value in patient.care.options.items() if key != "skill"}
-    known = [(skill, doctor) for skill, doctor in aid.skilled(context, game.care_skill) if viewer.gm or not doctor.npc]
+    known = [(skill, doctor) for skill, doctor in aid.skilled(context, game.care.skill) if viewer.gm or not doctor.npc]
     for doctor in aid.allies(known, patient)[:1]:
         yield doctor.name, Care(level=level, helper=doctor.id, options=place)
     if odds.stand_in_skill:
-        name = f"{_('an outside doctor')} ({skill_label(game.care_skill)} {odds.stand_in_skill})"
+        name = f"{_('an outside doctor')} ({skill_label(game.care.skill)} {odds.stand_in_skill})"
         yield name, Care(level=level, options=place | {"skill": odds.stand_in_skill})
 
 
 def _with_a_doctor(context: RulesContext, patient: Character, number: int, present: CareOdds, viewer: Viewer) -> str:
     """Return what a doctor would do for a stable wound that needs one, or nothing for any other wound."""
     game = context.game
-    has_doctor = present.level in game.doctored_levels
+    has_doctor = present.level in game.care.doctored_levels
     likely_heals = present.recovery.time_to(_EVEN_CHANCE) is not None
     if game.odds is None or (likely_heals and (has_doctor or present.recovery.kills < _NOTABLE_RISK)):
         return ""

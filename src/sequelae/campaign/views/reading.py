@@ -134,7 +134,7 @@ def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
     """Return the turns of the round. Players are given the order, but not the initiatives."""
     slots = turns.order(game, world)
     to_come = turns.to_come(game, world)
-    initiatives = {character.id: game.initiatives(character) for character in world.on_table}
+    initiatives = {character.id: game.turns.initiatives(character) for character in world.on_table}
     shown = viewer.gm and any(map(any, initiatives.values()))
     left = set(slots if world.fight_started_at is None else to_come)
 
@@ -194,12 +194,12 @@ def aid_place_in(context: CampaignContext) -> Values:
 
     Those choices usually hold for the next attempt, unlike a typed skill or a modifier.
     """
-    keys = [item.key for item in context.game.aid_fields if item.kind == "choice"]
+    keys = [item.key for item in context.game.aid.fields if item.kind == "choice"]
     for action in journal.recent_actions(context.loader.connection, GiveAid.kind, _REMEMBERED_AID) if keys else ():
         aid = cast(GiveAid, load_action(action.kind, action.request))
         named = (matches(ref, context.world.on_table) for ref in (aid.character, aid.by) if ref is not None)
         if not all(character.npc for character in chain(*named)):
-            options = context.options(lambda game: game.aid_fields, aid.options)
+            options = context.options(lambda game: game.aid.fields, aid.options)
             return {key: options[key] for key in keys if key in options}
     return {}
 
@@ -353,7 +353,7 @@ class Views(ArchiveViews):
         self.viewer.require_gm()
         with self.now() as context:
             targets, blow = hit.prepare(context)
-            return {target.name: context.game.explain_hit(target, blow) for target in targets}
+            return {target.name: context.game.harm.explain_hit(target, blow) for target in targets}
 
     def explain_chance(self, action: Amputate | GiveAid | Operate | RollTest) -> str:
         """Return a test's arithmetic, as in `skill 70 - wound 35 = 35`. Refuse whatever the action would refuse."""

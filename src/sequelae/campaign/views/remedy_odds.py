@@ -11,9 +11,9 @@ from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules import aid, recoveries, remedies, supplies
 from sequelae.rules.clock import DAY, format_clock, format_day
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import total
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.supplies import RemedyKind
+from sequelae.rules.terms import total
 from sequelae.rules.timers import turns_grave_at
 from sequelae.rules.wording.descriptions import complication_name, remedy_name
 from sequelae.rules.wording.phrases import joined

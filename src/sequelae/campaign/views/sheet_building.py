@@ -11,6 +11,7 @@ from sequelae.campaign.views.sheets import (
     ProsthesisView,
     SequelaView,
     Stat,
+    TrackView,
     WeaponView,
     WoundView,
     disabilities,
@@ -22,10 +23,12 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
-from sequelae.rules.game import Game, total
+from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Care, Character, Condition, Incubation, Piece, Sequela, Weapon, Wound
+from sequelae.rules.terms import total
 from sequelae.rules.timers import Timer, timers
+from sequelae.rules.tracks import Track
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.descriptions import money_text, options_text, piece_text, place_name
@@ -38,8 +41,8 @@ _OPERATIONS = ("surgery", "botched-surgery")
 
 
 def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
-    body = game.body(wearer) if wearer else None
-    columns = list(game.armour_columns)
+    body = game.anatomy.body(wearer) if wearer else None
+    columns = list(game.armour.columns)
     return PieceView(
         id=piece.id,
         name=piece.name,
@@ -63,7 +66,7 @@ def weapon_view(game: Game, weapon: Weapon, origin: str | None = None, owner: Ch
         id=weapon.id,
         name=weapon.name,
         options=weapon.options,
-        summary=game.explain_weapon(weapon.options),
+        summary=game.harm.explain_weapon(weapon.options),
         origin=origin,
         ammunition=item.name if item else ammunition,
         stock=stock if owner and ammunition else None,
@@ -71,10 +74,10 @@ def weapon_view(game: Game, weapon: Weapon, origin: str | None = None, owner: Ch
 
 
 def _stat(game: Game, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
-    base = game.base_value(character, key)
+    base = game.sheet.base_value(character, key)
     return Stat(
         key,
-        game.value_label(key),
+        game.sheet.label(key),
         written=character.attributes.get(key, character.skills.get(key)),
         base=base,
         effects=total(skills.effect_terms(game, character, key)),
@@ -83,9 +86,13 @@ def _stat(game: Game, character: Character, key: str, penalty: int, *, testable:
     )
 
 
+def _track_view(game: Game, character: Character, track: Track) -> TrackView:
+    return TrackView(track, track.label(game), track.value_for(character))
+
+
 def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
     """Return the skills on the sheet, then those that only a sequela or a condition names."""
-    attributes = {item.key for item in game.sheet_fields}
+    attributes = {item.key for item in game.sheet.fields}
     keys = [key for key in dict.fromkeys([*character.skills, *character.affected]) if key not in attributes]
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
@@ -105,7 +112,7 @@ def _was_lost_with_limb(game: Game, character: Character, wound: Wound) -> bool:
 
 
 def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> WoundView:
-    outlook = game.outlook(character, wound)
+    outlook = game.wounds.outlook(character, wound)
     complication = None
     if wound.complication:
         entry = game.tables.complications.get(wound.complication)
@@ -119,28 +126,28 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
     return WoundView(
         number=wound.number,
         location=wound.location,
-        location_label=game.location_label(wound.location),
+        location_label=game.anatomy.label(wound.location),
         type=wound.type,
-        type_label=_("surgery") if wound.dealt_by in _OPERATIONS else game.type_label(wound.type),
+        type_label=_("surgery") if wound.dealt_by in _OPERATIONS else game.harm.type_label(wound.type),
         grade=wound.grade,
         worst_grade=wound.worst_grade,
         state=wound.state,
         severity=outlook.severity,
-        worst_severity=game.worst_severity(wound),
-        urgency=game.urgency(wound),
-        aid_urgency=game.aid_urgency(character, wound),
-        penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
-        look=game.own_look(wound) or one_look(looks, character.id, wound.number),
+        worst_severity=game.wounds.worst_severity(wound),
+        urgency=game.wounds.urgency(wound),
+        aid_urgency=game.wounds.aid_urgency(character, wound),
+        penalty=0 if wound.state == "healed" else game.wounds.penalty(wound),
+        look=game.wounds.own_look(wound) or one_look(looks, character.id, wound.number),
         description=wound.description,
         source=wound.source,
         from_surgery=wound.dealt_by in _OPERATIONS,
-        values=game.wound_values(wound),
-        facts=game.wound_facts(wound),
+        values=game.wounds.values(wound),
+        facts=game.wounds.facts(wound),
         next_in=wound.due_at - now if running and wound.due_at is not None else None,
         next_step=outlook.next_step if running else "",
         ongoing=outlook.ongoing if running else "",
         warning=outlook.warning if running else "",
-        treatable=character.active and wound.state == "unstable" and game.untreatable(character, wound) is None,
+        treatable=character.active and wound.state == "unstable" and game.aid.untreatable(character, wound) is None,
         risk=wound.risk,
         complication=complication,
         taken_at=wound.taken_at,
@@ -154,7 +161,7 @@ def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
     if fitted := sequela.prosthesis:
         prosthesis = ProsthesisView(
             key=fitted.key,
-            label=game.prosthesis_name(fitted.key, fitted.label),
+            label=game.anatomy.prosthesis_name(fitted.key, fitted.label),
             protection=fitted.protection,
             effects=fitted.effects,
             broken=fitted.broken,
@@ -168,11 +175,11 @@ def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
         own_label=sequela.label,
         own_description=sequela.description,
         location=sequela.location,
-        location_label=game.location_label(sequela.location),
+        location_label=game.anatomy.label(sequela.location),
         wound=sequela.wound,
         effects=sequela.effects,
         effects_text=descriptions.effects_text(game, sequela.effects),
-        takes_limb=game.takes_limb(sequela.key),
+        takes_limb=game.anatomy.takes_limb(sequela.key),
         prosthesis=prosthesis,
         since=sequela.since,
         removed_at=sequela.removed_at,
@@ -239,15 +246,15 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
     if not character.active:
         return []
     found = []
-    if character.heart_fails_at is not None:
-        text = _("heart stopped, dead in {time}").format(time=format_duration(character.heart_fails_at - now))
-        if wait := max(0, (character.revival_from or 0) - now):
+    if character.crisis_due_at is not None:
+        text = game.crisis.describe(character, character.crisis_due_at - now)
+        if wait := max(0, (character.crisis_retry_from or 0) - now):
             text += ", " + _("next try in {time}").format(time=format_duration(wait))
-        found.append(Ongoing("heart", text, _("wait") if wait else _("revive"), must_wait=bool(wait)))
+        found.append(Ongoing("heart", text, _("wait") if wait else _(game.crisis.remedy), must_wait=bool(wait)))
     for exposure in character.exposures:
-        lingering = game.exposure_types[exposure.type]
+        lingering = game.exposures.types[exposure.type]
         rate = damage_rate(exposure.damage, exposure.every, game)
-        text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
+        text = f"{_(lingering.state)} ({game.anatomy.label(exposure.location)}), {rate}"
         harm = Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state))
         found.append(replace(harm, damage=exposure.damage, every=exposure.every))
     for wound in sorted(wounds, key=lambda wound: -wound.urgency):
@@ -255,7 +262,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
             remedy = _("treat") if wound.treatable else _("wait")
             text = f"{wound.ongoing} ({wound.location_label})"
             harm = Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable)
-            if character.heart_fails_at is not None:  # No wound can be treated until the heart beats again.
+            if character.crisis_due_at is not None:  # No wound can be treated until the heart beats again.
                 harm = replace(harm, remedy=found[0].remedy, must_wait=found[0].must_wait)
             found.append(harm)
     return found
@@ -264,11 +271,11 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
 def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, bool]:
     """Return what happens when a timer runs out, and whether that can kill. A timer not worth showing has no label."""
     if timer.kind == "wound" and isinstance(timer.subject, Wound):
-        return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
+        return game.wounds.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
     return {
-        "heart": (_("death"), True),
+        "crisis": (_(game.crisis.next_step), True),
         "treatment": (_("aid ends"), True),
-        "strike": (_(game.damage_label), True),
+        "strike": (_(game.words.damage), True),
         "condition-loss": (_("loss"), False),
         "waking": (_("wakes"), False),
     }.get(timer.kind, ("", False))
@@ -280,7 +287,7 @@ def _deadline(game: Game, character: Character, now: int) -> Deadline | None:
     for timer in timers(game, character, now) if character.active else ():
         label, pressing = _timer_label(game, character, timer)
         if label:
-            found.append(((not pressing, timer.at, timer.kind != "heart"), Deadline(label, timer.at - now)))
+            found.append(((not pressing, timer.at, timer.kind != "crisis"), Deadline(label, timer.at - now)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
@@ -307,15 +314,15 @@ def _state(
             words.append(_("unstable") if worst.state == "unstable" else _("stable"))
     if treating:
         words.append(_("self-treating") if treating == character.name else _("treating {name}").format(name=treating))
-    if character.exposures or character.heart_fails_at is not None:
+    if character.exposures or character.crisis_due_at is not None:
         tone = "grave"
-        words = words or [_(game.exposure_types[character.exposures[0].type].state)]
+        words = words or [_(game.exposures.types[character.exposures[0].type].state)]
     if conditions:
         words += [condition.label for condition in conditions]
         tone = "grave" if tone == "grave" else "bad"
     if words:
         return ", ".join(words), tone
-    if character.points < game.max_points(character):
+    if character.points < game.sheet.max_points(character):
         return _("hurt"), "plain"
     if disabling := disabilities(sequelae):
         return disabling[0].marked_name, "plain"
@@ -328,9 +335,9 @@ def _care_text(game: Game, care: Care, doctor: str, payer: str) -> str:
     options = {key: value for key, value in care.options.items() if not place or place.options.get(key) != value}
     return joined(
         place_name(game, care.place) if care.place else "",
-        _(game.care_levels[care.level]),
+        _(game.care.levels[care.level]),
         doctor,
-        options_text(game.care_fields, options),
+        options_text(game.care.fields, options),
         _("{money} a day").format(money=money_text(game, care.cost)) if care.cost else "",
         _("paid by {name}").format(name=payer) if payer and care.cost else "",
         _("treats complications") if care.treats else "",
@@ -345,8 +352,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
     wounds = [_wound_view(game, character, wound, now) for wound in character.wounds]
     sequelae = [_sequela_view(game, sequela) for sequela in character.sequelae]
     others = world.characters
-    penalty = game.penalty(character)
-    body = game.body(character)
+    penalty = game.sheet.penalty(character)
+    body = game.anatomy.body(character)
 
     def name_of(character_id: int | None) -> str | None:
         return others[character_id].name if character_id is not None and character_id in others else None
@@ -361,8 +368,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
     care = character.care
     payer = payer_of(world, character)
     payers_name = None if payer is character else payer.name
-    tested = game.tested_attributes(character)
-    columns = (*game.armour_columns, *game.armour_extras)
+    tested = game.sheet.tested_attributes(character)
+    columns = (*game.armour.columns, *game.armour.extras)
     return CharacterView(
         id=character.id,
         name=character.name,
@@ -375,14 +382,15 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         presence=character.presence,
         status=character.status,
         points=character.points,
-        max_points=game.max_points(character),
+        max_points=game.sheet.max_points(character),
+        tracks=[_track_view(game, character, track) for track in game.sheet.tracks(character)],
         penalty=penalty,
         state=state,
         tone=tone,
         deadline=_deadline(game, character, now),
         ongoing=_ongoing(game, character, wounds, now),
         conditions=conditions,
-        heart_fails_in=time_to(character.heart_fails_at),
+        crisis_due_in=time_to(character.crisis_due_at),
         wakes_in=time_to(character.wakes_at),
         treatment_ends_in=time_to(treatment.ends_at if treatment else None),
         treated_wound=treatment.wound if treatment else None,
@@ -391,7 +399,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         care=care,
         care_text=_care_text(game, care, name_of(care.helper) or "", payers_name or ""),
         care_payer=payers_name,
-        care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
+        care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care.skill or ""),
         notes=character.notes,
         epitaph=character.epitaph,
         secret=character.secret,
@@ -399,16 +407,22 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         introduction=character.introduction,
         usual_defence=character.usual_defence,
         attributes=[
-            _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)
-            for item in game.sheet_fields
+            _stat(
+                game,
+                character,
+                item.key,
+                penalty if item.key in tested else 0,
+                testable=item.key in game.sheet.test_keys,
+            )
+            for item in game.sheet.fields
         ],
         skills=_skills(game, character, penalty),
         armour=[piece_view(game, piece, character) for piece in character.armour],
         totals={
-            place: {column: game.protection(character, place, column).total for column in columns}
+            place: {column: game.armour.protection(character, place, column).total for column in columns}
             for place in body.locations
         },
-        armour_columns=len(game.armour_columns),
+        armour_columns=len(game.armour.columns),
         weapons=[weapon_view(game, weapon, owner=character) for weapon in character.weapons],
         items=[ItemView(id=item.id, name=item.name, count=item.count, note=item.note) for item in character.items],
         money=character.money,

@@ -266,6 +266,11 @@ class CareJson(TypedDict):
     """Always false, because `level` and `options` are those of the plan in force."""
 
 
+class TrackJson(TypedDict):
+    value: int
+    maximum: int
+
+
 class CharacterJson(TypedDict):
     name: str
     status: Status
@@ -302,6 +307,7 @@ class CharacterJson(TypedDict):
     away: bool
     body: str
     conditions: list[ConditionJson]
+    tracks: dict[str, TrackJson]
     text: str
 
 
@@ -323,7 +329,8 @@ def character(view: CharacterView) -> CharacterJson:
         hidden=view.hidden,
         presence=view.presence,
         wakes_in=view.wakes_in,
-        heart_fails_in=view.heart_fails_in,
+        heart_fails_in=view.crisis_due_in,
+        tracks={shown.track.key: TrackJson(value=shown.value, maximum=shown.track.maximum) for shown in view.tracks},
         treating=view.treating,
         treatment=treatment,
         ongoing=[OngoingJson(kind=harm.kind, location=harm.location, text=harm.text) for harm in view.ongoing],

@@ -16,6 +16,7 @@ from sequelae.rules.state import (
     WoundState,
     are_friends,
 )
+from sequelae.rules.tracks import Track
 from sequelae.text import fold
 from sequelae.value import Value
 
@@ -42,6 +43,14 @@ class Stat(Value):
     @property
     def effective(self) -> int | None:
         return None if self.base is None else self.base + self.effects + self.penalty
+
+
+class TrackView(Value):
+    """Where one of a character's counters stands."""
+
+    track: Track
+    label: str
+    value: int
 
 
 class ComplicationView(Value):
@@ -284,6 +293,8 @@ class CharacterView(Value, kw_only=True):
     status: Status
     points: int
     max_points: int
+    """The points of someone unhurt. It is 0 in a game that has no points, and if the viewer may not know."""
+    tracks: list[TrackView]
     penalty: int
     state: str
     """A few words on how the character is."""
@@ -291,7 +302,7 @@ class CharacterView(Value, kw_only=True):
     deadline: Deadline | None
     ongoing: list[Ongoing]
     conditions: list[ConditionView]
-    heart_fails_in: int | None
+    crisis_due_in: int | None
     wakes_in: int | None
     treatment_ends_in: int | None
     treated_wound: int | None

@@ -10,9 +10,9 @@ from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules import aid, remedies
 from sequelae.rules.dice import D100, Answers, Dice
-from sequelae.rules.game import total
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.state import Character
+from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
 
@@ -33,10 +33,10 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
     with views.now() as context:
         game = context.game
         patient, number, medic = given.arguments(context)
-        wound = aid.choose_wound(context, patient, number) if patient.heart_fails_at is None else None
+        wound = aid.choose_wound(context, patient, number) if patient.crisis_due_at is None else None
         odds = game.odds
-        rolled = wound and wound.risk is None and not wound.complication and game.base_risk(wound)
-        rule = game.test_rule(total(given.terms(context)))
+        rolled = wound and wound.risk is None and not wound.complication and game.wounds.base_risk(wound)
+        rule = game.sheet.test_rule(total(given.terms(context)))
         return AidOdds(
             chance=float(passing(rule)),
             working=f"{working} ({rule.die})",
@@ -59,7 +59,7 @@ def remedy_odds(views: Views, action: TreatComplication) -> RemedyOdds:
     with views.now() as context:
         game = context.game
         terms = action.terms(context)
-        rule = game.test_rule(total(terms))
+        rule = game.sheet.test_rule(total(terms))
         return RemedyOdds(
             chance=float(passing(rule)),
             working=f"{sum_text(terms, game)} ({rule.die})",
@@ -100,7 +100,7 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
     botch = death = 0.0
     with views.now() as context:
         game = context.game
-        rule = game.test_rule(total(action.terms(context)))
+        rule = game.sheet.test_rule(total(action.terms(context)))
         # For each kind of result, one roll that gives it and then the chance of every roll that does.
         ways: dict[tuple[bool, bool], list[float]] = {}
         for chance, test in outcomes(rule):
@@ -116,7 +116,7 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
                 if not special:
                     doctor = aid.helper_of(supposed, patient.care)
                     after = found
-                    care = joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
+                    care = joined(_(game.care.levels[patient.care.level]), doctor.name if doctor else "")
                 continue
             danger = best_danger(operated, patient, views.viewer)
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death

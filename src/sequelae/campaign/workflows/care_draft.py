@@ -107,7 +107,7 @@ class CareDraft:
         with self.views.now() as context:
             for remedy in self._remedies:
                 planned = remedy.planned(context)
-                medic = context.medic(remedy.by, lambda game: game.care_fields, remedy.options)
+                medic = context.medic(remedy.by, lambda game: game.care.fields, remedy.options)
                 supplier = planned.supplier.id if planned.supplier else None
                 found.append(Offer(planned.patient.id, planned.wound.number, medic, supplier, remedy.using))
         return found

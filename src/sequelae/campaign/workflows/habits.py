@@ -41,7 +41,7 @@ class Habits:
         weapons = self.weapons(attacker)
         own = self._table.character(attacker)
         armed = bool(own and own.weapons)
-        figures = [item.key for item in self._game.weapon_fields if item.is_figure]
+        figures = [item.key for item in self._game.harm.weapon_fields if item.is_figure]
         theirs = [hit for hit in self.recent if self.attacker_of(hit) == attacker]
         for hit in theirs or (self.recent if borrow and not armed else []):
             if hit.weapon is None and any(hit.options.get(key) not in (None, "") for key in figures):

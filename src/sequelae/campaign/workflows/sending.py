@@ -41,7 +41,7 @@ def _word_house_rules(character: Character, here: Game, there: Game) -> None:
             sequela.label = sequela.label or str(own.sequelae[sequela.key].name)
             sequela.description = sequela.description or str(own.sequelae[sequela.key].description)
         if (fitted := sequela.prosthesis) and fitted.key not in other.catalogue.prostheses:
-            fitted.label = here.prosthesis_name(fitted.key, fitted.label)
+            fitted.label = here.anatomy.prosthesis_name(fitted.key, fitted.label)
     for condition in character.present_and_coming_conditions:
         if condition.key in own.condition_presets.keys() - other.condition_presets.keys():
             condition.label = str(own.condition_presets[condition.key].name)
@@ -89,7 +89,7 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             raise Refused(_("That is this campaign. Choose another."), field="to")
         here = campaign.game
         there = other.game
-        if (here.id, here.title, list(here.armour_columns)) != (there.id, there.title, list(there.armour_columns)):
+        if (here.id, here.title, list(here.armour.columns)) != (there.id, there.title, list(there.armour.columns)):
             message = _("The other campaign plays {other}, and this one {game}.")
             raise Refused(message.format(other=there.title, game=here.title), field="to")
         with campaign.views.now() as context:
@@ -102,7 +102,7 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             raise Refused(_("Choose at least one character."), field="name")
         travellers = []
         for character in chosen.values():
-            if key := here.broken_dependency(character, there):
+            if key := here.sheet.broken_dependency(character, there):
                 message = _("The sheet or a wound of {name} rests on the rule {key}, which differs over there.")
                 raise Refused(message.format(name=character.name, key=key), field="name")
             story = _story(campaign.views, character)
@@ -110,7 +110,7 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             _keep_looks(character, campaign.views.character(character.id))
             rows = mapping.rows_of(World(title="", characters={character.id: character}))
             listed = [(*key, columns) for key, columns in rows.items() if key != mapping.CAMPAIGN]
-            travellers.append(Traveller(rows=listed, maximum=here.max_points(character), story=story))
+            travellers.append(Traveller(rows=listed, maximum=here.sheet.max_points(character), story=story))
         try:
             return other.perform(Arrive(title, clock, travellers))
         except Refused as refusal:

@@ -14,9 +14,10 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, remedies, supplies, vitals
 from sequelae.rules.clock import MINUTE
-from sequelae.rules.game import Game, total
+from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.rules.supplies import RemedyKind
+from sequelae.rules.terms import total
 from sequelae.text import fold
 from sequelae.value import Value
 
@@ -30,7 +31,7 @@ class Helpers(Value):
 
 
 def needs_aid(character: CharacterView) -> bool:
-    return character.heart_fails_in is not None or any(wound.treatable for wound in character.wounds)
+    return character.crisis_due_in is not None or any(wound.treatable for wound in character.wounds)
 
 
 def _must_wait(character: CharacterView) -> bool:
@@ -43,10 +44,10 @@ def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> N
     """Refuse, with the reason, if the patient cannot be given first aid now for that wound, or for any."""
     with views.now() as context:
         character = context.active(patient)
-        if character.heart_fails_at is None:
+        if character.crisis_due_at is None:
             aid.choose_wound(context, character, wound)
         else:
-            vitals.require_revivable(context, character)
+            vitals.require_retry(context, character)
 
 
 def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
@@ -56,7 +57,7 @@ def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
 
 def worth_ranking(characters: Iterable[CharacterView]) -> list[int]:
     """Return the ids of the characters whose danger is worked out for triage. A crowd of foes would take too long."""
-    return [character.id for character in characters if character.side != "foe" or character.heart_fails_in is not None]
+    return [character.id for character in characters if character.side != "foe" or character.crisis_due_in is not None]
 
 
 def _friends_in_need(everyone: Iterable[CharacterView]) -> list[CharacterView]:
@@ -82,10 +83,10 @@ def first_to_treat(table: TableView, selected: CharacterView | None, found: Dang
 
     def urgency(character: CharacterView) -> tuple[object, ...]:
         gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
-        return character.heart_fails_in is not None, found[character.id].rank if character.id in found else (), gravest
+        return character.crisis_due_in is not None, found[character.id].rank if character.id in found else (), gravest
 
     first = max(waiting.values(), key=urgency, default=None)
-    if first is None or selected is None or first.heart_fails_in is not None:
+    if first is None or selected is None or first.crisis_due_in is not None:
         return first
     if _must_wait(selected) and (not friends or are_friends(selected.side, "party")):
         return None
@@ -148,18 +149,18 @@ def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: D
         if helper.able and helper.away == patient.away and helper.treating in (None, patient.name)
     ]
     lent = {
-        helper.id: total(game.lent_skill(kit.options)) + helper.penalty
+        helper.id: total(game.aid.lent_skill(kit.options)) + helper.penalty
         for helper in free
         if (kit := aid.carried_kit(game, [helper, patient]))
     }
-    helpers = _helpers(game.aid_skill, patient, free, lent)
+    helpers = _helpers(game.aid.skill, patient, free, lent)
     return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 
 
 def doctors(game: Game, table: TableView, patient: CharacterView) -> Helpers:
     """Return who could be the patient's doctor. The present doctor is marked as the best while they have the skill."""
-    helpers = _helpers(game.care_skill or "", patient, (helper for helper in table.acting_order if helper.active))
-    kept = patient.care.level in game.doctored_levels and not patient.care_warning
+    helpers = _helpers(game.care.skill or "", patient, (helper for helper in table.acting_order if helper.active))
+    kept = patient.care.level in game.care.doctored_levels and not patient.care_warning
     return Helpers(helpers.choices, patient.care.helper) if kept else helpers
 
 
@@ -201,7 +202,7 @@ def carried_supplies(holders: Iterable[CharacterView], planned: str, remedy: Rem
 def surgeons(game: Game, table: TableView, patient: CharacterView) -> Helpers:
     """Return who is free to operate on the patient."""
     free = (helper for helper in table.acting_order if helper.able and not helper.treating and helper.id != patient.id)
-    return _helpers(game.care_skill or "", patient, free)
+    return _helpers(game.care.skill or "", patient, free)
 
 
 class Emergency(Value):
@@ -222,7 +223,7 @@ def _urgency(emergency: Emergency, dangers: Dangers) -> tuple[object, ...]:
         character.known == "all",  # A player's own characters. The GM knows all about everyone.
         harm.kind == "heart",
         not character.npc,
-        -(character.heart_fails_in or 0) if harm.kind == "heart" else 0,
+        -(character.crisis_due_in or 0) if harm.kind == "heart" else 0,
         damage_a_second if harm.every < MINUTE else 0,
         harm.kind == "loss",
         damage_a_second,

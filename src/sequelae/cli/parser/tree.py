@@ -56,7 +56,9 @@ _ROLLS = replace(
         "--roll",
         "PURPOSE=V[,V...]",
         N_("Dice rolled at the table, like damage=6,2. Repeatable. The app rolls the rest."),
-        from_campaign(lambda campaign: (f"{purpose}=" for purpose in {**CORE_PURPOSES, **campaign.game.purposes})),
+        from_campaign(
+            lambda campaign: (f"{purpose}=" for purpose in {**CORE_PURPOSES, **campaign.game.words.purposes})
+        ),
     ),
     name="_rolls",
     repeated=True,

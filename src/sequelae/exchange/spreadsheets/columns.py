@@ -148,21 +148,23 @@ class Columns:
     """The columns that one game knows, in the order of an export."""
 
     def __init__(self, game: Game) -> None:
-        numbers = {**game.armour_columns, **damage_type_field(game, game.armour_extras).choices}
+        numbers = {**game.armour.columns, **damage_type_field(game, game.armour.extras).choices}
         self.protection = protection = protection_field(game)
         # One key may have several names: a quadruped's legs are not “jambes”.
-        named = [pair for body in (None, *game.bodies.values()) for pair in covers_field(game, body).choices.items()]
+        named = [
+            pair for body in (None, *game.anatomy.bodies.values()) for pair in covers_field(game, body).choices.items()
+        ]
         places = dict(named) | dict(covers_field(game, None).choices)
         skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
         self.wealth = wealth_fields(game)
-        self._attribute_keys = {item.key for item in game.sheet_fields}
+        self._attribute_keys = {item.key for item in game.sheet.fields}
         groups: list[tuple[Role, list[Field]]] = [
             ("identity", [KIND, NAME, OWNER, ITEM, BESTIARY]),
-            ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *self.wealth, *skills]),
+            ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet.fields, *self.wealth, *skills]),
             ("location", [NumbersField(key, label, count=protection.count) for key, label in places.items()]),
             ("armour", [COVERS, protection, *(NumberField(key, label) for key, label in numbers.items()), WORN]),
             ("armour", [PIECE_WEAR]),
-            ("weapon", list(game.weapon_fields)),
+            ("weapon", list(game.harm.weapon_fields)),
             ("item", [NEW_COUNT]),
             ("character", [*defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
@@ -217,11 +219,11 @@ class Columns:
     def attribute(self, header: str) -> Column | None:
         """Return the column that a header names, if it is a field of the game's character sheet."""
         column = self.find(header)
-        return column if column and column.field in self._game.sheet_fields else None
+        return column if column and column.field in self._game.sheet.fields else None
 
     def is_reserved(self, skill: str) -> bool:
         """Return whether a name cannot be a skill's, because it is empty or names a field of the sheet."""
-        return not skill or find_field(skill, (*DETAILS, AWAY, *self._game.sheet_fields)) is not None
+        return not skill or find_field(skill, (*DETAILS, AWAY, *self._game.sheet.fields)) is not None
 
     def names_armour(self, header: str) -> bool:
         column = self.find(header)

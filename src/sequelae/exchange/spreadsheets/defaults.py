@@ -23,20 +23,20 @@ _DICE_OR_FRACTION = re.compile(r"d?\d+\s*(?:$|[^\w\s]|d\d|hp|pv)", re.IGNORECASE
 
 def _check_character(record: Record, game: Game) -> None:
     """Check a new character's attributes that default to a fixed number. Derived attributes need no check."""
-    fixed = [item for item in game.sheet_fields if item.hint.isdigit() and item.key != "initiative"]
+    fixed = [item for item in game.sheet.fields if item.hint.isdigit() and item.key != "initiative"]
     _check(record, fixed)
 
 
 def _check_armour(record: Record, game: Game) -> None:
     if "protection" not in record.headers:
-        _check(record, [NumberField(key, label) for key, label in game.armour_columns.items()])
+        _check(record, [NumberField(key, label) for key, label in game.armour.columns.items()])
 
 
 def _check_weapon(record: Record, game: Game) -> None:
     """Check a weapon's type, and either its damage or the parts from which the game works the damage out."""
-    needed = [item for item in game.weapon_fields if item.key == "type"]
+    needed = [item for item in game.harm.weapon_fields if item.key == "type"]
     if "damage" not in record.headers:
-        figures = [item for item in game.weapon_fields if item.is_figure]
+        figures = [item for item in game.harm.weapon_fields if item.is_figure]
         parts = list(takewhile(lambda item: item.key != "damage", figures))
         needed += parts or figures[:1]
     _check(record, needed)

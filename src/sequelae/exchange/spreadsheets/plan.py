@@ -225,7 +225,7 @@ class _Planner:
         if detail := self._detail(key, value):
             words = shortened(detail.show(value))
             return _(detail.label), _("“{excerpt}”").format(excerpt=words) if detail.multiline and words else words
-        return self._game.value_label(key), "" if value is None else str(value)
+        return self._game.sheet.label(key), "" if value is None else str(value)
 
     def _character(self, record: Record) -> None:
         """Add the character in a row, or update the one who has that name."""
@@ -244,7 +244,7 @@ class _Planner:
             key = word if detail or word in numbers else value_key(self._game, word, character)
             present = getattr(character, key) if detail else numbers.get(key)
             if fold_key(key) in given:
-                raise Refused(_("{field} is given twice.").format(field=self._game.value_label(key)), field=word)
+                raise Refused(_("{field} is given twice.").format(field=self._game.sheet.label(key)), field=word)
             given.add(fold_key(key))
             if value != present:
                 values[key] = value
@@ -261,7 +261,7 @@ class _Planner:
         character = self._present[_character_key(record)] = next(reversed(self._scratch.world.characters.values()))
         self._actions_by_newcomer[character.id] = [action]
         self.actions.append(actions.AddEquipped(self._actions_by_newcomer[character.id]))
-        order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + list(self._details)
+        order = [item.key for item in self._game.sheet.fields] + sorted(character.skills) + list(self._details)
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         keys = [key for key in keys if key not in self._wealth or record.values[key]]
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
@@ -297,8 +297,8 @@ class _Planner:
     def _piece(self, owner: Character | World, record: Record, old: Piece | None) -> Piece:
         """Return the piece as the row describes it. What the file has no column for is kept from the old piece."""
         values = record.values
-        columns = self._game.armour_columns
-        body = self._game.body(owner) if isinstance(owner, Character) else None
+        columns = self._game.armour.columns
+        body = self._game.anatomy.body(owner) if isinstance(owner, Character) else None
         protection = values.get(self._protection.key)
         if any(key in values for key in columns):
             if protection:
@@ -311,7 +311,7 @@ class _Planner:
                 for key, number in zip(columns, kept, strict=True)
             ]
         against = {key: points for key, points in (old.against if old else {}).items() if key not in record.headers}
-        for key in self._game.armour_extras:
+        for key in self._game.armour.extras:
             if isinstance(number := values.get(key), int) and number:
                 against[key] = number
         kept_wear = old.wear if old and not record.has_gear_column(PIECE_WEAR.key) else 0
@@ -396,7 +396,7 @@ class _Planner:
 
     def _weapon(self, record: Record) -> None:
         owner = self._owner(record)
-        fields = self._game.weapon_fields
+        fields = self._game.harm.weapon_fields
         values = {item.key: record.values.get(item.key) for item in fields if record.has_gear_column(item.key)}
 
         def changes(old: Weapon | None) -> dict[str, object]:
@@ -423,7 +423,7 @@ class _Planner:
 
         Pieces of armour that have their own row in the file are not changed.
         """
-        body = self._game.body(character)
+        body = self._game.anatomy.body(character)
         labels = covers_field(self._game, body).choices
         wanted = {key: numbers for key, numbers in wanted.items() if key in labels or any(numbers)}
         if absent := next((key for key in wanted if key not in labels), None):
@@ -467,7 +467,9 @@ class _Planner:
             wearer = replace(character, armour=pieces)
             for key, numbers in wanted.items():
                 for location in covers[key]:
-                    worn = [self._game.protection(wearer, location, column) for column in self._game.armour_columns]
+                    worn = [
+                        self._game.armour.protection(wearer, location, column) for column in self._game.armour.columns
+                    ]
                     if [protection.total for protection in worn] != numbers:
                         unmet.add(key)
             redone = {location for key in unmet for location in covers[key]}

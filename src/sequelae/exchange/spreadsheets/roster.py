@@ -64,14 +64,14 @@ def of_everyone(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
 
 def template(game: Game) -> list[list[Cell]]:
     """Return the rows of a blank roster, which has every column and one example of each kind of row."""
-    tested = set(game.test_keys) & set(game.vital_keys)
+    tested = set(game.sheet.test_keys) & set(game.sheet.vital_keys)
     example = Character(
         id=0,
         name=_("Example"),
-        body=game.body().key,
-        care=game.default_care(),
-        attributes={item.key: _EXAMPLE_VALUE for item in game.sheet_fields if item.required or item.key in tested},
-        skills={game.aid_skill: _EXAMPLE_VALUE},
+        body=game.anatomy.body().key,
+        care=game.care.default(),
+        attributes={item.key: _EXAMPLE_VALUE for item in game.sheet.fields if item.required or item.key in tested},
+        skills={game.aid.skill: _EXAMPLE_VALUE},
         notes=_("Replace these rows with yours. Add a column for each skill."),
         armour=list(starter_armour(game).values())[:1],
         weapons=list(starter_weapons(game).values())[:1],
@@ -99,7 +99,7 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
         row["usual_defence"] = character.usual_defence
     if character.introduction:
         row["introduction"] = character.introduction
-    if character.body != game.body().key:
+    if character.body != game.anatomy.body().key:
         row["body"] = character.body
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
     wealth = {item.key: getattr(character, item.key) for item in wealth_fields(game)}
@@ -112,12 +112,12 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
 def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Row]:
     for piece in armour:
         # Each number has a cell: together in one, they would pass for a date.
-        numbers = dict(zip(game.armour_columns, piece.protection, strict=True)) | piece.against
+        numbers = dict(zip(game.armour.columns, piece.protection, strict=True)) | piece.against
         yield {
             "kind": "armour",
             "name": piece.name,
             "owner": owner,
-            "covers": ", ".join(piece.covers if language() == "en" else map(game.location_label, piece.covers)),
+            "covers": ", ".join(piece.covers if language() == "en" else map(game.anatomy.label, piece.covers)),
             "worn": piece.worn,
             "wear": piece.wear or None,
             **numbers,

@@ -6,7 +6,8 @@ from sequelae.i18n import N_, _
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Group, PartyDoerOnly, PartyOnly, Public, Shown, Tone, Wording
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import complication_name, money_text, options_text, place_name
 from sequelae.rules.wording.phrases import counted_points, joined, rolls_text, test_text, with_result, wound_name
 from sequelae.value import replace
@@ -156,7 +157,7 @@ class CarePlanned(Event):
     def _headline(self, game: Game) -> str:
         if not self.changes_level:
             return _("New arrangements are made for {name}'s care").format(name=self.name)
-        level = game.care_levels.get(self.level, self.level)
+        level = game.care.levels.get(self.level, self.level)
         form = _CHANGES_OF_LEVEL.get(level, N_("Care for {name} from now on: {level}"))
         return _(form).format(name=self.name, level=_(level))
 
@@ -166,7 +167,7 @@ class CarePlanned(Event):
             text = joined(text, place_name(game, self.place))
         detail = joined(
             self.doer_name,
-            options_text(game.care_fields, self.options),
+            options_text(game.care.fields, self.options),
             _("{money} a day").format(money=money_text(game, self.cost)) if self.cost else "",
             _("paid by {name}").format(name=self.payer) if self.payer else "",
             _("the doctor treats complications") if self.treats else "",

@@ -9,8 +9,9 @@ from sequelae.rules.events import Attempt, Event, Mark, PartyOnly, Public, Tone,
 from sequelae.rules.events.conditions import UNNAMED, ConditionEvent, ConditionName, ConditionResisted
 from sequelae.rules.events.harm import Died
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import Piece, Presence, Weapon
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import (
     piece_text,
 )
@@ -156,7 +157,7 @@ class SkillTested(Attempt):
     """The first term names the skill or the attribute."""
 
     def describe(self, game: Game) -> Wording:
-        skill = game.value_label(self.terms[0][0])
+        skill = game.sheet.label(self.terms[0][0])
         form = _("{name} passes a test of {skill}") if self.success else _("{name} fails a test of {skill}")
         text = with_asides(form.format(name=self.name, skill=skill), special_result(self))
         return Wording(text, test_text(self.terms, self, game), "good" if self.success else "bad")
@@ -227,4 +228,4 @@ class WeaponChanged(GearChanged):
     item: Public[RecordedWeapon]
 
     def describe(self, game: Game) -> Wording:
-        return Wording(self.headline(self.item.name), game.explain_weapon(self.item.options))
+        return Wording(self.headline(self.item.name), game.harm.explain_weapon(self.item.options))

@@ -7,8 +7,9 @@ import msgspec
 from sequelae.i18n import N_, _, speaking
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Mark, PointsChange, Public, Wording
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import Condition
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import (
     condition_name,
     condition_text,

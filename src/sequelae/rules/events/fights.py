@@ -4,8 +4,9 @@ from typing import Self
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import Side
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import joined, listed, special_result, test_text, with_asides
 from sequelae.value import Value, replace
@@ -56,6 +57,19 @@ class FightRetold(Event):
         if not self.text:
             form = _("The fight of action {number} has its automatic telling again")
         return Wording(form.format(number=self.fight), self.text)
+
+
+class InitiativeRolled(Event):
+    kind = "initiative"
+    shown = "of the party"
+    told = "never"
+
+    result: Public[int]
+    terms: Public[Terms]
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} has an initiative of {result}").format(name=self.name, result=self.result)
+        return Wording(text, test_text(self.terms, self, game))
 
 
 class TurnBegan(Event):

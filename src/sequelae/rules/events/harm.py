@@ -9,8 +9,9 @@ from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import WoundState
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.descriptions import (
     complication_name,
@@ -32,7 +33,7 @@ from sequelae.value import replace
 
 HitCause = Literal["attack", "fall", "exposure"]
 HitOutcome = Literal["harmless", "harmful", "terrible"]
-DeathCause = Literal["wound", "check", "points", "crushed", "heart", "condition", "gm"]
+DeathCause = Literal["wound", "check", "points", "crushed", "heart", "crisis", "condition", "gm"]
 ExposureEnd = Literal["released", "spent", "limit"]
 
 _DEATHS: dict[DeathCause, str] = {
@@ -41,6 +42,7 @@ _DEATHS: dict[DeathCause, str] = {
     "points": N_("{name} dies, with no strength left"),
     "crushed": N_("{name} is crushed to death"),
     "heart": N_("{name} dies of a heart stopped by an electric shock"),
+    "crisis": N_("{name} dies without regaining consciousness"),
     "condition": N_("{name} dies of {condition}"),
     "gm": N_("{name} dies, by the GM's word"),
 }
@@ -125,7 +127,7 @@ class HitTaken(Event, kw_only=True):
             "attack": _("{by} hits {name} {where}") if self.by else _("{name} takes a hit {where}"),
         }
         where = place(game, self.location)
-        text = forms[self.cause].format(by=self.doer_name, name=self.name, where=where, damage=_(game.damage_label))
+        text = forms[self.cause].format(by=self.doer_name, name=self.name, where=where, damage=_(game.words.damage))
         return with_asides(text, self.weapon or unusual_type(self, game))
 
     def describe(self, game: Game) -> Wording:
@@ -148,8 +150,8 @@ class MissingLimbRolled(Event):
 
     def describe(self, game: Game) -> Wording:
         text = _("{name} has lost the limb that was rolled ({missing}), so it is the {location}")
-        missing = game.location_label(self.missing)
-        return Wording(text.format(name=self.name, missing=missing, location=game.location_label(self.location)))
+        missing = game.anatomy.label(self.missing)
+        return Wording(text.format(name=self.name, missing=missing, location=game.anatomy.label(self.location)))
 
 
 class Fell(Event):
@@ -171,8 +173,8 @@ class Fell(Event):
 
 
 def _exposure_words(event: Event, game: Game) -> dict[str, str]:
-    state = _(game.exposure_types[event.type].state)
-    return {"name": event.name, "state": state, "location": game.location_label(event.location)}
+    state = _(game.exposures.types[event.type].state)
+    return {"name": event.name, "state": state, "location": game.anatomy.label(event.location)}
 
 
 class Exposed(Event):
@@ -203,7 +205,7 @@ class Exposed(Event):
         if self.spread:
             text = _("The fire on {name} spreads: {location}").format(**_exposure_words(self, game))
         else:
-            text = f"{self.summary(game)} ({game.location_label(self.location)})"
+            text = f"{self.summary(game)} ({game.anatomy.label(self.location)})"
         return Wording(text, joined(rate, rolls_text(self.rolls, game)), "bad")
 
 
@@ -249,7 +251,7 @@ class WoundEntered(Event):
         text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
         detail = joined(
             unusual_type(self, game),
-            options_text(game.wound_fields(), self.options),
+            options_text(game.wounds.fields(), self.options),
             _(WOUND_STATES[self.state]),
             complication_name(game, self.complication) if self.complication else "",
             rolls_text(self.rolls, game),
@@ -365,20 +367,20 @@ class Died(Event):
             return _("{name} dies: {reason}")
         if self.cause == "condition" and self.condition is None:
             return _("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.
-        if self.cause in ("gm", "condition", "heart"):
+        if self.cause in ("gm", "condition", "heart", "crisis"):
             return _(_DEATHS[self.cause])
         return self._injury_form(game)
 
     def _injury_form(self, game: Game) -> str:
         """Return the sentence for a death that came from a blow, a fall, an exposure or the wound that one left."""
-        own_type = game.damage_types.get(self.type)
+        own_type = game.harm.types.get(self.type)
         damage_type = (own_type.like if own_type else None) or self.type
         squeezed = damage_type == "blunt" and self.dealt_by == "exposure"
         if self.cause == "crushed" or (squeezed and self.cause == "wound"):
-            part = game.part_of(self.location) if self.location else ""
+            part = game.anatomy.part_of(self.location) if self.location else ""
             return _(_CRUSHED.get(part, _DEATHS["crushed"]))
         if squeezed and self.exposed:
-            by_the_neck = self.by is not None and game.part_of(self.location) == "head"
+            by_the_neck = self.by is not None and game.anatomy.part_of(self.location) == "head"
             return _("{name} is strangled") if by_the_neck else _("{name} is crushed or choked to death")
         if self.dealt_by == "fall":
             return _("{name} dies of a fall")

@@ -2,7 +2,8 @@
 
 from sequelae.i18n import _
 from sequelae.rules.events import Attempt, PartyDoerOnly, Wording
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.phrases import special_result, test_text, with_asides
 
 

@@ -38,7 +38,7 @@ class SequelaEvent(Event, kw_only=True):
 
     def full_name(self, game: Game) -> str:
         """Return the sequela's name, followed by its location."""
-        return f"{self.bare_name(game)} ({game.location_label(self.location)})"
+        return f"{self.bare_name(game)} ({game.anatomy.label(self.location)})"
 
 
 class SequelaGained(SequelaEvent):
@@ -95,12 +95,12 @@ class Amputated(Event):
 
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s {location} is amputated")
-        return Wording(text.format(name=self.name, location=game.location_label(self.location)), tone="bad")
+        return Wording(text.format(name=self.name, location=game.anatomy.label(self.location)), tone="bad")
 
 
 def prosthesis_words(prosthesis: Prosthesis, location: str, game: Game) -> str:
     """Return a prosthesis's name, followed by its location."""
-    return f"{game.prosthesis_name(prosthesis.key, prosthesis.label)} ({game.location_label(location)})"
+    return f"{game.anatomy.prosthesis_name(prosthesis.key, prosthesis.label)} ({game.anatomy.label(location)})"
 
 
 ProsthesisChange = Literal["fitted", "broken", "repaired", "removed"]

@@ -84,14 +84,14 @@ def _quoting_fields(event_type: type[Event]) -> tuple[_DeclaredField, ...]:
 
 def event_types(game: type[Game]) -> Mapping[str, type[Event]]:
     """Return the class of each kind of event that a campaign of that game can have."""
-    return _event_types(game, len(DECLARED))
+    return _event_types(game.event_types, len(DECLARED))
 
 
 @cache
-def _event_types(game: type[Game], _declared: int) -> Mapping[str, type[Event]]:
+def _event_types(own: tuple[type[Event], ...], _declared: int) -> Mapping[str, type[Event]]:
     """Build the mapping. `_declared` only refreshes the cache when an import has declared more classes."""
     shared = [event_type for event_type in DECLARED if event_type not in Game.types_of_single_games]
-    return {event_type.kind: event_type for event_type in (*shared, *game.event_types)}
+    return {event_type.kind: event_type for event_type in (*shared, *own)}
 
 
 def kinds_where(game: Game, wanted: Callable[[type[Event]], bool]) -> list[str]:

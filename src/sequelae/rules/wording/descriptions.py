@@ -40,7 +40,7 @@ def place_name(game: Game, key: str) -> str:
 def is_other_limb(game: Game, location: str | None) -> bool:
     """Say whether a location is a limb that a human does not have, such as a foreleg or a wing."""
     human = ("arm", "arms", "right-arm", "left-arm", "leg", "legs", "right-leg", "left-leg")
-    return game.part_of(location or "") in LIMBS and location not in human
+    return game.anatomy.part_of(location or "") in LIMBS and location not in human
 
 
 def sequela_entry(game: Game, key: str, location: str | None) -> Affliction | None:
@@ -63,7 +63,7 @@ def sequela_entry(game: Game, key: str, location: str | None) -> Affliction | No
 def sequelae_at(game: Game, location: str) -> dict[str, Affliction]:
     """Return the rows of the sequelae that a location can have, by key."""
     entries = ((key, sequela_entry(game, key, location)) for key in game.tables.sequelae)
-    return {key: entry for key, entry in entries if entry and game.part_of(location) in entry.parts}
+    return {key: entry for key, entry in entries if entry and game.anatomy.part_of(location) in entry.parts}
 
 
 def sequela_name(game: Game, key: str, own_words: str, location: str) -> str:
@@ -123,7 +123,7 @@ def condition_text(game: Game, figures: ConditionFigures) -> str:
         loss.format(points=counted_points(figures.loses, game), every=format_every(figures.every))
         if figures.loses
         else "",
-        _("until a test of {skill} succeeds").format(skill=game.value_label(figures.resist)) if figures.resist else "",
+        _("until a test of {skill} succeeds").format(skill=game.sheet.label(figures.resist)) if figures.resist else "",
         _("regains no points") if figures.no_recovery else "",
         _("loses their turn") if figures.no_turn else "",
         _("cannot defend") if figures.no_defence else "",
@@ -133,7 +133,7 @@ def condition_text(game: Game, figures: ConditionFigures) -> str:
 
 def effects_text(game: Game, effects: Mapping[str, int]) -> str:
     """List changes to attributes and skills, as in `Dodge -10, Pistols +5`."""
-    return ", ".join(f"{game.value_label(key)} {value:+}" for key, value in effects.items())
+    return ", ".join(f"{game.sheet.label(key)} {value:+}" for key, value in effects.items())
 
 
 def options_text(fields: Iterable[Field], options: Mapping[str, object]) -> str:
@@ -162,7 +162,7 @@ class PieceFigures(Protocol):
 
 def piece_text(game: Game, piece: PieceFigures, body: Body | None = None) -> str:
     """Sum a piece of armour up, as in `2/5/1, fire 2 · trunk, arms`."""
-    extras = [f"{game.type_label(key)} {number}" for key, number in piece.against.items()]
+    extras = [f"{game.harm.type_label(key)} {number}" for key, number in piece.against.items()]
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
     return joined(numbers, covers_text(game, piece.covers, body))
 
@@ -190,7 +190,7 @@ def changes_text(changes: Changes, fields: Iterable[Field], game: Game) -> str:
     words = []
     for key, (old, new) in changes.items():
         field = by_key.get(key)
-        label = _(field.label) if field else game.value_label(key)
+        label = _(field.label) if field else game.sheet.label(key)
         words.append(label if field and field.multiline else f"{label} {shown(key, old)} → {shown(key, new)}")
     return ", ".join(words)
 

@@ -50,7 +50,7 @@ _ENGLISH_PREPOSITION = re.compile(" (?:in|of|behind) ")
 
 def limb_words(game: Game, location: str) -> str:
     """Name a limb, as in `the left leg`. A location that a house rule has renamed is given in brackets."""
-    label = game.location_label(location)
+    label = game.anatomy.label(location)
     words = _(_LIMBS[location]) if location in _LIMBS else ""
     return words if words.endswith(label) else _("a limb ({location})").format(location=label)
 

@@ -56,12 +56,12 @@ def _suitable(phrases: Sequence[_Phrase], part: str, grade: str, cause: str | No
 
 def wound_looks(game: Game, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
     """Return every description that suits such a wound. `cause` is the wound's source, or else what dealt it."""
-    by_type = _phrases_by_type(game.looks) if game.looks else {}
-    declared = game.damage_types.get(damage_type)
+    by_type = _phrases_by_type(game.wounds.looks) if game.wounds.looks else {}
+    declared = game.harm.types.get(damage_type)
     described_as = (declared and declared.like) or damage_type
     if (phrases := by_type.get(described_as)) is None:
-        return [game.type_label(damage_type)]
-    part = game.part_of(location)
+        return [game.harm.type_label(damage_type)]
+    part = game.anatomy.part_of(location)
     marks = _suitable(phrases.marks, part, grade, cause)
     depths = _suitable(by_type[phrases.depths_of or described_as].depths, part, grade, cause)
     return [labelled(mark, depth) for mark in marks for depth in depths]

@@ -9,8 +9,9 @@ from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day, format_every, sp
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Attempt, Event, PointsChange
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import capitalised
 
@@ -47,7 +48,7 @@ _PLACES = {
 
 def place(game: Game, location: str) -> str:
     """Say where on the body, as in `in the head`. A location that a house rule has renamed is given in brackets."""
-    label = game.location_label(location)
+    label = game.anatomy.label(location)
     words = _(_PLACES.get(location, ""))
     return words if words.endswith(label) else f"({label})"
 
@@ -59,13 +60,13 @@ def wound_name(event: Event, game: Game) -> str:
 
 def counted_points(count: int, game: Game) -> str:
     """Write a number of points with the game's own unit, as in `2 points`."""
-    return f"{count} {_(game.points_unit[count != 1])}"
+    return f"{count} {_(game.words.points_unit[count != 1])}"
 
 
 def damage_rate(damage: int, seconds: int, game: Game) -> str:
     """Say how much damage is dealt, and how often."""
     form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
-    return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
+    return form.format(count=damage, damage=_(game.words.damage), every=format_every(seconds))
 
 
 def marked(words: str, origin: str | None) -> str:
@@ -75,7 +76,7 @@ def marked(words: str, origin: str | None) -> str:
 
 def roll_text(roll: Roll, game: Game) -> str:
     """Write a test as in `death 41 > 40`, and any other roll as in `delay: 3 on d6`."""
-    purpose = _(game.purpose_label(roll.purpose))
+    purpose = _(game.words.purpose(roll.purpose))
     if roll.target is None:
         return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=roll.dice)
     passing, failing = ("≥", "<") if roll.over else ("≤", ">")
@@ -94,13 +95,13 @@ def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
 
 def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> str:
     """Write a sum, as in `skill 70 - wound 35 = 35`. Terms of zero are left out, except the first."""
-    labels = {**_TERMS, **game.term_labels}
+    labels = {**_TERMS, **game.words.terms}
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
         negative, positive = ("- ", "+ ") if words else ("-", "")
         sign = negative if value < 0 else positive
-        label = _(labels[key]) if key in labels else game.value_label(key)
+        label = _(labels[key]) if key in labels else game.sheet.label(key)
         words.append(marked(f"{sign}{label} {abs(value)}", (origins or {}).get(key)))
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
@@ -130,7 +131,7 @@ def with_result(attempt: str, event: Attempt) -> str:
 
 def column_label(column: str, game: Game) -> str:
     """Return the name of an armour column, or of the damage type that stands in for one."""
-    return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
+    return _(game.armour.columns[column]) if column in game.armour.columns else game.harm.type_label(column)
 
 
 def protection_text(protection: Protection, game: Game, origins: Mapping[str, str]) -> str:
@@ -149,8 +150,10 @@ def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) 
     The groups are those of `body`, which defaults to the game's first body that has all these locations.
     """
     keys = list(locations)
-    body = body or next((shape for shape in game.bodies.values() if set(keys) <= set(shape.locations)), game.body())
-    words = {key: game.location_label(key) for key in keys}
+    body = body or next(
+        (shape for shape in game.anatomy.bodies.values() if set(keys) <= set(shape.locations)), game.anatomy.body()
+    )
+    words = {key: game.anatomy.label(key) for key in keys}
     for group, members in reversed(body.groups.items()):
         if set(members) <= set(words) and (len(members) > 1 or group == WHOLE):
             words = {key: word for key, word in words.items() if key not in members[1:]} | {members[0]: _(group)}
@@ -160,13 +163,13 @@ def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) 
 def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> list[str]:
     """Return one line for each distinct formula, labelled with the locations that share it."""
     sharing: dict[str, list[str]] = {}
-    body = game.body(target)
-    missing = game.missing_limbs(target)
+    body = game.anatomy.body(target)
+    missing = game.anatomy.missing_limbs(target)
     for location, formula in formulas.items():
         if location in missing:
             formula = _("missing, so the blow lands on the {location}")
-            formula = formula.format(location=game.location_label(body.landing(location, missing)))
-        elif game.is_artificial(target, location):
+            formula = formula.format(location=game.anatomy.label(body.landing(location, missing)))
+        elif game.anatomy.is_artificial(target, location):
             formula = joined(formula, _("prosthesis: no wound, but it can break"))
         sharing.setdefault(formula, []).append(location)
     return [labelled(covers_text(game, locations, body), formula) for formula, locations in sharing.items()]
@@ -174,7 +177,7 @@ def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> l
 
 def unusual_type(event: Event, game: Game) -> str:
     """Name the event's type of damage. Return an empty string if it is the game's default type."""
-    return "" if event.type == game.usual_type else game.type_label(event.type)
+    return "" if event.type == game.harm.usual_type else game.harm.type_label(event.type)
 
 
 def rolls_for(purpose: str, event: Event, game: Game) -> str:
@@ -184,7 +187,7 @@ def rolls_for(purpose: str, event: Event, game: Game) -> str:
 
 def points_text(points: PointsChange, event: Event, game: Game) -> str:
     """Write a change of points, as in `points 7 → 5`."""
-    change = f"{_(game.points_unit[1])} {points.before} → {points.after}"
+    change = f"{_(game.words.points_unit[1])} {points.before} → {points.after}"
     return marked(change, event.origin_of("points"))
 
 
@@ -195,7 +198,7 @@ def costs_text(costs: list[int], game: Game) -> str:
     terms = [str(cost) for cost in costs]
     series = " + ".join(terms if len(terms) <= 12 else [*terms[:8], "…", *terms[-2:]])
     total = f"{series} = {sum(costs)}" if len(costs) > 1 else series
-    return _("{unit} lost: {sum}").format(unit=_(game.points_unit[1]), sum=total)
+    return _("{unit} lost: {sum}").format(unit=_(game.words.points_unit[1]), sum=total)
 
 
 def joined(*parts: str) -> str:

@@ -59,7 +59,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Open what they need: first aid, a remedy, care or surgery"),
         treating.treat_selected,
         22,
-        when=lambda controller: bool(controller.game.aid_fields),
+        when=lambda controller: bool(controller.game.aid.fields),
         who="player",
     ),
     Command(
@@ -68,7 +68,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Stop first aid"),
         N_("Break off the treatment that they give or get"),
         aid.stop_aid,
-        when=lambda controller: bool(controller.game.aid_fields),
+        when=lambda controller: bool(controller.game.aid.fields),
     ),
     Command("care", "p", N_("Care"), N_("Set their care plan"), care.set_care, 29, who="player"),
     palette_command(Wake),

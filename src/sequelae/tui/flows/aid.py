@@ -57,12 +57,12 @@ class AidForm(ActionForm):
         self._patient = patient
         self._wound = wound
         self._proposes = proposing.proposes(controller)
-        self._fields = proposing.settable(controller, GiveAid, controller.game.aid_fields)
+        self._fields = proposing.settable(controller, GiveAid, controller.game.aid.fields)
         self._own = proposing.own_names(controller) if self._proposes else {}
         self._kit: CarriedKit | None = None
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
-        if patient.heart_fails_in is not None:
+        if patient.crisis_due_in is not None:
             return {None: _("the stopped heart")}
         if patient.known == "words":
             return {None: _("the most urgent")}
@@ -159,7 +159,7 @@ def aid_target(controller: Controller) -> CharacterView | None:
 
     def urgency(character: CharacterView) -> tuple[int, ...]:
         gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
-        has_stopped_heart = character.heart_fails_in is not None
+        has_stopped_heart = character.crisis_due_in is not None
         is_own = character.known == "all"
         return not character.npc, has_stopped_heart, character is selected, is_own, gravest, not character.able
 

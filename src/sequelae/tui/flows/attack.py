@@ -31,7 +31,7 @@ class AttackForm(HitForm):
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
         self._combat = combat_of(self._game)
         self._shows_arithmetic = False
-        besides = (item for item in attack_fields(self._game) if item not in self._game.weapon_fields)
+        besides = (item for item in attack_fields(self._game) if item not in self._game.harm.weapon_fields)
         settable = proposing.settable(controller, Attack, besides)
         self._aims = self._combat.aims(self._game)
         aim_keys = {aim.key for aim in self._aims}
@@ -50,7 +50,7 @@ class AttackForm(HitForm):
         return next((key for key in likely if key in attackers), None)
 
     def weapon_fields(self) -> Sequence[Field]:
-        return self._game.weapon_fields
+        return self._game.harm.weapon_fields
 
     def _weapon_names(self, attacker: int | None) -> dict[int, str]:
         """Return the names of the weapons, each with how much of its ammunition is left."""
@@ -71,8 +71,8 @@ class AttackForm(HitForm):
 
     def offer_locations(self, target: CharacterView | None) -> None:
         """List the locations of the first target, and whatever else can be aimed for with this weapon."""
-        keys = {item.key for item in self._game.applicable(self._aim_fields, self.weapon_values(), rolled=True)}
-        anywhere = {key: _(place.label) for key, place in self._game.locations.items()}
+        keys = {item.key for item in self._game.harm.applicable(self._aim_fields, self.weapon_values(), rolled=True)}
+        anywhere = {key: _(place.label) for key, place in self._game.anatomy.locations.items()}
         self._aim.offer_aims(places(target) if target else anywhere, [aim for aim in self._aims if aim.key in keys])
 
     def location(self) -> str | None:
@@ -192,7 +192,7 @@ class AttackForm(HitForm):
 
         The odds include these values, but the arithmetic in the preview leaves them out.
         """
-        rolled = [_(item.label).lower() for item in self._game.attack_fields if item.key in self._combat.derived]
+        rolled = [_(item.label).lower() for item in self._game.harm.attack_fields if item.key in self._combat.derived]
         return [_("Without what the roll adds ({value}):").format(value=name) for name in rolled]
 
 

@@ -25,7 +25,7 @@ def amount_controls(controller: Controller) -> list[Control]:
 
 def advice(controller: Controller) -> str:
     """Return what the game says about how much experience to give, if it says anything."""
-    message = controller.game.experience_advice
+    message = controller.game.words.experience_advice
     return _(message) if message else ""
 
 

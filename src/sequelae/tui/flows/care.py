@@ -52,7 +52,7 @@ class CareForm(ActionForm):
         verb = proposing.verb(controller, _("Add to the plan") if draft else _("Save"))
         super().__init__(controller, _("Care plan"), verb, draft)
         self._proposes = proposing.proposes(controller)
-        self._fields = proposing.settable(controller, SetCare, controller.game.care_fields)
+        self._fields = proposing.settable(controller, SetCare, controller.game.care.fields)
         self._patient = patient
         self._together = together or [patient.id]
         self._shows_arithmetic = False
@@ -82,10 +82,10 @@ class CareForm(ActionForm):
         left.append(control(care_level_field(game), care.level))
         right = [control(item, care.options.get(item.key)) for item in self._fields]
         below: list[Control] = []
-        if game.care_skill:
+        if game.care.skill:
             helpers = doctors(game, self.basis.table, patient)
             doctor = care.helper if care.has_doctor and not patient.care_warning else helpers.best
-            other = _("someone else") if game.doctored_levels else _("none, or someone else")
+            other = _("someone else") if game.care.doctored_levels else _("none, or someone else")
             left.append(ChoiceControl("by", _("Doctor"), helpers.choices, doctor, none=other))
             self._named_supply = care.supply
             below.append(FlagControl("treat", _(TREATS.label), care.treats or not patient.care.has_doctor))
@@ -129,11 +129,11 @@ class CareForm(ActionForm):
     @property
     def _doctor(self) -> int | None:
         """The id of the doctor, if they have a sheet and the level of care allows one."""
-        return self.get_id("by") if self.controller.game.allows_doctor(self["level"]) else None
+        return self.get_id("by") if self.controller.game.care.allows_doctor(self["level"]) else None
 
     @property
     def _has_doctor(self) -> bool:
-        if not self.controller.game.allows_doctor(self["level"]):
+        if not self.controller.game.care.allows_doctor(self["level"]):
             return False
         has_skill = "skill" in self.initial and bool(self.get_text("skill").strip())
         return self._doctor is not None or has_skill or bool(self._place and "skill" in self._place.options)
@@ -169,7 +169,7 @@ class CareForm(ActionForm):
 
     def _plan(self, patient: int) -> SetCare:
         options = self.values(self._fields)
-        if not self.controller.game.allows_doctor(self["level"]):
+        if not self.controller.game.care.allows_doctor(self["level"]):
             options.pop("skill", None)
         treats = self._has_doctor and self.get_flag("treat")
         return SetCare(

@@ -65,6 +65,6 @@ async def hold(controller: Controller) -> None:
 
 
 async def spread(controller: Controller) -> None:
-    fires = [key for key, lingering in controller.game.exposure_types.items() if lingering.spreads]
+    fires = [key for key, lingering in controller.game.exposures.types.items() if lingering.spreads]
     character = _suffering(controller, fires, _("Nobody is burning."))[0]
     await declared_form(controller, SpreadFire, character, _("Spread fire"), verb=_("Spread fire")).ask()

@@ -85,15 +85,15 @@ class HitForm(ActionForm):
 
     def weapon_fields(self) -> Sequence[Field]:
         """Return the weapon's fields that bear on this action. A hit uses no ammunition."""
-        return [item for item in self._game.weapon_fields if item is not AMMO]
+        return [item for item in self._game.harm.weapon_fields if item is not AMMO]
 
     def blow_fields(self) -> Sequence[Field]:
         """Return the fields that the form asks for, apart from the weapon's."""
-        return self._game.attack_fields
+        return self._game.harm.attack_fields
 
     def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
         """Return the `blow_fields` that apply to this weapon."""
-        return self._game.applicable(self.blow_fields(), weapon, rolled=self.ROLLS_TO_HIT)
+        return self._game.harm.applicable(self.blow_fields(), weapon, rolled=self.ROLLS_TO_HIT)
 
     def _figures(self) -> WeaponFigures:
         return WeaponFigures(self._game, self._weapon_fields, self._chosen_weapon_values, self.ROLLS_TO_HIT)
@@ -152,7 +152,7 @@ class HitForm(ActionForm):
     def number_key(self) -> str | None:
         """Return the damage field or, if a weapon is chosen, the first visible field that takes a number."""
         unfolded = filter(self.is_unfolded, self.fields_in_use(self.weapon_values()))
-        fields = self._game.weapon_fields if self.get_id("weapon") is None else unfolded
+        fields = self._game.harm.weapon_fields if self.get_id("weapon") is None else unfolded
         return min((item.key for item in fields if item.is_figure), key=lambda key: key != "damage", default=None)
 
     def changed(self, key: str) -> None:
@@ -218,7 +218,7 @@ class HitForm(ActionForm):
         with suppress(Refused):
             folded = tuple(item for item in self.fields_in_use(figures) if not self.is_unfolded(item))
             given = {key: value for key, value in parse_values(folded, self.values(folded)).items() if value}
-            weapon = self._game.explain_weapon(parse_values(self._game.weapon_fields, figures))
+            weapon = self._game.harm.explain_weapon(parse_values(self._game.harm.weapon_fields, figures))
             summary = joined(weapon, options_text(folded, given))
         self._fold.sum_up(summary)
         super().refresh_preview()
@@ -274,4 +274,4 @@ class HitForm(ActionForm):
 async def open_form(controller: Controller) -> None:
     if not controller.names():
         raise Refused(_("There is nobody to hit: add a character first."))
-    await (LossForm if controller.game.gm_resolves_hits else HitForm)(controller).ask()
+    await (LossForm if controller.game.harm.is_by_hand else HitForm)(controller).ask()

@@ -23,7 +23,9 @@ class LossForm(ActionForm):
         game = self.controller.game
         target = self.controller.selected
         actor = self.controller.table.actor
-        loss, *others = (item for item in game.applicable(game.weapon_fields, {}, rolled=False) if item is not AMMO)
+        loss, *others = (
+            item for item in game.harm.applicable(game.harm.weapon_fields, {}, rolled=False) if item is not AMMO
+        )
         chosen = [target.id] if target and target.active else []
         attackers = self.controller.names(lambda character: character.able)
         attacker = actor.id if actor and actor.id not in chosen else None
@@ -33,7 +35,7 @@ class LossForm(ActionForm):
                 control(replace(loss, label=N_("Points lost"), hint="0")),
                 control(replace(location_field(game, target.body if target else None), label=N_("Where"))),
                 control(replace(DESCRIPTION, label=N_("What wound"), hint=N_("no wound"))),
-                *map(control, game.attack_fields),
+                *map(control, game.harm.attack_fields),
             ],
             [*map(control, others), ChoiceControl("attacker", _("Attacker"), attackers, attacker, none=_("nobody"))],
         )
@@ -47,7 +49,7 @@ class LossForm(ActionForm):
         return (
             "targets"
             if self.get_ids("targets") in ([], [actor.id] if actor else [])
-            else self.controller.game.weapon_fields[0].key
+            else self.controller.game.harm.weapon_fields[0].key
         )
 
     def changed(self, key: str) -> None:

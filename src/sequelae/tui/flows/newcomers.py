@@ -89,7 +89,7 @@ def form_for_newcomer(
     arrival = proposed.actions[0] if isinstance(proposed, AddEquipped) else proposed
     assert isinstance(arrival, AddCharacter)
     game = controller.game
-    own = {"notes", "body", MONEY.key, game.aid_skill, game.care_skill, *(field.key for field in game.sheet_fields)}
+    own = {"notes", "body", MONEY.key, game.aid.skill, game.care.skill, *(field.key for field in game.sheet.fields)}
     skills = ", ".join(f"{key} {value}" for key, value in arrival.values.items() if key not in own)
     return NewcomerForm(controller, proposed), {"name": arrival.name, **arrival.values, "skills": skills}
 

@@ -160,7 +160,7 @@ class AskForm(Form[bool]):
             for stat in (*character.attributes, *character.skills)
             if stat.written is not None
         )
-        sheet = {item.key for item in self._controller.game.sheet_fields} - set(self._controller.game.test_keys)
+        sheet = {item.key for item in self._controller.game.sheet.fields} - set(self._controller.game.sheet.test_keys)
         names = {character.id: character.name for character in self._party}
         yield ChoiceControl("skill", _("Test"), {stat.key: stat.label for stat in stats if stat.key not in sheet})
         yield MultiControl("name", _("Of"), names, list(names))

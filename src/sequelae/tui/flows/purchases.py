@@ -117,21 +117,21 @@ class ArmourPurchaseForm(_GearPurchaseForm):
         game = self.controller.game
         found = {}
         for key, piece in starter_armour(game).items():
-            if covers := self.character.body.fitted(piece.covers, game.bodies.values()):
+            if covers := self.character.body.fitted(piece.covers, game.anatomy.bodies.values()):
                 found[key] = _armour_values(piece.name, covers, piece.protection, piece.against)
         return found
 
     def figure_controls(self) -> ComposeResult:
         game = self.controller.game
-        places = {key: game.location_label(key) for key in self.character.body.locations}
+        places = {key: game.anatomy.label(key) for key in self.character.body.locations}
         yield MultiControl("covers", _("Covers"), places)
-        order = "/".join(column_label(key, game) for key in game.armour_columns)
+        order = "/".join(column_label(key, game) for key in game.armour.columns)
         yield control(replace(protection_field(game), hint=order))
-        if game.armour_extras:
-            yield columns(*([TextControl(key, column_label(key, game), hint="0")] for key in game.armour_extras))
+        if game.armour.extras:
+            yield columns(*([TextControl(key, column_label(key, game), hint="0")] for key in game.armour.extras))
 
     def action(self) -> Action:
-        against = {key: self[key] for key in self.controller.game.armour_extras}
+        against = {key: self[key] for key in self.controller.game.armour.extras}
         name = self[NAME.key]
         return AddArmour(self.character.id, name, self["covers"], self["protection"], against, price=self["price"])
 
@@ -144,11 +144,11 @@ class WeaponPurchaseForm(_GearPurchaseForm):
         return {key: {NAME.key: weapon.name, **weapon.options} for key, weapon in weapons.items()}
 
     def figure_controls(self) -> ComposeResult:
-        return [control(field) for field in self.controller.game.weapon_fields]
+        return [control(field) for field in self.controller.game.harm.weapon_fields]
 
     def _figures(self) -> WeaponFigures:
         game = self.controller.game
-        return WeaponFigures(game, game.weapon_fields, self._proposed)
+        return WeaponFigures(game, game.harm.weapon_fields, self._proposed)
 
     def refresh_preview(self) -> None:
         figures = self._figures()
@@ -193,7 +193,7 @@ class _ProposedImprovementForm(PricedForm):
 
     def controls(self) -> ComposeResult:
         for key, value in self._values.items():
-            yield TextControl(f"value {key}", self.controller.game.value_label(key), value)
+            yield TextControl(f"value {key}", self.controller.game.sheet.label(key), value)
         yield self.price_control(XP_PRICE, xp_text(self.character.xp))
 
     def action(self) -> Action:

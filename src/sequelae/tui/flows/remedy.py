@@ -38,7 +38,7 @@ class RemedyForm(ActionForm):
         self._wound = wound
         self._proposes = proposing.proposes(controller)
         self._own = proposing.own_names(controller) if self._proposes else {}
-        self._fields = proposing.settable(controller, TreatComplication, controller.game.care_fields)
+        self._fields = proposing.settable(controller, TreatComplication, controller.game.care.fields)
         self._remedies = remedy_views(self.basis.views, patient.id) if patient.known == "all" else {}
 
     def _helpers(self) -> Helpers:

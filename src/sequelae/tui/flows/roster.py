@@ -80,9 +80,9 @@ class CharacterForm(ActionForm):
         self._character = character
         self._template = character.presence == "template" if character else template
         game = controller.game
-        self._fields = {item.key: item for item in game.sheet_fields}
+        self._fields = {item.key: item for item in game.sheet.fields}
         self._to_attack = list(dict.fromkeys(game.combat.skills if game.combat else ()))
-        wanted = dict.fromkeys((game.aid_skill, game.care_skill, *self._to_attack))
+        wanted = dict.fromkeys((game.aid.skill, game.care.skill, *self._to_attack))
         self._named_skills = [key for key in wanted if key and key not in self._fields]
         self._preset: dict[str, object] = {"npc": True, "side": "foe"} if foe else {}
         self._shown = dict(self._preset)
@@ -107,7 +107,7 @@ class CharacterForm(ActionForm):
         shown = self._shown
         yield control(NAME, shown.get("name"))
         numbers = [control(item, shown.get(key)) for key, item in self._fields.items()]
-        scale = _("on {dice}").format(dice=self.controller.game.test_rule(0).die)
+        scale = _("on {dice}").format(dice=self.controller.game.sheet.test_rule(0).die)
         numbers += [TextControl(key, skill_label(key), shown.get(key), scale) for key in self._named_skills]
         if self._template:
             numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]

@@ -60,7 +60,7 @@ class OperationForm(ActionForm):
             game = self.controller.game
             helpers = surgeons(game, self.controller.table, self.patient)
             suggested = self.suggested()
-            fields = (control(item, suggested.get(item.key)) for item in game.surgery_fields)
+            fields = (control(item, suggested.get(item.key)) for item in game.surgery.fields)
             asked = [ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else")), *fields]
             yield columns(asked[: (len(asked) + 1) // 2], asked[(len(asked) + 1) // 2 :])
 
@@ -70,7 +70,7 @@ class OperationForm(ActionForm):
 
     def surgeon(self) -> tuple[int | None, dict[str, object]]:
         """Return the surgeon's id, and the values of the game's surgery fields."""
-        return (self["by"], self.values(self.controller.game.surgery_fields)) if self.rolled else (None, {})
+        return (self["by"], self.values(self.controller.game.surgery.fields)) if self.rolled else (None, {})
 
     async def ask(self) -> Outcome | None:
         """Show the form, then offer care to a patient who lacks it, because the odds shown count on care."""
@@ -104,17 +104,17 @@ class SurgeryForm(OperationForm):
         self._sequela = sequela
 
     def first_key(self) -> str:
-        return self.controller.game.surgery_fields[0].key
+        return self.controller.game.surgery.fields[0].key
 
     def suggested(self) -> Values:
-        return self.controller.game.suggested_surgery(self._sequela.key, has_effects=bool(self._sequela.effects))
+        return self.controller.game.surgery.suggested(self._sequela.key, has_effects=bool(self._sequela.effects))
 
     def action(self) -> Operate:
         return Operate(self.patient.id, self._sequela.number, *self.surgeon())
 
     def about(self) -> TextPart:
         game = self.controller.game
-        drawn: list[TextPart] = [(self._sequela.description, "aside"), (_(game.surgery_about), "dim")]
-        if suggested := options_text(game.surgery_fields, self.suggested()):
+        drawn: list[TextPart] = [(self._sequela.description, "aside"), (_(game.surgery.about), "dim")]
+        if suggested := options_text(game.surgery.fields, self.suggested()):
             drawn.append((_("House suggestion for this sequela: {values}.").format(values=suggested), "aside"))
         return lines(*drawn)

@@ -12,12 +12,12 @@ from sequelae.tui.flows.surgery import SurgeryForm
 
 def is_operable(game: Game, sequela: SequelaView) -> bool:
     """Return whether the game has surgery that could remove this sequela."""
-    return bool(game.surgery_fields) and not sequela.takes_limb and sequela.prosthesis is None
+    return bool(game.surgery.fields) and not sequela.takes_limb and sequela.prosthesis is None
 
 
 def _first_aid_comes_first(controller: Controller, patient: CharacterView) -> bool:
     """Return whether the patient is in danger, or whether someone who is no foe needs first aid."""
-    if patient.heart_fails_in is not None or any(wound.state == "unstable" for wound in patient.wounds):
+    if patient.crisis_due_in is not None or any(wound.state == "unstable" for wound in patient.wounds):
         return True
     other = aid_target(controller)
     if other is None:

@@ -23,9 +23,9 @@ class WeaponFigures(Value):
         A weapon may have been saved with a value that does not apply to it, for instance from the command line. That
         field is shown too, because its value may still count.
         """
-        usual = {item.key for item in self.game.applicable(self.fields, self.stored, rolled=True)}
+        usual = {item.key for item in self.game.harm.applicable(self.fields, self.stored, rolled=True)}
         unusual = {key for key, value in self.stored.items() if is_given(value) and key not in usual}
-        applying = {item.key: item for item in self.game.applicable(self.fields, values, rolled=self.rolled)}
+        applying = {item.key: item for item in self.game.harm.applicable(self.fields, values, rolled=self.rolled)}
         return [applying.get(item.key, item) for item in self.fields if item.key in applying or item.key in unusual]
 
     def sent(self, values: RawValues) -> dict[str, object]:

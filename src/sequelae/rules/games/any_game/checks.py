@@ -120,7 +120,7 @@ def _effect_faults(tables: Tables) -> Faults:
 
 
 def _weapon_faults(game: FileRules) -> Faults:
-    fields = {item.key: item for item in game.weapon_fields}
+    fields = {item.key: item for item in game.harm.weapon_fields}
     for name, weapon in game.tables.catalogue.weapons.items():
         key = f"catalogue.weapons.{name}"
         for option, value in weapon.options.items():
@@ -133,5 +133,5 @@ def _weapon_faults(game: FileRules) -> Faults:
                     _("it must be written like {example}").format(example=fields[option].parse(value)),
                 )
         yield from _fault_if_refused(
-            f"{key}.damage", game.check_weapon, parse_values(game.weapon_fields, weapon.options)
+            f"{key}.damage", game.harm.check_weapon, parse_values(game.harm.weapon_fields, weapon.options)
         )

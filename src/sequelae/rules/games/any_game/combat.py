@@ -5,10 +5,11 @@ from sequelae.i18n import _
 from sequelae.rules import attacks, skills
 from sequelae.rules.combat import DEFENCES, Combat
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.any_game.fields import BlowOptions
 from sequelae.rules.games.any_game.tables import CombatRules, FileRules, FileWound, Tables
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 
 
 class FileCombat(Combat[FileWound, Tables]):

@@ -8,12 +8,12 @@ from sequelae.rules.clock import LONGEST
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
 from sequelae.rules.events.care import AidGiven, AidStarted
-from sequelae.rules.game import Terms, total
 from sequelae.rules.games.any_game.events import Endangered, SurvivalRolled
 from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Medic, Treatment, WoundDetails
+from sequelae.rules.terms import Terms, total
 
 
 def harm_of(game: FileRules, wound: FileWound) -> GradeRow:
@@ -31,7 +31,7 @@ def figure(game: FileRules, character: Character, written: int | str) -> int:
 
     Ignoring effects keeps one wound from making the next one worse.
     """
-    return total(game.tables.amount(written).terms(lambda key: game.base_value(character, key)))
+    return total(game.tables.amount(written).terms(lambda key: game.sheet.base_value(character, key)))
 
 
 def check_time(game: FileRules, text: str | None) -> None:
@@ -47,7 +47,9 @@ def roll_time(context: FileContext, character: Character, purpose: str, text: st
     check_time(context.game, text)
     amount, unit = context.game.tables.time(text)
     rolls = [context.roll(character, purpose, die) for die in amount.dice]
-    count = sum(roll.value for roll in rolls) + total(amount.terms(lambda key: context.game.base_value(character, key)))
+    count = sum(roll.value for roll in rolls) + total(
+        amount.terms(lambda key: context.game.sheet.base_value(character, key))
+    )
     return min(LONGEST, max(1, count) * unit), rolls
 
 
@@ -108,7 +110,7 @@ def begin(context: FileContext, character: Character, wound: FileWound) -> None:
 def stabilise(context: FileContext, patient: Character, wound: FileWound) -> None:
     if patient.treatment and patient.treatment.wound == wound.number:
         patient.treatment = None
-    wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
+    wounds.stabilise(context, patient, wound, context.game.wounds.base_risk(wound))
 
 
 def check_terms(game: FileRules, character: Character, check: Check) -> Terms:
@@ -128,7 +130,7 @@ def _heal(context: FileContext, character: Character, wound: FileWound) -> None:
 def heal_with_the_turn(context: FileContext, character: Character) -> None:
     game = context.game
     world = context.world
-    for wound in game.wounds(character, "stable"):
+    for wound in game.wounds.of(character, "stable"):
         if world.fight_started_at is None:
             wound.ends_after = []
         due_this_round = wound.ends_after and (wound.due_at or 0) < turns.next_round_at(game, world)
@@ -158,7 +160,7 @@ def _check(context: FileContext, character: Character, wound: FileWound, check: 
     context.record(event, character, wound, rolls=[test.roll], rule=rule_of(wound))
     if not test.success:
         vitals.kill(context, character, "check", wound)
-    elif check.stabilises or passing(context.game.test_rule(total(terms))) == 1:  # Or it would go on for ever.
+    elif check.stabilises or passing(context.game.sheet.test_rule(total(terms))) == 1:  # Or it would go on for ever.
         stabilise(context, character, wound)
     else:
         wound.due_at = context.now + context.game.tables.seconds(check.every)
@@ -166,7 +168,7 @@ def _check(context: FileContext, character: Character, wound: FileWound, check: 
 
 def aid_terms(context: FileContext, wound: FileWound, medic: Medic) -> Terms:
     modifier = harm_of(context.game, wound).aid
-    return aid.skill_terms(context, medic, context.game.aid_skill) + ([("wound", modifier)] if modifier else [])
+    return aid.skill_terms(context, medic, context.game.aid.skill) + ([("wound", modifier)] if modifier else [])
 
 
 def start_aid(context: FileContext, patient: Character, wound: FileWound, medic: Medic) -> None:
@@ -178,7 +180,7 @@ def start_aid(context: FileContext, patient: Character, wound: FileWound, medic:
 
 
 def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> None:
-    wound = context.game.wound(patient, treatment.wound)
+    wound = context.game.wounds.numbered(patient, treatment.wound)
     helper = aid.helper_of(context, treatment)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=helper)

@@ -9,8 +9,9 @@ from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, Public, Wording
 from sequelae.rules.events.care import AidGiven, AidStarted
 from sequelae.rules.events.harm import HitTaken
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.games.any_game.tables import Tables
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import (
     effects_text,
 )
@@ -110,15 +111,15 @@ class FileWounded(Event):
 
     def describe(self, game: Game) -> Wording:
         description = self.looks.description
-        if game.gm_resolves_hits and description:
+        if game.harm.is_by_hand and description:
             name = description
             look = ""
         else:
             name = harm_name(game, self.own_grade, self.injury)
-            look = recorded_look(self, game, self.looks) if game.looks or description else ""
+            look = recorded_look(self, game, self.looks) if game.wounds.looks or description else ""
         text = _("{name} takes a {wound}: {harm}").format(name=self.name, wound=wound_name(self, game), harm=name)
         detail = joined(
-            "" if look == game.type_label(self.type) else look,
+            "" if look == game.harm.type_label(self.type) else look,
             _("{penalty} to all tests").format(penalty=self.penalty) if self.penalty else "",
             effects_text(game, self.effects),
             _("heals in {time}").format(time=format_duration(self.seconds)) if self.seconds else "",

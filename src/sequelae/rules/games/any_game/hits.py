@@ -2,17 +2,18 @@
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import limbs, possessions, vitals, wounds
+from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
-from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.events import FileHit, FileWounded, Guard
 from sequelae.rules.games.any_game.fields import BlowOptions
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileContext, FileRules, FileWound, Injury
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Exposure
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.vocabulary import at_least
 from sequelae.rules.wording.looks import Looks
 from sequelae.value import Value
@@ -23,7 +24,7 @@ MOST_INJURY_ROLLS = 50
 
 def damage_of(game: FileRules, options: BlowOptions) -> amounts.Amount:
     """Parse a blow's damage, or refuse it."""
-    if options.damage is None and not game.gm_resolves_hits:
+    if options.damage is None and not game.harm.is_by_hand:
         raise Refused(_("Give the damage, as a number or as dice."), field="damage")
     try:
         amount = game.tables.amount(options.damage or 0)
@@ -55,9 +56,9 @@ class Threat(Value):
         attacker = blow.attacker
         if amount.attributes and attacker is None:
             message = _("Say who strikes: the damage counts their {attribute}.")
-            raise Refused(message.format(attribute=game.value_label(amount.attributes[0][0])), field="attacker")
+            raise Refused(message.format(attribute=game.sheet.label(amount.attributes[0][0])), field="attacker")
         course.check_time(game, options.heals_in)
-        terms = amount.terms(lambda key: game.value(attacker, key) if attacker else 0)
+        terms = amount.terms(lambda key: game.sheet.value(attacker, key) if attacker else 0)
         bonus = [("bonus", options.bonus)] if options.bonus else []
         threat = cls(game, target, blow, options, amount.dice, terms + bonus)
         if options.damage is None and not threat.has_typed_wound:
@@ -69,8 +70,8 @@ class Threat(Value):
         tables = game.tables
         amount = tables.amount(tables.fall.damage)
         times = max(1, metres // tables.fall.metres)
-        kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.usual_type)
-        terms = [(key, value * times) for key, value in amount.terms(lambda key: game.base_value(target, key))]
+        kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.harm.usual_type)
+        terms = [(key, value * times) for key, value in amount.terms(lambda key: game.sheet.base_value(target, key))]
         dice = tuple(Die(die.count * times, die.sides) for die in amount.dice)
         return cls(game, target, Blow({}, location=location), BlowOptions(type=kind), dice, terms)
 
@@ -81,13 +82,13 @@ class Threat(Value):
 
     @property
     def type(self) -> str:
-        return str(self.options.type or self.game.usual_type)
+        return str(self.options.type or self.game.harm.usual_type)
 
     @property
     def has_typed_wound(self) -> bool:
         """Return whether the GM, in a game where they resolve hits by hand, has described a wound."""
         said = self.blow.description or self.options.penalty is not None or self.options.heals_in is not None
-        return self.game.gm_resolves_hits and bool(said)
+        return self.game.harm.is_by_hand and bool(said)
 
     @property
     def is_located(self) -> bool:
@@ -107,13 +108,17 @@ class Threat(Value):
 
     @property
     def trunk(self) -> str:
-        places = self.game.body(self.target).locations
+        places = self.game.anatomy.body(self.target).locations
         return next((key for key, place in places.items() if place.part == "trunk"), next(iter(places)))
 
     def worn(self, location: str) -> Protection:
         """Return the armour at a location that counts against this type of damage."""
         column = self.game.tables.types[self.type].armour
-        return Protection(column, []) if column == NO_ARMOUR else self.game.protection(self.target, location, column)
+        return (
+            Protection(column, [])
+            if column == NO_ARMOUR
+            else self.game.armour.protection(self.target, location, column)
+        )
 
     def guard(self, location: str) -> Guard:
         """Return what is taken off the damage at a location."""
@@ -143,7 +148,7 @@ class Threat(Value):
 
         lowest = str(next(iter(self.game.tables.grades)))
         exposure = self.exposure
-        if self.game.gm_resolves_hits:
+        if self.game.harm.is_by_hand:
             return lowest if self.has_typed_wound else None
         if not net:
             return None
@@ -160,7 +165,7 @@ class Threat(Value):
         """
         if self.has_typed_wound:
             return None
-        part = self.game.part_of(location)
+        part = self.game.anatomy.part_of(location)
         for key, table in self.game.tables.injuries.items():
             filters = ((grade, table.grades), (self.type, table.types), (part, table.parts))
             suits = all(not allowed or value in allowed for value, allowed in filters)
@@ -170,8 +175,8 @@ class Threat(Value):
 
     def _locations_of(self, part: str) -> list[str]:
         """Return the target's locations of that part, without the limbs that are missing."""
-        missing = self.game.missing_limbs(self.target)
-        locations = self.game.body(self.target).locations
+        missing = self.game.anatomy.missing_limbs(self.target)
+        locations = self.game.anatomy.body(self.target).locations
         return [key for key, place in locations.items() if place.part == part and key not in missing]
 
     def can_take(self, row: Injury) -> bool:
@@ -181,7 +186,7 @@ class Threat(Value):
     def places(self, row: Injury | None, location: str) -> list[str] | None:
         """Return the equally likely locations of the wound, or None if the location die decides."""
         hit = [location] if self.is_located or self.locates_before_injury else None
-        if not (row and row.part) or (hit and self.game.part_of(location) == row.part):
+        if not (row and row.part) or (hit and self.game.anatomy.part_of(location) == row.part):
             return hit
         return self._locations_of(row.part)
 
@@ -232,7 +237,7 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
         row = game.tables.injury(injury)
         grade = (row and row.grade) or grade
         place, which = _place(context, target, threat.places(row, place))
-        if not game.is_artificial(target, place):
+        if not game.anatomy.is_artificial(target, place):
             context.narrate(target, str(game.tables.harm(grade, injury).name), afresh=True)
             wound, healing = course.add(
                 context,
@@ -246,7 +251,7 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
                 dealt_by=None if cause == "attack" else cause,
             )
             about += [which, *healing]
-    target.points = max(0, before - net)
+    tracks.change(context.game, target, tracks.POINTS, -net)
     event = FileHit(
         located=threat.is_located or bool(grade),
         guard=guard,
@@ -290,7 +295,7 @@ def _apply_harm(
             wound.own_grade,
             wound.injury,
             Looks.of(wound),
-            penalty=game.wound_penalty(wound),
+            penalty=game.wounds.penalty(wound),
             effects=dict(wound.effects),
             seconds=0 if harm.kills else wound.heals_in,
         )
@@ -298,7 +303,7 @@ def _apply_harm(
         context.record(event, target, wound, rolls=rolls, rule=rule)
     if harm and harm.kills:
         vitals.kill(context, target, "wound", wound, hit=hit)
-    elif emptied and game.dies_without_points:
+    elif emptied and game.sheet.dies_without_points:
         vitals.kill(context, target, "points", wound, hit=hit)
     else:
         if (harm and harm.knocks_out) or (emptied and game.tables.points.at_zero == "unconscious"):
@@ -318,7 +323,7 @@ def maim(context: FileContext, target: Character, wound: FileWound) -> None:
     if (row := game.tables.injury(wound.injury)) is None:
         wounds.offer_severing(context, target, wound)
     elif row.permanent or row.severs:
-        part = game.part_of(wound.location)
+        part = game.anatomy.part_of(wound.location)
         lost = (key for key, entry in game.tables.sequelae.items() if entry.role == "severed" and part in entry.parts)
         key = next(lost, wounds.CUSTOM) if row.severs and part == row.part else wounds.CUSTOM
         stump = "" if key == wounds.CUSTOM else _("Only a stump is left.")  # Our own words tell of a blade.

@@ -8,12 +8,13 @@ from itertools import count, islice
 from sequelae.i18n import N_
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice_sums import totals
-from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.hits import MOST_INJURY_ROLLS, Threat
 from sequelae.rules.games.any_game.tables import FileContext, FileRules, FileWound, GradeRow, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import Terms, total
 
 _POINTS_ONLY = N_("no wound")
 _MOST_CHECKS = 5_000
@@ -50,7 +51,7 @@ def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fractio
             own = (row and row.grade) or grade
             places = threat.places(row, start)
             spread = [(key, Fraction(1, len(places))) for key in places] if places else locations(game, target, None)
-            flesh = sum(share for place, share in spread if not game.is_artificial(target, place))
+            flesh = sum(share for place, share in spread if not game.anatomy.is_artificial(target, place))
             yield there * chance * flesh, own, game.tables.harm(own, injury)
 
 
@@ -92,7 +93,7 @@ def threat_odds(threat: Threat) -> HitOdds:
 
 
 def _fails(game: FileRules, terms: Terms) -> float:
-    return probability(1 - passing(game.test_rule(total(terms))))
+    return probability(1 - passing(game.sheet.test_rule(total(terms))))
 
 
 def failing(game: FileRules, patient: Character, wound: FileWound) -> float:

@@ -2,11 +2,11 @@
 
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.game import total
 from sequelae.rules.games.any_game.events import harm_name
 from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.tables import FileRules
+from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import (
     by_location,
     joined,
@@ -18,7 +18,7 @@ def explained(threat: Threat) -> list[str]:
     target = threat.target
     added = total(threat.terms)
     raw = "+".join(map(str, threat.dice)) + (f"{added:+}" if added else "") if threat.dice else str(added)
-    if game.gm_resolves_hits:
+    if game.harm.is_by_hand:
         loss = _("points {before} → {after}").format(before=target.points, after=max(0, target.points - added))
         heals = WoundOptions.of(threat.blow.options).heals_in or next(iter(game.tables.grades.values())).heals
         wound = _("heals in {time}").format(
@@ -26,7 +26,7 @@ def explained(threat: Threat) -> list[str]:
         )
         return [joined(raw if threat.dice else loss, wound if threat.has_typed_wound else _("no wound"))]
     if threat.is_located:
-        places = [threat.blow.location] if threat.blow.location else game.body(target).locations
+        places = [threat.blow.location] if threat.blow.location else game.anatomy.body(target).locations
         lines = by_location(game, target, {place: threat.guard(place).formula(raw, game, {}) for place in places})
     else:
         lines = [threat.guard(threat.trunk).formula(raw, game, {})]

@@ -2,9 +2,8 @@
 
 from typing import Unpack
 
-from sequelae.rules import aid, vitals, wounds
+from sequelae.rules import aid, tracks, vitals, wounds
 from sequelae.rules.events import PointsChange
-from sequelae.rules.game import Terms, total
 from sequelae.rules.games.fer_et_verbe import sheet
 from sequelae.rules.games.fer_et_verbe.events import (
     EffortMade,
@@ -16,6 +15,7 @@ from sequelae.rules.games.fer_et_verbe.events import (
 )
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
 from sequelae.rules.state import Character, Medic, WoundDetails
+from sequelae.rules.terms import Terms, total
 
 
 def is_resting(character: Character) -> bool:
@@ -59,7 +59,7 @@ def reopen(context: FerEtVerbeContext, wound: Injury) -> None:
 
 
 def stop_loss(context: FerEtVerbeContext, character: Character, wound: Injury, *, by_surgeon: bool = False) -> None:
-    risk = context.game.base_risk(wound)
+    risk = context.game.wounds.base_risk(wound)
     wound.aid_failed = wound.strained = False
     wounds.stabilise(context, character, wound, risk // 2 if risk and by_surgeon else risk, wound.share_served)
 
@@ -86,7 +86,7 @@ def regular_loss(context: FerEtVerbeContext, character: Character, wound: Injury
         stop_loss(context, character, wound)
         return
     row = tables.grades[level]
-    character.points = max(0, before - row.loss)
+    tracks.change(context.game, character, tracks.POINTS, -row.loss)
     rule = f"grades.{level}.loss"
     context.record(RegularLoss(row.loss, PointsChange(before, character.points)), character, wound, rule=rule)
     if character.points == 0:
@@ -124,7 +124,7 @@ def effort(context: FerEtVerbeContext, character: Character) -> None:
     """Reopen the wounds of a character who makes an effort, except those that have nearly healed."""
     context.record(EffortMade(), character, rule="rule.effort")
     spared = context.game.tables.thresholds.effort_spares_percent
-    for wound in context.game.wounds(character):
+    for wound in context.game.wounds.of(character):
         nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
         if wound.state != "healed" and not wound.exposed and not nearly_healed:
             reopen(context, wound)

@@ -6,11 +6,12 @@ from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.fer_et_verbe import hits, sheet
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules, Injury, Tables
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 from sequelae.value import replace
 
 
@@ -22,7 +23,7 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
         return "archery" if BlowOptions.of(weapon).ranged else "melee"
 
     def exert(self, game: FerEtVerbeRules, fighter: Character) -> None:
-        for wound in game.wounds(fighter, "unstable"):
+        for wound in game.wounds.of(fighter, "unstable"):
             wound.strained = True
 
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:

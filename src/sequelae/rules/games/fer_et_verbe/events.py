@@ -8,7 +8,8 @@ from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
-from sequelae.rules.game import Game, Terms
+from sequelae.rules.game import Game
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import (

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sequelae.i18n import N_, Bilingual, _, format_decimal
-from sequelae.rules import wounds
+from sequelae.rules import tracks, wounds
 from sequelae.rules.clock import DAY, format_every
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import ChoiceField, Field, RawValues, Values, is_given
-from sequelae.rules.game import Blow, Game, Outlook, Terms
+from sequelae.rules.game import Game
 from sequelae.rules.games import common
 from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, events, fields, hits, rule_names, sheet
@@ -16,92 +16,65 @@ from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
+from sequelae.rules.games.heart import StoppedHeart
+from sequelae.rules.parts.aid import FirstAid
+from sequelae.rules.parts.armour import Armour
+from sequelae.rules.parts.care import Nursing
+from sequelae.rules.parts.harm import Blow, Harm
+from sequelae.rules.parts.hazards import Effort, Exposures, Falls
+from sequelae.rules.parts.sheet import Sheet
+from sequelae.rules.parts.turns import TurnOrder
+from sequelae.rules.parts.words import Words
+from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, Exposure, Medic, WoundDetails
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
 from sequelae.rules.wording.phrases import by_location, counted_points
 
 
-class FerEtVerbe(Game[Injury, Tables]):
-    id = "fer-et-verbe"
-    title = "Par le Fer et par le Verbe"
-    address = "parleferetparleverbe.free.fr/Rules"
-    folder = Path(__file__).parent
-    tables_type = Tables
-    wound_type = Injury
-    event_types = events.EVENT_TYPES
-    combat = FerEtVerbeCombat()
-    damage_types = common.DAMAGE_TYPES
-    sources = common.SOURCES
-    looks = common.LOOKS
+class FerEtVerbeWords(Words[Injury, Tables]):
     purposes = fields.PURPOSES
     rule_notes = rule_names.NOTES
     rule_names = rule_names.NAMES
-    odds = FerEtVerbeOdds()
-
-    points_label = N_("Vitality points")
+    points = N_("Vitality points")
     points_unit = (Bilingual("point", "PV"), Bilingual("points", "PV"))
-    armour_columns = fields.ARMOUR_COLUMNS
-    armour_extras = fields.ARMOUR_EXTRAS
-    care_levels = fields.CARE_LEVELS
-    aid_skill = "surgery"
-    care_skill = "surgery"
-    term_labels = fields.TERMS
+    terms = fields.TERMS
 
-    sheet_fields = fields.SHEET
+
+class FerEtVerbeSheet(Sheet[Injury, Tables]):
     vital_keys = ("re", "sa", "vo", "points", "vigour", "recovery")
     test_keys = tuple(fields.CHARACTERISTICS)
-    weapon_fields = fields.WEAPON
-    attack_fields = fields.ATTACK
-    aid_fields = fields.AID
-    care_fields = fields.AID
-    has_effort = True
     dies_without_points = True
-
-    def wound_fields(self) -> tuple[Field, ...]:
-        # A minor wound leaves no record.
-        choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
-        return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
-
-    def wound_facts(self, wound: Injury) -> dict[str, object]:
-        return {"loss_level": wound.level if wound.state == "unstable" else None}
+    fields = fields.SHEET
 
     def base_value(self, character: Character, key: str) -> int | None:
         written = super().base_value(character, key)
-        return sheet.derived(self, character, key) if written is None else written
-
-    def wound_penalty(self, wound: Injury) -> int:
-        return self.tables.grades[wound.grade].penalty
-
-    def urgency(self, wound: Injury) -> int:
-        return grade_rank(wound.grade)
-
-    def outlook(self, character: Character, wound: Injury) -> Outlook:
-        severity = grade_label(wound.grade)
-        if wound.state != "unstable" or wound.exposed:
-            return Outlook(severity, _("heals") if wound.state == "stable" else "")
-        if not (loss := bleeding.coming_loss(self.tables, character, wound)):
-            return Outlook(severity, _("settles"))
-        bleeds = wound.type in self.armour_columns and not bleeding.is_only_pain(wound)
-        form = _("bleeds {points} {every}") if bleeds else _("loses {points} {every}")
-        every = format_every(self.tables.grades[wound.level].loss_seconds)
-        rate = form.format(points=counted_points(loss, self), every=every)
-        if wound.aid_failed:
-            rate += ", " + _("aid must wait")
-        stuck = not bleeding.is_rested(character, wound) and wound.level != "light"
-        return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
+        return sheet.derived(self.game, character, key) if written is None else written
 
     def test_rule(self, chance: int) -> TestRule:
         return TestRule(Die.parse(self.tables.tests.dice), max(chance, self.tables.tests.always_succeeds))
+
+
+class FerEtVerbeArmour(Armour[Injury, Tables]):
+    columns = fields.ARMOUR_COLUMNS
+    extras = fields.ARMOUR_EXTRAS
+
+
+class FerEtVerbeHarm(Harm[Injury, Tables]):
+    types = common.DAMAGE_TYPES
+    sources = common.SOURCES
+    weapon_fields = fields.WEAPON
+    attack_fields = fields.ATTACK
 
     def hit(self, context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
         hits.attack(context, target, blow)
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
-        locations = [blow.location] if blow.location else self.body(target).locations
-        impacts = hits.blow_impacts(self, target, blow, locations)
-        formulas = {location: impact.formula(self, {}) for location, impact in impacts.items()}
-        raw, working = hits.raw_damage(self, blow)
-        return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
+        locations = [blow.location] if blow.location else self.game.anatomy.body(target).locations
+        impacts = hits.blow_impacts(self.game, target, blow, locations)
+        formulas = {location: impact.formula(self.game, {}) for location, impact in impacts.items()}
+        raw, working = hits.raw_damage(self.game, blow)
+        return [*([working.formula(raw)] if working else []), *by_location(self.game, target, formulas)]
 
     def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
         options = BlowOptions.of(weapon)
@@ -120,7 +93,7 @@ class FerEtVerbe(Game[Injury, Tables]):
             "power": is_worked_out,
             "blow": is_worked_out or (rolled and is_blow and is_close),  # A parry only softens a powerful blow.
             "charge": is_blow and is_close,
-            "sever": damage_type in self.damage_types and self.damage_types[damage_type].severs,
+            "sever": damage_type in self.types and self.types[damage_type].severs,
             "source": is_blow and is_close,
             "unarmed": is_blow and is_close,
             "ranged": not is_unarmed and (rolled or is_blow),
@@ -137,26 +110,61 @@ class FerEtVerbe(Game[Injury, Tables]):
         harm = f"{weapon.fixed or 0}({format_decimal(weapon.variable)})" if weapon.damage is None else weapon.damage
         return f"{self.type_label(hits.damage_type_of(weapon))} {harm}"
 
-    def fall(self, context: FerEtVerbeContext, target: Character, metres: int, location: str | None) -> None:
+
+class FerEtVerbeFalls(Falls[Injury, Tables]):
+    def resolve(self, context: FerEtVerbeContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)
 
+
+class FerEtVerbeExposures(Exposures[Injury, Tables]):
     def strike(self, context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
         hits.strike(context, target, exposure)
 
-    def after_exposure(self, context: FerEtVerbeContext, character: Character, exposure: Exposure) -> None:
-        if exposure.wound and (wound := self.wound(character, exposure.wound)).exposed:
+    def ended(self, context: FerEtVerbeContext, character: Character, exposure: Exposure) -> None:
+        if exposure.wound and (wound := self.game.wounds.numbered(character, exposure.wound)).exposed:
             wound.exposed = False
             bleeding.start_loss(context, wound)
 
-    def enter_wound(
-        self, context: FerEtVerbeContext, character: Character, common: WoundDetails, options: Values
-    ) -> Injury:
+
+class FerEtVerbeWounds(Wounds[Injury, Tables]):
+    looks = common.LOOKS
+
+    def fields(self) -> tuple[Field, ...]:
+        # A minor wound leaves no record.
+        choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
+        return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
+
+    def facts(self, wound: Injury) -> dict[str, object]:
+        return {"loss_level": wound.level if wound.state == "unstable" else None}
+
+    def penalty(self, wound: Injury) -> int:
+        return self.tables.grades[wound.grade].penalty
+
+    def urgency(self, wound: Injury) -> int:
+        return grade_rank(wound.grade)
+
+    def outlook(self, character: Character, wound: Injury) -> Outlook:
+        severity = grade_label(wound.grade)
+        if wound.state != "unstable" or wound.exposed:
+            return Outlook(severity, _("heals") if wound.state == "stable" else "")
+        if not (loss := bleeding.coming_loss(self.tables, character, wound)):
+            return Outlook(severity, _("settles"))
+        bleeds = wound.type in self.game.armour.columns and not bleeding.is_only_pain(wound)
+        form = _("bleeds {points} {every}") if bleeds else _("loses {points} {every}")
+        every = format_every(self.tables.grades[wound.level].loss_seconds)
+        rate = form.format(points=counted_points(loss, self.game), every=every)
+        if wound.aid_failed:
+            rate += ", " + _("aid must wait")
+        stuck = not bleeding.is_rested(character, wound) and wound.level != "light"
+        return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
+
+    def enter(self, context: FerEtVerbeContext, character: Character, common: WoundDetails, options: Values) -> Injury:
         wound = bleeding.add(context, character, WoundOptions.of(options).grade, **common)
         if wound.state == "unstable":
             bleeding.start_loss(context, wound)
         return wound
 
-    def amend_wound(
+    def amend(
         self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Mapping[str, object]
     ) -> None:
         grade = WoundOptions.of(options).grade
@@ -174,8 +182,8 @@ class FerEtVerbe(Game[Injury, Tables]):
             bleeding.reopen(context, wound)
 
     def resurrect(self, context: FerEtVerbeContext, character: Character) -> None:
-        character.points = max(1, character.points)
-        for wound in self.wounds(character, "unstable"):
+        tracks.set_to(self.game, character, tracks.POINTS, max(1, character.points))
+        for wound in self.of(character, "unstable"):
             wound.exposed = False
             bleeding.start_loss(context, wound)
 
@@ -190,7 +198,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     def healing_period(self, character: Character, wound: Injury) -> int:
         return max(1, self.tables.grades[wound.grade].days * DAY)
 
-    def resolve_wound(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
+    def resolve(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
         if wound.state == "stable":
             wounds.heal(context, character, wound)
         else:
@@ -198,24 +206,26 @@ class FerEtVerbe(Game[Injury, Tables]):
 
     def danger(self, context: FerEtVerbeContext, character: Character, at: int) -> str | None:
         strikes, struck = hits.rehearse_strikes(context, character, at)
-        if any(hits.crushes_to_death(self, impact) for impact in strikes):
+        if any(hits.crushes_to_death(self.game, impact) for impact in strikes):
             return _("the next strike crushes to death")
-        due = [wound for wound in self.wounds(character, "unstable") if wound.due_at == at]
+        due = [wound for wound in self.of(character, "unstable") if wound.due_at == at]
         loss = sum(impact.cost for impact in strikes)
         loss += sum(bleeding.coming_loss(self.tables, struck, wound) for wound in due)
         if loss and loss >= character.points:
             return _("the next loss is {loss}, with only {points} left").format(
-                loss=counted_points(loss, self), points=character.points
+                loss=counted_points(loss, self.game), points=character.points
             )
         return None
 
-    def recovery(self, character: Character) -> int:
-        return sheet.number(self, character, "recovery") if bleeding.is_resting(character) else 0
 
-    def aid(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
+class FerEtVerbeFirstAid(FirstAid[Injury, Tables]):
+    skill = "surgery"
+    fields = fields.AID
+
+    def give(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
         bleeding.give_aid(context, patient, wound, medic)
 
-    def aid_terms(self, context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
+    def terms(self, context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
         return bleeding.aid_terms(context, wound, medic)
 
     def untreatable(self, patient: Character, wound: Injury) -> str | None:
@@ -226,5 +236,46 @@ class FerEtVerbe(Game[Injury, Tables]):
             return _("Aid has failed on wound #{number} of {name}: try again after its next loss.").format(**names)
         return None
 
-    def effort(self, context: FerEtVerbeContext, character: Character) -> None:
+
+class FerEtVerbeNursing(Nursing[Injury, Tables]):
+    levels = fields.CARE_LEVELS
+    skill = "surgery"
+    fields = fields.AID
+
+    def recovery(self, character: Character) -> int:
+        return sheet.number(self.game, character, "recovery") if bleeding.is_resting(character) else 0
+
+
+class FerEtVerbeEffort(Effort[Injury, Tables]):
+    def apply(self, context: FerEtVerbeContext, character: Character) -> None:
         bleeding.effort(context, character)
+
+
+class FerEtVerbeTurnOrder(TurnOrder[Injury, Tables]):
+    """Characters act in the order in which they were added, unless the GM moves them."""
+
+
+class FerEtVerbe(Game[Injury, Tables]):
+    id = "fer-et-verbe"
+    title = "Par le Fer et par le Verbe"
+    address = "parleferetparleverbe.free.fr/Rules"
+    folder = Path(__file__).parent
+    tables_type = Tables
+    wound_type = Injury
+    event_types = events.EVENT_TYPES
+    parts = (
+        FerEtVerbeWords,
+        FerEtVerbeSheet,
+        FerEtVerbeArmour,
+        FerEtVerbeHarm,
+        FerEtVerbeFalls,
+        FerEtVerbeExposures,
+        FerEtVerbeWounds,
+        FerEtVerbeFirstAid,
+        FerEtVerbeNursing,
+        FerEtVerbeEffort,
+        StoppedHeart,
+        FerEtVerbeTurnOrder,
+    )
+    combat = FerEtVerbeCombat()
+    odds = FerEtVerbeOdds()

@@ -7,19 +7,21 @@ from fractions import Fraction
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import limbs, possessions, vitals, wounds
+from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
-from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, sheet
 from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
+from sequelae.rules.games.heart import shock
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Exposure
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
 from sequelae.rules.wording.looks import Looks
 from sequelae.rules.world import World
@@ -42,7 +44,7 @@ def impact_of(
     """
     tables = game.tables
     vigour = sheet.number(game, target, "vigour")
-    protection = game.protection(target, location, damage_type)
+    protection = game.armour.protection(target, location, damage_type)
     net = max(0, raw - protection.total * factor)
     grade = graded = tables.grade(earlier + net, vigour) if net else None
     if graded and damage_type == "blunt" and at_least(graded, "light") and _is_frozen(target, location):
@@ -115,7 +117,7 @@ def exposure_impact(game: FerEtVerbeRules, target: Character, exposure: Exposure
 
 def crushes_to_death(game: FerEtVerbeRules, impact: Impact) -> bool:
     deadly = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.crushing_kills_from)
-    return deadly and impact.type == "blunt" and game.part_of(impact.location) not in LIMBS
+    return deadly and impact.type == "blunt" and game.anatomy.part_of(impact.location) not in LIMBS
 
 
 def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
@@ -131,9 +133,7 @@ def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
     if wound:
         wounds.offer_severing(context, target, wound, options.sever or None)
     if impact.grade and impact.type == "electric":
-        vitals.shock(
-            context, target, heart_terms(context.game, target, impact.grade), f"heart.modifiers.{impact.grade}"
-        )
+        shock(context, target, heart_terms(context.game, target, impact.grade), f"heart.modifiers.{impact.grade}")
 
 
 def heart_terms(game: FerEtVerbeRules, target: Character, grade: str) -> Terms:
@@ -152,7 +152,7 @@ def fall(context: FerEtVerbeContext, target: Character, metres: int, chosen: str
 def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
     impact = exposure_impact(context.game, target, exposure)
     exposure.total = impact.total
-    wound: Injury | None = context.game.wound(target, exposure.wound) if exposure.wound else None
+    wound: Injury | None = context.game.wounds.numbered(target, exposure.wound) if exposure.wound else None
     if wound is None or not wound.exposed:
         wound = _add_wound(context, target, impact, exposed=True, dealt_by="exposure")
         exposure.wound = wound.number if wound else None
@@ -198,7 +198,7 @@ def _add_wound(
 
     Return None if the impact is harmless, minor or on a prosthesis.
     """
-    if impact.grade is None or impact.grade == "minor" or context.game.is_artificial(target, impact.location):
+    if impact.grade is None or impact.grade == "minor" or context.game.anatomy.is_artificial(target, impact.location):
         return None
     wound = bleeding.add(
         context,
@@ -247,7 +247,7 @@ def _suffer(
     by: Character | None = None,
 ) -> None:
     """Take a hit's points, record it, and apply what follows. `worse` says whether the wound is new or graver."""
-    target.points = max(0, target.points - impact.cost)
+    tracks.change(context.game, target, tracks.POINTS, -impact.cost)
     origins = _term_origins(context.game, target, impact, rolls)
     context.record(event, target, wound, by=by, rolls=rolls, rule="blows", term_origins=origins)
     if impact.cost:
@@ -256,7 +256,7 @@ def _suffer(
         context.narrate(target, grade_label(wound.grade))
         context.record(Wounded(Looks.of(wound, wound.look_cause)), target, wound, rule=f"grades.{wound.grade}.up_to")
     breaks = impact.grade and at_least(impact.grade, context.game.tables.thresholds.breaks_prosthesis_from)
-    if breaks and context.game.is_artificial(target, impact.location):
+    if breaks and context.game.anatomy.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
     if impact.cost and target.points == 0:
         vitals.kill(context, target, "points", wound, hit=event)

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
-from sequelae.rules.game import Blow, total
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
 from sequelae.value import replace
 
@@ -82,8 +83,8 @@ def _level(context: FerEtVerbeContext, patient: Character, wound: Injury, medic:
     tables = context.game.tables
     row = tables.grades[wound.level]
     easing = bleeding.stabilising_terms(context, patient, wound)
-    eases = passing(context.game.test_rule(total(easing))) if easing else 0
-    treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
+    eases = passing(context.game.sheet.test_rule(total(easing))) if easing else 0
+    treated = passing(context.game.sheet.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
 
 
@@ -123,15 +124,15 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
             impact = impacts[location]
             if impact.grade is None:
                 continue
-            flesh = not game.is_artificial(target, location)
+            flesh = not game.anatomy.is_artificial(target, location)
             grades[impact.grade] += chance * flesh
             mean_loss += chance * impact.cost
             if impact.cost and impact.cost >= target.points:
                 death += chance
                 continue
             stops = Fraction(0)
-            if impact.type == "electric" and target.heart_fails_at is None:
-                stops = 1 - passing(game.test_rule(total(hits.heart_terms(game, target, impact.grade))))
+            if impact.type == "electric" and target.crisis_due_at is None:
+                stops = 1 - passing(game.sheet.test_rule(total(hits.heart_terms(game, target, impact.grade))))
             heart_stops += chance * stops
             felled = flesh and impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
             knock_out += chance if felled else chance * stops
@@ -176,10 +177,10 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
         return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
 
     def explain_period(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> str:
-        return f"{format_duration(context.game.healing_period(patient, wound))} ({grade_label(wound.grade)})"
+        return f"{format_duration(context.game.wounds.healing_period(patient, wound))} ({grade_label(wound.grade)})"
 
     def explain_risk(self, game: FerEtVerbeRules, wound: Injury, history: Sequence[Event]) -> str:
-        base = game.base_risk(wound) or 0
+        base = game.wounds.base_risk(wound) or 0
         risk = base // 2 if wound.risk is None else wound.risk
         words = _("{risk} % for its grade").format(risk=base)
         return f"{words}, {_('halved by a surgeon')} = {risk} %" if risk == base // 2 else words

@@ -15,7 +15,7 @@ WEIGHTS = {
 
 def number(game: FerEtVerbeRules, character: Character, key: str) -> int:
     """Return a characteristic or a derived value. Every sheet has all of them."""
-    return game.value(character, key) or 0
+    return game.sheet.value(character, key) or 0
 
 
 def average(game: FerEtVerbeRules, character: Character, weights: dict[str, int]) -> int:

@@ -8,11 +8,12 @@ from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Aim, Combat
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
-from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import BlowOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumRules, Tables
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
 
@@ -54,7 +55,7 @@ class SiliciumCombat(Combat[Critical, Tables]):
         """Refuse options that do not apply to this kind of attack, and more aiming than the rules allow."""
         options = BlowOptions.of(blow.options)
         rules = game.tables.to_hit
-        allowed = {item.key: item for item in game.applicable(self.fields, blow.options, rolled=True)}
+        allowed = {item.key: item for item in game.harm.applicable(self.fields, blow.options, rolled=True)}
         for item in self.fields:
             if blow.options.get(item.key) and item.key not in allowed:
                 message = _("{field} does not apply to this attack: {attack}.")

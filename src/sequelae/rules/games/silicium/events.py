@@ -10,7 +10,9 @@ from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, 
 from sequelae.rules.events.care import AidGiven, AidStarted, Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.sequelae import prosthesis_words
-from sequelae.rules.game import Game, SurgeryAim, Terms
+from sequelae.rules.game import Game
+from sequelae.rules.parts.surgery import SurgeryAim
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import (
     sequela_name,
 )
@@ -108,7 +110,7 @@ class SiliciumHit(HitTaken):
             return ""
         excess = _("excess {excess}").format(excess=result.loss - points.before)
         if result.location_modifier:
-            excess += f", {game.location_label(self.location)} {result.location_modifier:+}"
+            excess += f", {game.anatomy.label(self.location)} {result.location_modifier:+}"
         outcome = _("gravity {gravity}").format(gravity=result.gravity) if result.gravity else _("no critical")
         if result.gravity and result.artificial:
             outcome = _("enough to break a prosthesis")
@@ -268,14 +270,14 @@ class Operated(Treated):
             return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
         if self.aim.prosthesis:
             form = _("{name} has surgery {where} to graft a prosthesis, {what}")
-            what = game.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label)
+            what = game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label)
         else:
             form = _("{name} has surgery {where} for {what}")
             what = sequela_words(sequela_name(game, self.aim.key, self.aim.label, self.location), self.aim.label)
         return form.format(name=self.name, where=place(game, self.location), what=what)
 
     def describe(self, game: Game) -> Wording:
-        location = game.location_label(self.location)
+        location = game.anatomy.label(self.location)
         if self.aim.amputation:
             form = _("{name} has surgery to amputate the {sequela}")
             aim = location

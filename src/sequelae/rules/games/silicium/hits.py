@@ -1,17 +1,19 @@
 """Taking damage: attacks, falls and the strikes of an exposure."""
 
-from sequelae.rules import limbs, possessions, skills, vitals, wounds
+from sequelae.rules import limbs, possessions, skills, tracks, vitals, wounds
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
-from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.common import SOURCE_TYPES
+from sequelae.rules.games.heart import shock
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens
 from sequelae.rules.games.silicium.events import HitResult, Impact, SiliciumHit, StunRolled
 from sequelae.rules.games.silicium.fields import DEADLY, BlowOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Exposure
+from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
 
@@ -19,7 +21,7 @@ def _impact(
     game: SiliciumRules, target: Character, location: str, damage_type: str, damage: int, column: str
 ) -> Impact:
     endurance = target.attributes["endurance"] + target.attributes.get("endurance_bonus", 0)
-    return Impact(location, damage_type, damage, endurance, game.protection(target, location, column))
+    return Impact(location, damage_type, damage, endurance, game.armour.protection(target, location, column))
 
 
 def attack_impact(game: SiliciumRules, target: Character, blow: Blow, location: str) -> Impact:
@@ -63,7 +65,7 @@ def gravity_of(game: SiliciumRules, loss: int, points: int, location: str) -> in
     if loss <= points:
         return 0
     rules = game.tables.hit
-    gravity = loss - points + rules.gravity_modifiers[game.part_of(location)]
+    gravity = loss - points + rules.gravity_modifiers[game.anatomy.part_of(location)]
     return min(DEADLY, max(gravity, 1 if rules.gravity_at_least_one else 0))
 
 
@@ -98,7 +100,7 @@ def _term_origins(game: SiliciumRules, target: Character, impact: Impact, rolls:
     if impact.double and len(dice) > 1:
         origins["double"] = "ruling"  # Only the first die is doubled.
     excess = impact.loss(dice) - target.points
-    if 0 < excess <= -game.tables.hit.gravity_modifiers[game.part_of(impact.location)]:
+    if 0 < excess <= -game.tables.hit.gravity_modifiers[game.anatomy.part_of(impact.location)]:
         origins["gravity"] = game.origin("hit.gravity_at_least_one")
     return origins
 
@@ -114,7 +116,7 @@ def fall(context: SiliciumContext, target: Character, metres: int, chosen: str |
 
 def exposure_wound(game: SiliciumRules, target: Character, exposure: Exposure) -> Critical | None:
     """Return the wound that an exposure made, if that wound is still unstable."""
-    wound = game.wound(target, exposure.wound) if exposure.wound else None
+    wound = game.wounds.numbered(target, exposure.wound) if exposure.wound else None
     return wound if wound and wound.state == "unstable" else None
 
 
@@ -147,11 +149,11 @@ def _lose_points(
     loss = impact.loss(dice)
     before = target.points
     gravity = gravity_of(context.game, loss, before, impact.location)
-    target.points = max(0, before - loss)
-    modifier = context.game.tables.hit.gravity_modifiers[context.game.part_of(impact.location)]
+    tracks.change(context.game, target, tracks.POINTS, -loss)
+    modifier = context.game.tables.hit.gravity_modifiers[context.game.anatomy.part_of(impact.location)]
     event = SiliciumHit(
         impact,
-        HitResult(loss, gravity, modifier, context.game.is_artificial(target, impact.location)),
+        HitResult(loss, gravity, modifier, context.game.anatomy.is_artificial(target, impact.location)),
         attack=BlowOptions.of(blow.options).with_ if blow else None,
         cause=cause,
         weapon=blow.weapon if blow else "",
@@ -186,7 +188,7 @@ def _take_critical(
     description: str = "",
 ) -> Critical | None:
     """Give the target a critical and return it. On an artificial limb, break the prosthesis and return None."""
-    if context.game.is_artificial(target, impact.location):
+    if context.game.anatomy.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
         return None
     wound = criticals.add(
@@ -201,7 +203,7 @@ def _take_critical(
     )
     criticals.suffer(context, target, wound, stunned=impact.stunning)
     if wound.type == "electric":
-        vitals.shock(context, target, heart_terms(context.game.tables, target, wound.grade))
+        shock(context, target, heart_terms(context.game.tables, target, wound.grade))
     return wound
 
 

@@ -11,7 +11,6 @@ from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.dice import D6, D100
 from sequelae.rules.events import Attempt, Event
 from sequelae.rules.events.care import AidGiven, ComplicationSet
-from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import hits, treatment
 from sequelae.rules.games.silicium.events import HealingRolled, Impact
 from sequelae.rules.games.silicium.fields import DEADLY
@@ -29,7 +28,9 @@ from sequelae.rules.odds import (
     probability,
     supposing,
 )
+from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import Terms, total
 from sequelae.value import Value, replace
 
 _FACE = Fraction(1, D6.sides)
@@ -71,7 +72,7 @@ def _hit(game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
         impact = hits.attack_impact(game, target, blow, location)
         for chance, loss, gravity in _losses(game, target, impact, confirmed):
             mean_loss += there * chance * loss
-            if not game.is_artificial(target, location):
+            if not game.anatomy.is_artificial(target, location):
                 gravities[gravity] += there * chance
             elif gravity and impact.stunning:
                 stun = results(gravity * tables.hit.stun_percent)
@@ -87,7 +88,7 @@ def _hit(game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
             knock_out += chance * stun.success if impact.stunning else 0
             continue
         stops = Fraction(0)
-        if impact.type == "electric" and target.heart_fails_at is None:
+        if impact.type == "electric" and target.crisis_due_at is None:
             heart = total(hits.heart_terms(tables, target, tables.grade(gravity)))
             stops = 1 - at_or_under(D100, tables.chance(heart))
         heart_stops += real * stops
@@ -267,7 +268,7 @@ class SiliciumOdds(Odds[Critical, Tables]):
         rules = context.game.tables.healing
         level = patient.care.level
         endurance = patient.attributes["endurance"]
-        words = [f"{format_duration(rules.days[level] * DAY)} ({_(context.game.care_levels[level])})"]
+        words = [f"{format_duration(rules.days[level] * DAY)} ({_(context.game.care.levels[level])})"]
         if faster := treatment.hastening(context.game.tables, endurance):
             words.append(_("less {percent} % for Endurance {endurance}").format(percent=faster, endurance=endurance))
         if rules.period_times_gravity:
@@ -282,7 +283,7 @@ class SiliciumOdds(Odds[Critical, Tables]):
             (event.rolls[0].target for event in history if isinstance(event, ComplicationSet) and event.rolls), None
         )
         first = wound.risk if first is None and HealingRolled.kind not in lucky else first
-        base = game.base_risk(wound) if first is None else first - eased
+        base = game.wounds.base_risk(wound) if first is None else first - eased
         words = [_("{risk} % for its gravity").format(risk=base)]
         if eased:
             words.append(_("{change} for a special success at first aid").format(change=f"{eased:+}"))

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from sequelae.rules import wounds
 from sequelae.rules.dice import D100
-from sequelae.rules.game import total
 from sequelae.rules.games.silicium import treatment
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext
 from sequelae.rules.odds import NINE_IN_TEN, Recovery, probability, supposing
 from sequelae.rules.state import Character
+from sequelae.rules.terms import total
 from sequelae.value import replace
 
 _CURVE_COVERS = 0.999

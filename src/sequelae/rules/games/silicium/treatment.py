@@ -6,12 +6,13 @@ from fractions import Fraction
 from sequelae.rules import aid, wounds
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.events.care import AidGiven, AidStarted
-from sequelae.rules.game import Operation, Terms, total
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.events import ConvalescenceBegan, CriticalWorsened, HealingRolled, Operated
 from sequelae.rules.games.silicium.fields import DEADLY, MedicOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
+from sequelae.rules.parts.surgery import Operation
 from sequelae.rules.state import Character, Medic, Treatment
+from sequelae.rules.terms import Terms, total
 
 
 def place_terms(context: SiliciumContext, medic: Medic, *, with_equipment: bool = True) -> Terms:
@@ -46,21 +47,21 @@ def start_aid(context: SiliciumContext, patient: Character, wound: Critical, med
     patient.treatment = Treatment(
         helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
     )
-    for unstable in context.game.wounds(patient, "unstable"):
+    for unstable in context.game.wounds.of(patient, "unstable"):
         unstable.paused_with = (unstable.due_at or context.now) - context.now
     context.record(AidStarted(seconds), patient, wound, by=aid.helper_of(context, medic), rule="aid")
 
 
 def resume(context: SiliciumContext, patient: Character) -> None:
     """Restart the checks that first aid had paused."""
-    for wound in context.game.wounds(patient):
+    for wound in context.game.wounds.of(patient):
         if wound.paused_with is not None:
             wound.due_at = context.now + wound.paused_with
             wound.paused_with = None
 
 
 def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) -> None:
-    wound = context.game.wound(patient, treatment.wound)
+    wound = context.game.wounds.numbered(patient, treatment.wound)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
     patient.treatment = None
@@ -76,7 +77,7 @@ def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) 
         return
     if test.special:
         _worsen(context, patient, wound)
-    for unstable in context.game.wounds(patient, "unstable"):
+    for unstable in context.game.wounds.of(patient, "unstable"):
         if not patient.dead:
             criticals.check(context, patient, unstable, gravity_changed=test.special and unstable is wound)
 
@@ -170,7 +171,7 @@ def operate(context: SiliciumContext, patient: Character, operation: Operation, 
         if gravity := min(DEADLY - 1, gravity - test.special):
             wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="surgery")
             context.record(ConvalescenceBegan(gravity), patient, wound, rule=rule)
-            wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
+            wounds.stabilise(context, patient, wound, context.game.wounds.base_risk(wound))
     elif test.special:
         wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="botched-surgery")
         criticals.suffer(context, patient, wound)

@@ -7,7 +7,7 @@ from sequelae.store.migrations.rewriting import JSON_COLUMN, add_json_keys, add_
 
 def add_the_facts_of_the_chronicle() -> None:
     add_recorded_column("wounds", "dealer", JSON_COLUMN, None)
-    add_recorded_column("characters", "heart_stopped_by", JSON_COLUMN, None)
+    add_recorded_column("characters", "crisis_dealer", JSON_COLUMN, None)
     add_json_keys("characters", "exposures", {"dealer": None})
     add_recorded_columns(
         "characters",

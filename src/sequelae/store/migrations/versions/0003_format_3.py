@@ -11,6 +11,7 @@ from sequelae.store.migrations.format_3.corrected_rules import (
 from sequelae.store.migrations.format_3.old_notes import keep_old_notes
 from sequelae.store.migrations.format_3.possessions import add_possessions
 from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
+from sequelae.store.migrations.format_3.tracks import add_tracks_and_crises
 from sequelae.store.migrations.format_3.usual_defence import add_the_usual_defence
 from sequelae.store.migrations.format_3.weeks import add_the_weeks_between_sessions
 from sequelae.store.migrations.format_3.wings_and_tails import add_wings_and_tails
@@ -37,3 +38,4 @@ def upgrade() -> None:
     add_the_usual_defence()
     add_lost_turns_and_defences()
     add_whispers_between_players()
+    add_tracks_and_crises()

@@ -67,8 +67,8 @@ def filter_text(game: Game, only: Filter, name: str) -> str:
     return joined(
         _("“{text}”").format(text=only.search) if only.search else "",
         name,
-        game.location_label(only.location) if only.location else "",
-        game.type_label(only.type) if only.type else "",
+        game.anatomy.label(only.location) if only.location else "",
+        game.harm.type_label(only.type) if only.type else "",
         _(GROUPS[only.kind]) if only.kind else "",
         _period_text(only),
     )

@@ -28,7 +28,7 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
     if story.blow:
         yield _("Attacker"), story.attacker
         yield _("Weapon"), story.weapon
-        yield _("Type"), game.type_label(story.blow.event.type)
+        yield _("Type"), game.harm.type_label(story.blow.event.type)
         if story.armour is not None:
             worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")

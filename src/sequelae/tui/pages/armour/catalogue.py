@@ -90,7 +90,7 @@ class CatalogueDialog(Picker[int]):
             for gear, label in (("armour", _("Armour")), ("weapons", _("Weapons")))
         ]
         game = self.controller.game
-        order = "/".join(column_label(key, game) for key in game.armour_columns) if self.gear == "armour" else ""
+        order = "/".join(column_label(key, game) for key in game.armour.columns) if self.gear == "armour" else ""
         self._tabs.show(("← ", "dim"), *tabs, (f" →   {order}", "dim"))
 
     def _narrow(self, cursor: int | None) -> None:

@@ -55,18 +55,19 @@ class ArmourForm(GearForm):
         piece = self._item if isinstance(self._item, PieceView) else None
         yield control(NAME, shown.get("name"))
         places = {
-            key: game.location_label(key) for key in (self._owner.body.locations if self._owner else game.locations)
+            key: game.anatomy.label(key)
+            for key in (self._owner.body.locations if self._owner else game.anatomy.locations)
         }
         yield MultiControl("covers", _("Covers"), places, piece.covers if piece else ())
-        order = "/".join(column_label(key, game) for key in game.armour_columns)
+        order = "/".join(column_label(key, game) for key in game.armour.columns)
         yield control(replace(protection_field(game), hint=order), shown.get("protection"))
-        if game.armour_extras:
+        if game.armour.extras:
             against = piece.against if piece else {}
-            extras = [TextControl(key, column_label(key, game), against.get(key), "0") for key in game.armour_extras]
+            extras = [TextControl(key, column_label(key, game), against.get(key), "0") for key in game.armour.extras]
             yield columns(*([extra] for extra in extras))
 
     def action(self) -> AddArmour | EditArmour:
-        against = {key: self[key] for key in self.controller.game.armour_extras}
+        against = {key: self[key] for key in self.controller.game.armour.extras}
         if not self._edited:
             return AddArmour(self._owner_id, self["name"], self["covers"], self["protection"], against)
         edits = self.edits()
@@ -101,7 +102,7 @@ class WeaponForm(GearForm):
     WIDTH = 64
 
     def controls(self) -> ComposeResult:
-        for item in (NAME, *self.controller.game.weapon_fields):
+        for item in (NAME, *self.controller.game.harm.weapon_fields):
             shown = self._shown.get(item.key)
             if item is USES and self._owner:
                 skills = {stat.key: stat.label for stat in self._owner.skills if stat.testable}
@@ -113,7 +114,7 @@ class WeaponForm(GearForm):
 
     def _figures(self) -> WeaponFigures:
         game = self.controller.game
-        return WeaponFigures(game, game.weapon_fields, self._shown)
+        return WeaponFigures(game, game.harm.weapon_fields, self._shown)
 
     def refresh_preview(self) -> None:
         figures = self._figures()
@@ -139,8 +140,8 @@ class WeaponForm(GearForm):
 
     def preview(self) -> TextPart:
         game = self.controller.game
-        values = parse_values(game.weapon_fields, self._figures().sent(self.values()))
-        summary = game.explain_weapon(values)
+        values = parse_values(game.harm.weapon_fields, self._figures().sent(self.values()))
+        summary = game.harm.explain_weapon(values)
         ammunition = WeaponOptions.of(values).ammo
         if not (ammunition and self._owner):
             return summary

@@ -39,7 +39,7 @@ _BRIGHTEST = 20
 
 
 def _numbers(game: Game, protection: Sequence[int], against: Mapping[str, int]) -> str:
-    extras = (f"{game.type_label(key)} {value}" for key, value in against.items())
+    extras = (f"{game.harm.type_label(key)} {value}" for key, value in against.items())
     return ", ".join(["/".join(map(str, protection)), *extras])
 
 
@@ -65,7 +65,7 @@ def _shaded_figure(game: Game, character: CharacterView, lit: Collection[str], w
     looks = {}
     labels = {}
     for place, location in character.body.locations.items():
-        numbers = [character.totals[place][key] for key in game.armour_columns]
+        numbers = [character.totals[place][key] for key in game.armour.columns]
         missing = place in character.missing_limbs
         looks[place] = (
             LocationStyle("accent", min(1, 0.3 + sum(numbers) / _BRIGHTEST))

@@ -33,7 +33,7 @@ class ThreatForm(HitForm):
         super().opened()
         if shown := self._shown:
             self.control("location").set(shown.location)
-            for item in (*self.weapon_fields(), *self.controller.game.attack_fields):
+            for item in (*self.weapon_fields(), *self.controller.game.harm.attack_fields):
                 if (value := shown.options.get(item.key)) is not None:
                     self.control(item.key).set(item.parse(value))
             self.refresh_preview()
@@ -61,7 +61,7 @@ class Threat:
     @property
     def available(self) -> bool:
         game = self._controller.game
-        return game.odds is not None and not game.gm_resolves_hits and self._controller.views.viewer.gm
+        return game.odds is not None and not game.harm.is_by_hand and self._controller.views.viewer.gm
 
     async def choose(self) -> None:
         if not (character := self._controller.subject()).active:

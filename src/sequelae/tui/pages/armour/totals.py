@@ -35,13 +35,13 @@ def totals_table(
 ) -> Text:
     """Return the table, with the locations in `lit` marked. A total that differs from `before` shows both values."""
     old = before or totals
-    extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in totals)]
+    extras = [key for key in game.armour.extras if any(old[place][key] or totals[place][key] for place in totals)]
     cells = {
-        key: [_cell(old[place][key], totals[place][key]) for place in totals] for key in (*game.armour_columns, *extras)
+        key: [_cell(old[place][key], totals[place][key]) for place in totals] for key in (*game.armour.columns, *extras)
     }
     least = {key: max(3, *(cell.cell_len for cell in column)) for key, column in cells.items()}
     widths = {key: max(least[key], len(column_label(key, game))) for key in cells}
-    margin = 2 + max(len(game.location_label(place)) for place in totals)
+    margin = 2 + max(len(game.anatomy.label(place)) for place in totals)
     gap = _GAP if margin + sum(least.values()) + _GAP * len(least) <= width else 1
     margin = min(margin, max(_SHORTEST_LABEL, width - sum(least.values()) - gap * len(least)))
     while width < margin + sum(widths.values()) + gap * len(widths) and widths != least:
@@ -49,7 +49,7 @@ def totals_table(
 
     drawn = [Text(" " * margin)]
     for place in totals:
-        label = abridged(game.location_label(place), margin - 2)
+        label = abridged(game.anatomy.label(place), margin - 2)
         drawn.append(fitted((f"▸ {label}", "accent") if place in lit else f"  {label}", margin))
     for key, column in cells.items():
         for line, cell in zip(drawn, [_heading(column_label(key, game), widths[key]), *column], strict=True):

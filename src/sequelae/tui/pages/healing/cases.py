@@ -69,7 +69,7 @@ def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
         return (Case(character, "wound", wound=wound) for wound in found)
 
     return [
-        *([Case(character, "heart")] if character.heart_fails_in is not None else []),
+        *([Case(character, "heart")] if character.crisis_due_in is not None else []),
         *(Case(character, "exposure", exposure=harm) for harm in character.ongoing if harm.is_exposure),
         *wounds("unstable"),
         *wounds("stable"),
@@ -147,6 +147,6 @@ def cells(case: Case) -> list[TextPart]:
         return [sequela_line(sequela)]
     if harm := case.exposure:
         return [(f"{UNSTABLE} {harm.state} ({_(character.body.locations[harm.location or ''].label)})", "grave")]
-    if character.heart_fails_in is not None:
-        return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.heart_fails_in), "grave")]
+    if character.crisis_due_in is not None:
+        return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.crisis_due_in), "grave")]
     return [(character.state, character.tone)]

@@ -40,7 +40,7 @@ class ProsthesisForm(OperationForm):
         super().__init__(controller, patient, title, _("Operate") if surgery else _("Fit it"), rolled=surgery)
         game = controller.game
         self._sequela = sequela
-        part: str | None = game.part_of(sequela.location)
+        part: str | None = game.anatomy.part_of(sequela.location)
         if part in ("arm", "leg") and is_other_limb(game, sequela.location):
             part = None  # The models of arms and legs are made for people.
         self._models = {key: row for key, row in game.tables.catalogue.prostheses.items() if part in row.parts}
@@ -51,7 +51,7 @@ class ProsthesisForm(OperationForm):
         yield ChoiceControl("model", _("Model"), names, next(iter(names), None), none=_("of your own"))
         label, protection, effects = self._figures(next(iter(names), None)).values()
         yield TextControl("label", _("Name"), label, _("required"))
-        yield control(replace(protection_field(game), hint="/".join(map(_, game.armour_columns.values()))), protection)
+        yield control(replace(protection_field(game), hint="/".join(map(_, game.armour.columns.values()))), protection)
         yield TextControl("effects", _("Effects"), effects, _("a name and a number, like Stealth -5"))
         yield from super().controls()
 
@@ -87,7 +87,7 @@ def _limbs(patient: CharacterView) -> dict[str, str]:
 
 class AmputationForm(OperationForm):
     def __init__(self, controller: Controller, patient: CharacterView) -> None:
-        rolled = bool(controller.game.surgery_fields)
+        rolled = bool(controller.game.surgery.fields)
         super().__init__(controller, patient, joined(_("Amputation"), patient.name), _("Amputate"), rolled=rolled)
 
     def controls(self) -> ComposeResult:
@@ -102,7 +102,7 @@ class AmputationForm(OperationForm):
 
     def about(self) -> TextPart:
         game = self.controller.game
-        cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]) or "", {}))
+        cost = effects_text(game, game.tables.effects.get(game.anatomy.amputated(self["location"]) or "", {}))
         words = _("The limb goes for good, and its wounds with it. The stump is a new wound to heal.")
         how = _(_OWN_GRAVITY) if self.rolled else _("There is no roll (house rule).")
         return lines(words, (cost, "bad"), (how, "aside"))
@@ -119,7 +119,7 @@ def _offers(
         subject = f"{(fitted or sequela).label} ({sequela.location_label})"
         if fitted and fitted.broken:
             yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
-        for surgery in (True, False) if controller.game.surgery_fields and patient.active else (False,):
+        for surgery in (True, False) if controller.game.surgery.fields and patient.active else (False,):
             verbs = (_("Graft a prosthesis, by surgery"), _("Fit a prosthesis, with no roll"))
             form = partial(ProsthesisForm, controller, patient, sequela, surgery=surgery)
             yield verbs[not surgery], subject, partial(_ask, form)

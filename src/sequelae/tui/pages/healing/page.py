@@ -242,7 +242,7 @@ class HealingPage(Page):
         number = case.wound.number if case.wound else None
         is_safe = patient.active and not needs_aid(patient)
         if case.kind == "heart" or (case.wound and case.wound.state == "unstable"):
-            if patient.heart_fails_in is None:
+            if patient.crisis_due_in is None:
                 require_treatable(controller.views, patient.id, number)
             await AidForm(controller, patient, number).ask()
         elif is_safe and case.wound in complicated_wounds(patient) and wound_to_remedy(controller.views, patient.id):
@@ -359,7 +359,7 @@ HealingPage.commands = (
         N_("Open what this row needs: first aid, a remedy, care or surgery"),
         HealingPage.treat,
         1,
-        when=lambda page: bool(page.controller.game.aid_fields),
+        when=lambda page: bool(page.controller.game.aid.fields),
     ),
     Command(
         "healing.recovery",
@@ -407,7 +407,7 @@ HealingPage.commands = (
         N_("Operate on this sequela"),
         HealingPage.operate,
         14,
-        when=lambda page: bool(page.controller.game.surgery_fields),
+        when=lambda page: bool(page.controller.game.surgery.fields),
     ),
     Command(
         "healing.arithmetic",

@@ -24,11 +24,11 @@ def table_choices(table: Mapping[str, Affliction], fitting: list[str] | None = N
 
 def complication_choices(game: Game, wound: WoundView) -> dict[str, str]:
     table = game.tables.complications
-    return table_choices(table, suited(table, game.part_of(wound.location), wound.type, wound.worst_grade))
+    return table_choices(table, suited(table, game.anatomy.part_of(wound.location), wound.type, wound.worst_grade))
 
 
 def sequela_choices(game: Game, location: str, wound: WoundView | None) -> dict[str, str]:
-    part = game.part_of(location)
+    part = game.anatomy.part_of(location)
     table = sequelae_at(game, location)
     if wound is None:
         return table_choices(table)

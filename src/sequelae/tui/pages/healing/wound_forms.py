@@ -28,7 +28,7 @@ class PaperWoundForm(ActionForm):
 
     def _complications(self, location: str, damage_type: str) -> dict[str, str]:
         table = self.controller.game.tables.complications
-        part = self.controller.game.part_of(location)
+        part = self.controller.game.anatomy.part_of(location)
         fitting = [key for key, row in table.items() if damage_type in row.types and part in row.parts]
         return table_choices(table, fitting)
 
@@ -43,13 +43,13 @@ class PaperWoundForm(ActionForm):
                 ChoiceControl("name", _("Patient"), self.controller.names(), self.controller.selected_id),
                 location,
                 damage_type,
-                *(control(item) for item in self.controller.game.wound_fields()),
+                *(control(item) for item in self.controller.game.wounds.fields()),
             ],
             [
                 control(WOUND_STATE, "stable"),
                 ChoiceControl("complication", _("Complication"), complications, none="-"),
                 TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
-                *([control(source_field(game))] if game.sources else []),
+                *([control(source_field(game))] if game.harm.sources else []),
             ],
         )
         yield control(DESCRIPTION)
@@ -66,8 +66,8 @@ class PaperWoundForm(ActionForm):
 
     def action(self) -> EnterWound:
         common = {key: self[key] for key in ("location", "type", "state", "complication", "description")}
-        common["source"] = self["source"] if self.controller.game.sources else None
-        options = self.values(self.controller.game.wound_fields())
+        common["source"] = self["source"] if self.controller.game.harm.sources else None
+        options = self.values(self.controller.game.wounds.fields())
         return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
 
     def preview(self) -> TextPart:

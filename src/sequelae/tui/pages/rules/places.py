@@ -27,10 +27,10 @@ class PlaceForm(ActionForm):
         yield control(NAME)
         yield control(self._level)
         yield control(COST)
-        yield from map(control, self.controller.game.care_fields)
+        yield from map(control, self.controller.game.care.fields)
 
     def preview(self) -> TextPart:
-        if not self.controller.game.care_skill:
+        if not self.controller.game.care.skill:
             return ""
         return _("The skill is that of the place's own doctor. Leave it empty if there is none."), "dim"
 
@@ -43,6 +43,6 @@ class PlaceForm(ActionForm):
         if key in game.tables.places or any(fold(str(row.name)) == fold(name) for row in game.tables.places.values()):
             raise Refused(_("There is already a place called “{name}”.").format(name=name), field=NAME.key)
         values: dict[str, object] = {"name": name, "level": self["level"], "cost": COST.parse(self[COST.key]) or 0}
-        for option, value in parse_values(game.care_fields, self.values(game.care_fields)).items():
+        for option, value in parse_values(game.care.fields, self.values(game.care.fields)).items():
             values[f"options.{option}"] = value
         return ChangeRules({f"places.{key}.{part}": value for part, value in values.items()})

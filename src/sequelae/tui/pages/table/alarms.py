@@ -26,7 +26,7 @@ def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
     if not emergency.harm.must_wait:
         return command("aid")
     # With a stopped heart, the next thing due is death.
-    return command("next" if emergency.character.heart_fails_in is None else "round")
+    return command("next" if emergency.character.crisis_due_in is None else "round")
 
 
 def _acted_on(controller: Controller, emergency: Emergency, found: list[Emergency]) -> Emergency | None:

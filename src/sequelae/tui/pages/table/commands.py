@@ -123,7 +123,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Spread fire"),
         N_("Spread a fire to another location"),
         _flow(hazards.spread),
-        when=lambda page: any(kind.spreads for kind in page.controller.game.exposure_types.values()),
+        when=lambda page: any(kind.spreads for kind in page.controller.game.exposures.types.values()),
     ),
     palette_command(Fall),
     palette_command(Effort),

@@ -106,7 +106,7 @@ class CharacterPane(TextPanel):
             yield from ("", (character.notes, "aside"))
 
     def _armour_columns(self) -> str:
-        return " / ".join(map(_, self.controller.game.armour_columns.values()))
+        return " / ".join(map(_, self.controller.game.armour.columns.values()))
 
     def _troubles(self, character: CharacterView) -> Iterator[TextPart]:
         """Yield a character's danger, unconsciousness, conditions and open wounds."""

@@ -1,0 +1,41 @@
+"""The actions that only one game has, such as a rest."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from sequelae.rules.context import RulesContext
+from sequelae.rules.fields import Field, Values
+from sequelae.rules.parts import Part
+from sequelae.rules.state import Character
+from sequelae.rules.type_variables import T, W
+
+if TYPE_CHECKING:
+    pass
+
+
+class GameAction(Part[W, T]):
+    """Something that a character does in this game. Its command, its form and a player's request follow from this.
+
+    The key and the keys of the fields are stored, so they are permanent. The label and the help are messages to
+    translate.
+    """
+
+    key: ClassVar[str]
+    """The word that follows `do` on the command line."""
+    label: ClassVar[str]
+    help: ClassVar[str]
+    fields: ClassVar[tuple[Field, ...]] = ()
+    for_players: ClassVar[bool] = True
+    """Whether a player may ask for this for their own character."""
+
+    @property
+    def seconds(self) -> int:
+        """The time that passes, once for everyone who takes part, before the action has its effect."""
+        return 0
+
+    def check(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
+        """Refuse a character who cannot begin the action."""
+
+    @abstractmethod
+    def perform(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
+        """Apply the action's effect, and record at least one event."""

@@ -1,0 +1,48 @@
+"""The care under which characters heal, and the points that they regain."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from sequelae.i18n import N_
+from sequelae.rules.context import RulesContext
+from sequelae.rules.fields import Field
+from sequelae.rules.parts import Part
+from sequelae.rules.state import Care, Character, Medic
+from sequelae.rules.terms import Terms
+from sequelae.rules.type_variables import T, W
+
+if TYPE_CHECKING:
+    pass
+
+
+class Nursing(Part[W, T]):
+    """A game's levels of care, and its doctors."""
+
+    levels: Mapping[str, str] = {"rest": N_("resting")}
+    """The label of each level of care. Everyone has the first until the GM sets another."""
+    doctored_levels: tuple[str, ...] = ()
+    """The levels of care that need a doctor."""
+    skill: str | None = None
+    """The skill of a doctor, which also treats complications. It is None in a game that has no doctors."""
+    fields: tuple[Field, ...] = ()
+
+    def default(self) -> Care:
+        return Care(level=next(iter(self.levels)))
+
+    def recovery(self, character: Character) -> int:
+        """Return the points that a character with no unstable wound regains at midnight."""
+        return 0
+
+    def allows_doctor(self, level: str) -> bool:
+        """Return whether a doctor can be in charge at a level of care. If no level needs one, any level allows one."""
+        return self.skill is not None and (level in self.doctored_levels or not self.doctored_levels)
+
+    def place_terms(self, context: RulesContext[W, T], medic: Medic) -> Terms:
+        """Return what the place and its equipment add to a medic's tests, in a game where they count."""
+        return []
+
+    def check(self, context: RulesContext[W, T], care: Care) -> None:
+        """Refuse a plan of care that the game forbids."""
+
+    def after_downtime(self, context: RulesContext[W, T], character: Character, seconds: int) -> None:
+        """Apply what a downtime of that length has given a character, beyond what their timers did."""

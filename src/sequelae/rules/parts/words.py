@@ -1,0 +1,36 @@
+"""The words that a game has for its points, its rolls and its rules."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from sequelae.i18n import N_, Bilingual
+from sequelae.rules.parts import Part
+from sequelae.rules.type_variables import T, W
+from sequelae.rules.vocabulary import CORE_PURPOSES
+
+if TYPE_CHECKING:
+    pass
+
+
+class Words(Part[W, T]):
+    """A game's own words. Each label is a message to translate."""
+
+    points: str = N_("Points")
+    points_unit: tuple[str, str] = (N_("point"), N_("points"))
+    """The word that follows a number of points, in the singular and the plural."""
+    damage: str = Bilingual("damage", "dégâts")
+    purposes: Mapping[str, str] = {}
+    """The label of each kind of roll that the game adds to those of the core."""
+    terms: Mapping[str, str] = {}
+    rule_names: Mapping[str, str] = {}
+    """The name of each part of a rule key. A `table.part` entry names a part that has its own meaning in that table."""
+    rule_notes: Mapping[str, str] = {}
+    """An explanation for each rule value whose name is not enough, by its whole key or by the key's last part."""
+    experience_advice: str = ""
+    """A message that says how much experience the game gives for a game session, if it says."""
+
+    def purpose(self, purpose: str) -> str:
+        """Return the name of a kind of roll, as a message to translate."""
+        if purpose == "damage":
+            return self.damage
+        return self.purposes.get(purpose) or CORE_PURPOSES.get(purpose, purpose)

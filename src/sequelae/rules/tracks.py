@@ -1,0 +1,75 @@
+"""Tracks: the named, bounded counters of a character, such as points or stress. They change only through here."""
+
+from typing import TYPE_CHECKING
+
+from sequelae.rules.events import PointsChange
+from sequelae.rules.state import Character
+from sequelae.value import Value
+
+if TYPE_CHECKING:
+    from sequelae.rules.game import Game
+
+POINTS = "points"
+"""The key of the track that is a character's one pool of points."""
+
+
+class Track(Value):
+    """A counter on one character's sheet."""
+
+    key: str
+    maximum: int
+    minimum: int = 0
+    starts_full: bool = False
+    """Whether an unhurt character has the maximum, as for points. Otherwise they have 0, as for stress."""
+    is_location: bool = False
+    """Whether the key is that of a location, whose points these are."""
+
+    @property
+    def start(self) -> int:
+        return self.maximum if self.starts_full else 0
+
+    def value_for(self, character: Character) -> int:
+        """Return where the track stands.
+
+        A character keeps its distance from the start, so that raising a maximum gives back nothing that was lost.
+        """
+        if self.key == POINTS:
+            return character.points
+        return max(self.minimum, min(self.maximum, self.start + character.tracks.get(self.key, 0)))
+
+    def label(self, game: "Game") -> str:
+        """Return the track's translated name."""
+        return game.anatomy.label(self.key) if self.is_location else game.sheet.label(self.key)
+
+
+def find(game: "Game", character: Character, key: str) -> Track:
+    """Return the track that has this key. The character must have it."""
+    return next(track for track in game.sheet.tracks(character) if track.key == key)
+
+
+def value(game: "Game", character: Character, key: str) -> int:
+    return find(game, character, key).value_for(character)
+
+
+def change(game: "Game", character: Character, key: str, amount: int) -> PointsChange:
+    """Add an amount to a track, which stops at its bounds, and return its value before and after."""
+    track = find(game, character, key)
+    before = track.value_for(character)
+    after = max(track.minimum, before + amount) if amount < 0 else min(max(before, track.maximum), before + amount)
+    if key == POINTS:
+        character.points = after
+    elif after == track.start:
+        character.tracks.pop(key, None)
+    else:
+        character.tracks[key] = after - track.start
+    return PointsChange(before, after)
+
+
+def set_to(game: "Game", character: Character, key: str, wanted: int) -> PointsChange:
+    """Set a track to a value, or to the nearest bound."""
+    return change(game, character, key, wanted - value(game, character, key))
+
+
+def reset(game: "Game", character: Character, key: str) -> PointsChange:
+    """Set a track to the value that an unhurt character has."""
+    return set_to(game, character, key, find(game, character, key).start)
