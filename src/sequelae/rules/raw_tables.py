@@ -19,11 +19,31 @@ def shipped(path: Path) -> Data:
 
 
 def read_tables(folder: Path | None = None) -> Data:
-    """Return the shared tables with those of a game's folder merged over them. Copy the rows before changing any."""
+    """Return the shared tables with those of a game's folder merged over them. Copy the rows before changing any.
+
+    A game's file can begin with a list such as `without_shared = ["sequelae", "bodies.winged"]`. The shared tables and
+    rows under those dotted keys are then left out.
+    """
+    own = _read_folder(folder) if folder else {}
+    shared = _read_folder(SHARED_DATA)
+    for key in list_at(own, "without_shared"):
+        shared = _without(shared, str(key))
+    return merged(shared, _without(own, "without_shared"))
+
+
+def _read_folder(folder: Path) -> Data:
     data: Data = {}
-    for path in [*sorted(SHARED_DATA.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else [])]:
+    for path in sorted(folder.glob("*.toml")):
         data = merged(data, shipped(path))
     return data
+
+
+def _without(data: Data, dotted_key: str) -> Data:
+    """Return a copy of nested tables that lacks what is under a dotted key."""
+    first, _dot, rest = dotted_key.partition(".")
+    if rest:
+        return {**data, first: _without(table_at(data, first), rest)}
+    return {key: value for key, value in data.items() if key != first}
 
 
 def merged(base: Mapping[str, JsonValue], changes: Mapping[str, JsonValue]) -> Data:
