@@ -99,6 +99,7 @@ from sequelae.campaign.views.sheets import (
     PieceView,
     SequelaView,
     Stat,
+    TrackView,
     WeaponView,
     WoundView,
 )

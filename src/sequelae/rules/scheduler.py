@@ -191,7 +191,7 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
 
 def _is_well(game: Game, character: Character) -> bool:
     losing = any(condition.loses for condition in character.conditions)
-    return not character.open_wounds and not losing and character.points >= game.sheet.max_points(character)
+    return not character.open_wounds and not losing and not tracks.is_hurt(game, character)
 
 
 def _discharge(context: RulesContext, character: Character) -> None:

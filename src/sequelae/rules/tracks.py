@@ -23,6 +23,13 @@ class Track(Value):
     """Whether an unhurt character has the maximum, as for points. Otherwise they have 0, as for stress."""
     is_location: bool = False
     """Whether the key is that of a location, whose points these are."""
+    shown_in_crisis: bool = False
+    """Whether the track is shown beside the character's name throughout a crisis, even while it is at its start."""
+
+    @property
+    def is_health(self) -> bool:
+        """Whether someone who is below the maximum is hurt. That is true of points, but not of spent luck."""
+        return self.key == POINTS or self.is_location
 
     @property
     def start(self) -> int:
@@ -49,6 +56,12 @@ def find(game: "Game", character: Character, key: str) -> Track:
 
 def value(game: "Game", character: Character, key: str) -> int:
     return find(game, character, key).value_for(character)
+
+
+def is_hurt(game: "Game", character: Character) -> bool:
+    """Return whether the character lacks any points, in their one pool or in a location."""
+    health = (track for track in game.sheet.tracks(character) if track.is_health)
+    return any(track.value_for(character) < track.maximum for track in health)
 
 
 def change(game: "Game", character: Character, key: str, amount: int) -> PointsChange:

@@ -64,7 +64,7 @@ def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
         return _("wounded"), "bad"
     if exposure := next((harm for harm in view.ongoing if harm.is_exposure), None):
         return exposure.state, "grave"
-    if view.points < view.max_points:
+    if view.is_hurt:
         return _("hurt"), "plain"
     # Anyone can see that a limb is missing or artificial. Conditions are the GM's to reveal.
     lost = next((sequela for sequela in view.disabilities if sequela.takes_limb), None)

@@ -92,6 +92,8 @@ class AddCondition(Action):
         lasts = _rolled_duration(context, character, LASTS, raw)
         every = _rolled_duration(context, character, _EVERY, raw)
         onset = _rolled_duration(context, character, ONSET, raw)
+        if loses and not context.game.sheet.has_points:
+            raise Refused(_("This game has no pool of points for a condition to take."), field=_LOSES.key)
         if loses and not every:
             raise Refused(_("Say how often the points are lost."), field=_EVERY.key)
         if not loses and (self.values.get(_EVERY.key) or resist):

@@ -11,6 +11,7 @@ from sequelae.rules import notes
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Incubation, Wound
 from sequelae.rules.timers import Timer, timers
+from sequelae.rules.tracks import is_hurt
 from sequelae.rules.wording.descriptions import complication_name, condition_name, remedy_name
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
@@ -86,7 +87,7 @@ def _character_items(context: CampaignContext, character: Character) -> Iterator
             end = Timer("condition-end", incubation.starts_at + incubation.lasts, incubation.condition)
             yield from filter(None, [_timer_item(game, character, end)])
     is_losing = any(condition.loses for condition in character.present_and_coming_conditions)
-    if character.open_wounds or is_losing or character.points < game.sheet.max_points(character):
+    if character.open_wounds or is_losing or is_hurt(game, character):
         fit_at = convalescence_in(context, character, context.viewer).fit_at
         if fit_at is not None and fit_at > context.now:
             text = _("Likely to be fit again")

@@ -81,7 +81,7 @@ def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
         role=_("hidden NPC") if character.hidden else _("NPC") if character.npc else "",
         state=character.state,
         tone=character.tone,
-        points=None if character.known == "words" else points,
+        points=points if character.max_points else None,
         penalty="" if character.status == "dead" else _penalty_text(character.penalty),
         deadline=format_due(deadline.label, deadline.seconds) if deadline else "",
     )

@@ -139,7 +139,7 @@ class SheetHeading(Value, kw_only=True):
     state: str
     tone: Tone
     points: Points | None
-    """The hit points, or None if the viewer may not know them."""
+    """The hit points, or None if the game has none or the viewer may not know them."""
     penalty: str
     """The penalty in words, or nothing if none applies."""
     deadline: str

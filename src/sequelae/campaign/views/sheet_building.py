@@ -28,7 +28,7 @@ from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Care, Character, Condition, Incubation, Piece, Sequela, Weapon, Wound
 from sequelae.rules.terms import total
 from sequelae.rules.timers import Timer, timers
-from sequelae.rules.tracks import Track
+from sequelae.rules.tracks import Track, is_hurt
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.descriptions import money_text, options_text, piece_text, place_name
@@ -322,7 +322,7 @@ def _state(
         tone = "grave" if tone == "grave" else "bad"
     if words:
         return ", ".join(words), tone
-    if character.points < game.sheet.max_points(character):
+    if is_hurt(game, character):
         return _("hurt"), "plain"
     if disabling := disabilities(sequelae):
         return disabling[0].marked_name, "plain"

@@ -274,8 +274,8 @@ class TrackJson(TypedDict):
 class CharacterJson(TypedDict):
     name: str
     status: Status
-    points: int
-    max_points: int
+    points: int | None
+    max_points: int | None
     penalty: int
     wounds: list[Mapping[str, object]]
     sequelae: list[SequelaJson]
@@ -318,8 +318,8 @@ def character(view: CharacterView) -> CharacterJson:
     return CharacterJson(
         name=view.name,
         status=view.status,
-        points=view.points,
-        max_points=view.max_points,
+        points=view.points if view.max_points else None,
+        max_points=view.max_points or None,
         penalty=view.penalty,
         wounds=[_wound(wound) for wound in view.wounds],
         sequelae=[_sequela(sequela) for sequela in view.sequelae],

@@ -16,7 +16,7 @@ from sequelae.rules.state import (
     WoundState,
     are_friends,
 )
-from sequelae.rules.tracks import Track
+from sequelae.rules.tracks import POINTS, Track
 from sequelae.text import fold
 from sequelae.value import Value
 
@@ -45,12 +45,42 @@ class Stat(Value):
         return None if self.base is None else self.base + self.effects + self.penalty
 
 
+_MOST_BOXES = 12
+_HIGHEST_SHOWN_MAXIMUM = 98
+
+
 class TrackView(Value):
     """Where one of a character's counters stands."""
 
     track: Track
     label: str
     value: int
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether the maximum is only a limit on input, as for temporary points, and so is not worth showing."""
+        return not self.track.starts_full and self.track.maximum > _HIGHEST_SHOWN_MAXIMUM
+
+    @property
+    def has_boxes(self) -> bool:
+        """Whether the track is short enough to be drawn as boxes to tick."""
+        track = self.track
+        return not track.is_health and track.minimum == 0 and 0 < track.maximum <= _MOST_BOXES
+
+    @property
+    def figures(self) -> str:
+        """The value and the maximum, as in `4/9`."""
+        return str(self.value) if self.is_open_ended else f"{self.value}/{self.track.maximum}"
+
+    @property
+    def boxes(self) -> str:
+        """The track as filled and empty boxes, or nothing if it is not drawn that way."""
+        return "■" * self.value + "□" * (self.track.maximum - self.value) if self.has_boxes else ""
+
+    @property
+    def text(self) -> str:
+        """The label and the figures, as in `stress 4/9`."""
+        return f"{self.label} {self.figures}"
 
 
 class ComplicationView(Value):
@@ -345,6 +375,41 @@ class CharacterView(Value, kw_only=True):
     def able(self) -> bool:
         """Whether the character is in play and conscious."""
         return self.active and self.status == "conscious"
+
+    @property
+    def is_hurt(self) -> bool:
+        """Whether the character lacks any points, in their one pool or in a location."""
+        return any(shown.track.is_health and shown.value < shown.track.maximum for shown in self.tracks)
+
+    @property
+    def points_text(self) -> str:
+        """The points, as in `7/12`, or nothing if the game has none or the viewer may not know them."""
+        return f"{self.points}/{self.max_points}" if self.max_points else ""
+
+    @property
+    def other_tracks(self) -> list[TrackView]:
+        """Every track but the one pool of points."""
+        return [shown for shown in self.tracks if shown.track.key != POINTS]
+
+    @property
+    def pressing_tracks(self) -> list[TrackView]:
+        """The tracks that are shown beside the points, where there is no room for all of them.
+
+        These are the tracks of a crisis, the hurt locations from the worst, and whatever has built up, such as stress.
+        A reserve that is spent, such as luck, is left to the sheet.
+        """
+        if not self.active:
+            return []
+        in_crisis = self.crisis_due_in is not None
+        critical = [shown for shown in self.other_tracks if in_crisis and shown.track.shown_in_crisis]
+        moved = [shown for shown in self.other_tracks if shown.value != shown.track.start and shown not in critical]
+        hurt = sorted((shown for shown in moved if shown.track.is_health), key=lambda shown: shown.value)
+        return [*critical, *hurt, *(shown for shown in moved if not shown.track.starts_full)]
+
+    @property
+    def figures_text(self) -> str:
+        """The points and the pressing tracks on one line."""
+        return ", ".join(filter(None, [self.points_text, *(shown.text for shown in self.pressing_tracks)]))
 
     @property
     def beaten(self) -> bool:

@@ -58,7 +58,7 @@ def _standing(character: CharacterView | None) -> str:
         return _("not on the table")
     wounds = (f"{wound.location_label} ({wound.severity})" for wound in character.wounds if wound.state != "healed")
     labels = [*wounds, *(sequela.label for sequela in character.sequelae if sequela.marked_name != character.state)]
-    return joined(f"{character.points}/{character.max_points}", character.state, ", ".join(labels))
+    return joined(character.figures_text, character.state, ", ".join(labels))
 
 
 def _words(entries: list[Entry], game: Game) -> list[tuple[str, str]]:

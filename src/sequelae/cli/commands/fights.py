@@ -31,7 +31,7 @@ def list_templates(call: Call) -> Reply:
             f"@{template.id}",
             template.name,
             _(template.body.label),
-            str(template.max_points),
+            str(template.max_points or ""),
             ", ".join(item.name for item in template.weapons),
         )
         for template in templates

@@ -67,7 +67,7 @@ class Handout(Value, kw_only=True):
     def sections(self) -> list[Section]:
         """The sections to show. The care plan is left out while the character has nothing to recover from."""
         character = self.description.character
-        if self.description.rows("wounds") or character.points < character.max_points:
+        if self.description.rows("wounds") or character.is_hurt:
             return self.description.without(*_LEFT_OUT)
         return self.description.without("care", *_LEFT_OUT)
 

@@ -40,7 +40,8 @@ def _weapons(template: CharacterView) -> str:
 
 class BestiaryDialog(ListDialog[CharacterView]):
     def __init__(self, controller: Controller) -> None:
-        listed = Column(_("Name"), least=14), Column(_("Points")), Column(_("Body")), Column(_("Weapons"), least=10)
+        points = [Column(_("Points"))] if controller.game.sheet.has_points else []
+        listed = Column(_("Name"), least=14), *points, Column(_("Body")), Column(_("Weapons"), least=10)
         super().__init__(_("Bestiary"), *listed)
         self._controller = controller
         self.page_to_show: str | None = None
@@ -50,7 +51,8 @@ class BestiaryDialog(ListDialog[CharacterView]):
         return {template.id: template for template in self._controller.views.bestiary()}
 
     def cells(self, item: CharacterView) -> Sequence[TextPart]:
-        return [item.name, str(item.max_points), (_(item.body.label), "dim"), _weapons(item)]
+        points = [str(item.max_points)] if self._controller.game.sheet.has_points else []
+        return [item.name, *points, (_(item.body.label), "dim"), _weapons(item)]
 
     def detail(self, item: CharacterView | None) -> TextPart:
         if item is None:

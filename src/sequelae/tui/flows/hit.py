@@ -236,8 +236,7 @@ class HitForm(ActionForm):
         friend: list[TextPart] = (
             [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
         )
-        points = "" if target.known == "words" else f"{target.points}/{target.max_points}"
-        return text((target.name, "strong"), (f"  {joined(points, target.state)}", "dim"), *friend)
+        return text((target.name, "strong"), (f"  {joined(target.figures_text, target.state)}", "dim"), *friend)
 
     def preview(self) -> TextPart:
         views = self.controller.views

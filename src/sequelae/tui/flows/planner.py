@@ -177,7 +177,7 @@ class Planner(Form[Outcome]):
             risk = text(("…" if danger.untreated.death is None else risk_text(danger.untreated), danger.tone))
         elif ahead and ahead.wounds:
             risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
-        points = f"{character.points}/{character.max_points} " if with_points else ""
+        points = f"{character.points_text} " if with_points and character.points_text else ""
         return [
             (character.name, "plain" if character.npc else "strong"),
             text((points, "dim"), (character.state, character.tone)),

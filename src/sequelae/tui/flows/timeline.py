@@ -26,10 +26,10 @@ def _result(
     held = {sequela.number for sequela in before.sequelae} if before else set()
     gained = [sequela.marked_name for sequela in after.sequelae if sequela.number not in held]
     new = [f", {name}" for name in gained if name != after.state]
-    points = f" {after.points}/{after.max_points} "
+    points = f" {after.figures_text} " if after.figures_text else " "
     points_left = [event.points_after for event in events if event.character == after.id]
     lowest = min((left for left in points_left if left is not None), default=after.points)
-    if lowest < after.points:
+    if after.max_points and lowest < after.points:
         new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
     fit: TextPart = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
@@ -62,7 +62,7 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     touched |= {
         character.id
         for character in outcome.table.characters
-        if not character.npc and character.active and character.points < character.max_points
+        if not character.npc and character.active and character.is_hurt
     }
     everyone = [character for character in outcome.table.characters if character.id in touched]
     told = sorted(

@@ -36,7 +36,7 @@ def _later_treatment(controller: Controller, patient: CharacterView) -> ActionFo
         return RemedyForm(controller, patient, number)
     if controller.table.round or patient.side == "foe" or patient.known != "all":
         return None
-    if patient.points < patient.max_points or any(wound.state == "stable" for wound in patient.wounds):
+    if patient.is_hurt or any(wound.state == "stable" for wound in patient.wounds):
         return CareForm(controller, patient)
     operable = [sequela for sequela in patient.sequelae if is_operable(controller.game, sequela)]
     if operable and not proposing.proposes(controller):

@@ -60,9 +60,9 @@ class _CrisisDialog(Choice):
         patient = self._crisis.patient
         danger = self._crisis.danger
         outlook = danger_of(self._draft.views, patient.id)
-        state = f"{patient.points}/{patient.max_points}"
+        state = " · ".join(filter(None, (patient.figures_text, patient.state)))
         compute_in_background(self, [outlook], self._warn)
-        who = text((f"▲ {patient.name}", "grave"), (f"  {state} · {patient.state}", "dim"))
+        who = text((f"▲ {patient.name}", "grave"), (f"  {state}", "dim"))
         when = f"{format_clock(danger.at)} · {danger.reason}"
         risk = text((f" {self._crisis.risk_text} ", "alarm"))
         ahead: TextPart = danger_text(outlook, "\n")

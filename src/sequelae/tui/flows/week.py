@@ -57,7 +57,7 @@ _REOPEN = Step("", lambda controller: None)
 
 
 def is_hurt(character: CharacterView) -> bool:
-    return character.active and (character.points < character.max_points or bool(character.wounds))
+    return character.active and (character.is_hurt or bool(character.wounds))
 
 
 def _wound_lines(wound: WoundView, remedy: RemedyView | None) -> Iterator[TextPart]:
@@ -87,7 +87,7 @@ def _purse(controller: Controller, character: CharacterView) -> Iterator[TextPar
 
 def _state(controller: Controller, character: CharacterView, ahead: Convalescence | None) -> Iterator[TextPart]:
     """Yield the lines that say how a character is."""
-    points = f"  {character.points}/{character.max_points} · " if character.max_points else " · "
+    points = f"  {character.figures_text} · " if character.figures_text else " · "
     yield text((character.name, "strong"), (points, "dim"), (character.state, character.tone))
     if not character.active:
         return

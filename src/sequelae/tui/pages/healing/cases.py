@@ -81,7 +81,7 @@ def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
 
 def is_ailing(character: CharacterView) -> bool:
     """Return whether a character in play is hurt, unconscious or under any lasting harm."""
-    hurt = character.points < character.max_points or character.status != "conscious"
+    hurt = character.is_hurt or character.status != "conscious"
     harmed = character.ongoing or character.conditions or any(wound.state != "healed" for wound in character.wounds)
     return character.active and bool(hurt or harmed)
 

@@ -223,7 +223,8 @@ class CaseDetail(Vertical):
             yield from _condition(game, case.condition)
         else:
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
-            yield labelled_value(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
+            label = _("Points") if character.max_points else _("State")
+            yield labelled_value(label, joined(character.figures_text, character.state))
             if character.active:
                 yield labelled_value(_("Care plan"), character.care_text)
 

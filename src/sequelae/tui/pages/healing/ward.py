@@ -40,6 +40,9 @@ class Card(Value):
     """The lines that go under a row, by the row's key."""
 
 
+_MOST_TRACKS = 2
+
+
 def has_card(character: CharacterView) -> bool:
     """Return whether a character gets a framed card. The healthy, the dead and enemies get one line instead."""
     return is_ailing(character) and character.side != "foe"
@@ -47,12 +50,15 @@ def has_card(character: CharacterView) -> bool:
 
 def _title(character: CharacterView) -> TextPart:
     if character.status == "unconscious":  # In few words, to leave the penalty its room.
-        words = [f"{character.points}/{character.max_points}", _("KO")]
-    else:
+        words = [character.points_text, _("KO")]
+    elif character.max_points:
         words = [_("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)]
+    else:
+        words = []
+    words += [shown.text for shown in character.pressing_tracks[:_MOST_TRACKS]]
     if character.penalty:
         words.append(_("penalty {penalty}").format(penalty=f"{character.penalty:+}"))
-    return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
+    return text((character.name, "strong"), (f"  {', '.join(filter(None, words))}", "dim"))
 
 
 def _main_risk(character: CharacterView, outlook: Convalescence) -> list[TextPart]:

@@ -153,9 +153,7 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
     wanted |= aid | loot | ({"next": ""} if any(member.treatment_ends_in is not None for member in party) else {})
     if table.session is None or table.session.ended_at is not None:
         wanted["session"] = _("Start a game session")
-    hurt = any(
-        member.points < member.max_points or any(wound.state == "stable" for wound in member.wounds) for member in party
-    )
+    hurt = any(member.is_hurt or any(wound.state == "stable" for wound in member.wounds) for member in party)
     healing = {"care": "", "downtime": ""} if hurt else {}
     starting = {"table.fight": _("Start a fight"), "encounters": ""}
     wanted |= starting | healing if foes else healing | starting

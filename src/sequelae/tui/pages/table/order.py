@@ -6,10 +6,13 @@ from typing import Literal, get_args
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TurnView
+from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TrackView, TurnView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_briefly, format_due, format_duration
+from sequelae.rules.game import Game
+from sequelae.rules.tracks import POINTS
 from sequelae.rules.vocabulary import SIDES, STATUSES
+from sequelae.text import capitalised
 from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
@@ -92,6 +95,21 @@ def _sequelae(character: CharacterView) -> list[_Fact]:
     return [_Fact("plain", (gravest.marked_name, gravest.sign, gravest.sign, ""))]
 
 
+def _gauge(character: CharacterView) -> TrackView | None:
+    """Return the track that has a column of its own: the points, or the first track of a game without any."""
+    first = next(iter(character.tracks), None)
+    if first and first.track.key == POINTS:
+        return first
+    return None if any(shown.track.is_health for shown in character.tracks) else first
+
+
+def _track_fact(shown: TrackView) -> _Fact:
+    style_name: StyleName = "bad" if shown.track.is_health or shown.track.shown_in_crisis else "plain"
+    fullest = f"{shown.label} {shown.boxes or shown.figures}"
+    brief = f"{shown.label} {shown.value}"
+    return _Fact(style_name, (fullest, min(fullest, brief, key=len), brief, ""))
+
+
 def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
     """Return the parts of a character's state, the most pressing first."""
     facts = [_Fact("aside", (_("hidden"),))] if character.hidden else []
@@ -129,11 +147,12 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
         treating = _("treating {name}").format(name=character.treating)
         facts.append(_Fact("plain", (_("self-treating") if character.treating == character.name else treating,)))
     facts += _urgency(character, danger)
-    is_whole = character.points >= character.max_points
     has_news = len(facts) > (1 if character.hidden else 0)
-    if not has_news and not (is_whole and character.disabilities):
+    if not has_news and (character.is_hurt or not character.disabilities):
         facts.append(_Fact("dim", (character.state,)))
-    return facts + _sequelae(character)
+    gauge = _gauge(character)
+    tracks = [_track_fact(shown) for shown in character.pressing_tracks if shown != gauge]
+    return facts + tracks + _sequelae(character)
 
 
 def _state(facts: list[_Fact], width: int) -> Text:
@@ -159,15 +178,20 @@ def _state(facts: list[_Fact], width: int) -> Text:
 class TurnOrder:
     """The lines of the order of turns at one width. Its columns do not move as states change."""
 
-    def __init__(self, table: TableView, dangers: Dangers, width: int, round_seconds: int) -> None:
+    def __init__(self, table: TableView, dangers: Dangers, width: int, game: Game) -> None:
         self._dangers = dangers
         self._table = table
         self._width = width
         self._roomy = width >= _ROOMY
-        self._round_seconds = round_seconds if table.round else None
-        known = [character for character in table.characters if character.known != "words"]
-        self._digits = max((len(str(character.max_points)) for character in known), default=1)
+        self._round_seconds = game.tables.round_seconds if table.round else None
+        gauges = list(filter(None, map(_gauge, table.characters)))
+        self._digits = max((len(str(gauge.track.maximum)) for gauge in gauges), default=1)
         self._bar = 10 if self._roomy else 4
+        gauge_title = _("Points")
+        gauge_width = self._bar + 2 * self._digits + 2 if game.sheet.has_points else 0
+        if gauges and not game.sheet.has_points:
+            gauge_title = capitalised(gauges[0].label)
+            gauge_width = max(len(gauge_title), *(len(self._track_cell(gauge)) for gauge in gauges))
         longest = max((cell_len(character.name) for character in table.characters), default=0)
         initiatives = [len(str(turn.initiative)) for turn in table.turns if turn.initiative is not None]
         sides = [len(_(SIDES[character.side])) for character in table.characters if character.side and self._roomy]
@@ -175,7 +199,7 @@ class TurnOrder:
             _("Init."): max(2, *initiatives) + 2 if initiatives else 1,
             _("Name"): max(len(_("Name")), min(longest, _LONGEST_NAME if self._roomy else _LONGEST_NARROW_NAME)),
             _("Side"): max(sides, default=0),
-            _("Points"): self._bar + 2 * self._digits + 2,
+            gauge_title: gauge_width,
             _("Penalty"): len(_("Penalty")) if self._roomy else 0,
         }
         self._titles = list(widths)
@@ -193,6 +217,21 @@ class TurnOrder:
         initiative = self._titles[0].rstrip(".") if self._widths[0] > 1 else ""
         return self._line([initiative.rjust(self._widths[0]), *self._titles[1:]], _("State"))
 
+    def _track_cell(self, gauge: TrackView) -> str:
+        return f"{gauge.boxes} {gauge.figures}".strip() if self._roomy else gauge.boxes or gauge.figures
+
+    def _gauge_cell(self, character: CharacterView) -> TextPart:
+        gauge = _gauge(character)
+        if gauge is None:
+            return ""
+        if not character.max_points:
+            return self._track_cell(gauge), "plain" if character.active else "dim"
+        bar = points_bar(character.points, character.max_points, self._bar)
+        return text(
+            bar if character.active else (bar.plain, "dim"),
+            f" {character.points:>{self._digits}}/{character.max_points}",
+        )
+
     def _turn(self, turn: TurnView, character: CharacterView) -> Text:
         now = turn.state == "now"
         number = "" if turn.initiative is None else str(turn.initiative).rjust(self._widths[0] - 1)
@@ -204,11 +243,6 @@ class TurnOrder:
         style_name: StyleName = (
             "accent" if now else "dim" if not character.active else "plain" if character.npc else "strong"
         )
-        bar = points_bar(character.points, character.max_points, self._bar)
-        points = text(
-            bar if character.active else (bar.plain, "dim"),
-            f" {character.points:>{self._digits}}/{character.max_points}",
-        )
         side = _(SIDES[character.side]) if character.side else ""
         side_style: StyleName = "bad" if character.side == "foe" else "good" if character.side == "ally" else "dim"
         facts = _facts(character, self._dangers.get(character.id), self._round_seconds)
@@ -218,7 +252,7 @@ class TurnOrder:
             facts.append(_Fact(side_style, (side, "") if character.side == "foe" else (side,)))
         penalty = str(character.penalty).rjust(self._widths[-1]) if character.penalty and character.active else ""
         cells: list[TextPart] = [mark, (character.name, style_name), (side, side_style)]
-        cells += ["" if character.known == "words" else points, (penalty, "bad")]
+        cells += [self._gauge_cell(character), (penalty, "bad")]
         return self._line(cells, _state(facts, self._room))
 
     def _fold(self, fold: Fold, members: list[CharacterView], is_open: bool) -> Text:

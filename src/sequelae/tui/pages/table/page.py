@@ -96,7 +96,7 @@ class TablePage(Page):
         stacked = width < _SIDE_BY_SIDE
         side = width if stacked else width * _PANE_PERCENT // 100
         left = width if stacked else width - side
-        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
+        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game)
         rows = order.rows(self._opened)
         self._alarm_room = Size(width, alarm_count(self.controller, 4 if height >= _TALL else 2))
         self.alarms.display = bool(self._alarm_room.height)
