@@ -42,6 +42,8 @@ def combat_of(game: Game) -> Combat:
 
 def weapon_terms(game: Game, character: Character, weapon: Values, field: str) -> Terms:
     """Return the terms of a character's chance with a weapon, from the weapon's own skill or else the broad one."""
+    if (own := combat_of(game).weapon_terms(game, character, weapon)) is not None:
+        return own
     family = combat_of(game).family(weapon)
     uses = WeaponOptions.of(weapon).uses
     if (key := skills.first_known(game, character, uses, family)) is None:
@@ -123,6 +125,14 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
             context.events[index] = replace(event, described=blow.description)
 
 
+def hit_all(context: RulesContext, targets: Sequence[Character], blow: Blow) -> None:
+    """Resolve a blow that has landed on several targets at once. If it is a blast, they share one roll of damage."""
+    if context.game.harm.is_blast(blow):
+        blow = replace(blow, shared_rolls={})
+    for target in targets:
+        hit(context, target, blow)
+
+
 def ammunition(game: Game, attacker: Character, blow: Blow) -> tuple[Item, int] | None:
     """Return the item that an attack uses up and how many of it, if any. Refuse if too few are left."""
     name = WeaponOptions.of(blow.options).ammo
@@ -135,12 +145,18 @@ def ammunition(game: Game, attacker: Character, blow: Blow) -> tuple[Item, int] 
 def attack(
     context: RulesContext, attacker: Character, targets: Sequence[Character], blow: Blow, defence: str | None
 ) -> None:
-    """Roll once to hit, then let each target defend. Each target takes whatever damage their defence does not stop.
+    """Roll to hit, then let each target defend. Each target takes whatever damage their defence does not stop.
+
+    One roll serves all the targets, unless the number to reach depends on the target.
 
     `defence` decides in advance for every target. If it is None, each target's defence is chosen once the attack hits.
     """
     game = context.game
     combat = combat_of(context.game)
+    if combat.depends_on_target and len(targets) > 1:
+        for target in targets:
+            attack(context, attacker, [target], blow, defence)
+        return
     terms = attack_terms(game, attacker, blow)
     decided = None if defence == NO_DEFENCE else defence
     defences = [defence_terms(game, target, decided, blow) for target in targets]
@@ -152,12 +168,20 @@ def attack(
         item, count = used
         item.count -= count
         left = Ammunition(item.name, count, item.count)
-    test = context.test(attacker, "attack", total(terms))
+    rule = combat.attack_rule(game, terms, targets[0], blow)
+    if combat.depends_on_target:  # The roll that players are asked for, and that they read, has no target number.
+        roll = context.roll(attacker, "attack", rule.die)
+        test = rule.judge(replace(roll, target=rule.target, over=rule.over))
+    else:
+        test = context.test(attacker, "attack", rule)
+        roll = test.roll
     fighting = context.world.fight_started_at is not None
     named = [Target(target.id, target.name, target.hidden, target.side if fighting else None) for target in targets]
     side = attacker.side if fighting else None
     event = Attacked(terms, blow.weapon, named, left, success=test.success, special=test.special, side=side)
-    context.record(event, attacker, rolls=[test.roll], rule="rule.attack")
+    if combat.depends_on_target:
+        event = replace(event, needed=rule.target)
+    context.record(event, attacker, rolls=[roll], rule="rule.attack")
     if not test.success:
         return
     blow = combat.landed(blow, terms, test)
@@ -166,7 +190,7 @@ def attack(
         chance = decided_terms if defence else defence_terms(game, target, made, blow)
         context.narrate(target, _("{by} hits").format(by=attacker.name), afresh=True)
         if landed := _defend(context, target, blow, made, chance) if made and chance else blow:
-            hit(context, target, landed)
+            hit(context, target, combat.against(landed, target))
 
 
 def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str, terms: Terms) -> Blow | None:
@@ -188,8 +212,9 @@ def _landing_blows(
     """Yield each different blow that can land, with its chance."""
     combat = combat_of(game)
     terms = attack_terms(game, attacker, blow)
-    attacks = outcomes(game.sheet.test_rule(total(terms)))
-    landed = _merged((chance, combat.landed(blow, terms, test)) for chance, test in attacks if test.success)
+    attacks = outcomes(combat.attack_rule(game, terms, target, blow))
+    hits = ((chance, combat.landed(blow, terms, test)) for chance, test in attacks if test.success)
+    landed = _merged((chance, combat.against(landed_blow, target)) for chance, landed_blow in hits)
     if not defence or (guard := defence_terms(game, target, defence, blow)) is None:
         yield from landed
         return

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Generic
 
-from sequelae.i18n import N_
-from sequelae.rules.dice import Test
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.fields import MODIFIER, SKILL, Field, OptionValue, Values
 from sequelae.rules.state import Character
+from sequelae.rules.terms import total
 from sequelae.rules.type_variables import T, W
 from sequelae.value import Value
 
@@ -32,6 +34,12 @@ class Combat(ABC, Generic[W, T]):
     """A game's rules for rolls to hit and for defences."""
 
     defences: Mapping[str, str] = DEFENCES
+    """The label of each defence. If there is none, no defence is shown or asked for."""
+    depends_on_target: bool = False
+    """Whether the number to reach is the target's own. Each target then gets a roll, and players never see the number.
+
+    Such a game lists `attack` in `Sheet.own_rolls`.
+    """
     skills: Sequence[str] = ()
     """Every skill that `family` can return. A sheet needs one of them to attack."""
     dodges: Sequence[str] = ()
@@ -48,9 +56,21 @@ class Combat(ABC, Generic[W, T]):
         It is used if the weapon names no skill. Effects on it also apply to the skill that the weapon does name.
         """
 
-    @abstractmethod
+    def weapon_terms(self, game: "Game[W, T]", attacker: Character, weapon: Values) -> "Terms | None":
+        """Return the terms of the chance with a weapon that has its own, or None if it comes from a skill."""
+        return None
+
+    def attack_rule(self, game: "Game[W, T]", terms: "Terms", target: Character, blow: "Blow") -> TestRule:
+        """Return the die and the number with which an attack that has these terms is rolled against a target."""
+        return game.sheet.test_rule(total(terms))
+
+    def against(self, blow: "Blow", target: Character) -> "Blow":
+        """Return an attack that has hit, with what the state of its target adds to it."""
+        return blow
+
     def defence_terms(self, game: "Game[W, T]", defender: Character, defence: str, blow: "Blow") -> "Terms":
         """Return the terms of the defender's chance, or refuse a defence that cannot be made."""
+        raise Refused(_("{game} has no rule for that.").format(game=game.title), field="defend")
 
     def defence_origins(self, game: "Game[W, T]", defender: Character, defence: str) -> dict[str, str]:
         """Return the rule origin (printed, ruling or house) of terms in `defence_terms`, by the term's key.

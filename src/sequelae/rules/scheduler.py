@@ -240,7 +240,7 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             game.crisis.resolve(context, character)
         case "waking", _:
             vitals.wake(context, character)
-        case "midnight", _:
+        case "midnight", _ if context.is_routine or not game.care.recovers_only_in_downtime:
             gain = midnight_gain(game, character)
             tracks.change(game, character, tracks.POINTS, gain)
             character.shortfall = 0

@@ -86,3 +86,19 @@ def set_to(game: "Game", character: Character, key: str, wanted: int) -> PointsC
 def reset(game: "Game", character: Character, key: str) -> PointsChange:
     """Set a track to the value that an unhurt character has."""
     return set_to(game, character, key, find(game, character, key).start)
+
+
+def recall(character: Character, key: str) -> int | None:
+    """Return a number that the game has kept with `remember`, or None."""
+    return character.tracks.get(key)
+
+
+def remember(character: Character, key: str, number: int | None) -> None:
+    """Keep a number that no sheet shows, such as the time of the last rest, under a key that no track has.
+
+    None forgets it.
+    """
+    if number is None:
+        character.tracks.pop(key, None)
+    else:
+        character.tracks[key] = number

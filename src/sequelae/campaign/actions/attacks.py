@@ -110,8 +110,7 @@ class Hit(Action):
 
     def apply(self, context: CampaignContext) -> None:
         targets, blow = self.prepare(context)
-        for target in targets:
-            attacks.hit(context, target, blow)
+        attacks.hit_all(context, targets, blow)
 
 
 class Attack(Hit):
@@ -189,6 +188,8 @@ class Attack(Hit):
         action = replace(action, weapon=weapon.id, options=checked_options(game, allowed, not_the_weapons))
         targets, blow = action.prepare(context)
         action = replace(action, targets=[target.id for target in targets], location=blow.location)
+        if attacks.combat_of(game).depends_on_target:  # A chance to hit would give away the target's number.
+            return Proposal(attacker, action)
         with unless_unskilled():
             return Proposal(attacker, action, attacks.attack_terms(game, attacker, blow))
         return Proposal(attacker, action)

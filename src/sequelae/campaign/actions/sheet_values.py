@@ -70,13 +70,14 @@ def detail_fields(game: Game) -> tuple[Field, ...]:
 
 
 def defence_fields(game: Game) -> list[ChoiceField]:
-    """Return the field of the usual defence, or nothing in a game that has no rule for attacks."""
-    return [replace(USUAL_DEFENCE, choices=game.combat.defences)] if game.combat else []
+    """Return the field of the usual defence, or nothing in a game that has no defences."""
+    defences = game.combat.defences if game.combat else {}
+    return [replace(USUAL_DEFENCE, choices=defences)] if defences else []
 
 
 def means_usual_defence(game: Game, word: str, raw: object, character: Character | None) -> bool:
     """Tell whether a value given as `defence` is the usual defence, and not an attribute or a skill of that name."""
-    if game.combat is None or fold(word) not in ("defence", "defense"):
+    if not defence_fields(game) or fold(word) not in ("defence", "defense"):
         return False
     text = "" if raw is None else str(raw).strip()
     if text:

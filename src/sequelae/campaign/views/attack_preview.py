@@ -8,6 +8,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, format_number
 from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
+from sequelae.rules.odds import passing, probability
 from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
@@ -28,7 +29,7 @@ class TargetPreview(Value):
 class AttackPreview(Value):
     chance: int
     succeeds: float
-    """The chance that the attack's own roll succeeds, before any defence."""
+    """The chance that the attack's own roll succeeds against the first target, before any defence."""
     arithmetic: str
     targets: list[TargetPreview]
 
@@ -50,7 +51,8 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
             arithmetic = game.harm.explain_hit(target, blow)
             working = sum_text(guard, game) if guard else ""
             previews.append(TargetPreview(target.id, target.name, working, odds, arithmetic, defence))
-        return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)
+        rule = attacks.combat_of(game).attack_rule(game, terms, targets[0], blow)
+        return AttackPreview(total(terms), probability(passing(rule)), sum_text(terms, game), previews)
 
 
 def ammunition_notice(views: Views, attack: Attack) -> str:

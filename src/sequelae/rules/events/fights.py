@@ -127,6 +127,8 @@ class Attacked(Attempt):
     weapon: Public[str]
     targets: Public[list[Target]]
     ammunition: PartyOnly[Ammunition] = None
+    needed: int | None = None
+    """What the die had to show, if that depends on the target's sheet. Only the GM may read it."""
 
     def redacted(self) -> Self:
         return replace(self, targets=[target for target in self.targets if not target.hidden])
@@ -137,7 +139,8 @@ class Attacked(Attempt):
         text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self))
         stock = self.ammunition
         left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
-        return Wording(text, joined(test_text(self.terms, self, game), left))
+        needed = "" if self.needed is None else _("the die needed {number}").format(number=self.needed)
+        return Wording(text, joined(test_text(self.terms, self, game), needed, left))
 
 
 class Defended(Attempt):

@@ -25,6 +25,8 @@ class Nursing(Part[W, T]):
     skill: str | None = None
     """The skill of a doctor, which also treats complications. It is None in a game that has no doctors."""
     fields: tuple[Field, ...] = ()
+    recovers_only_in_downtime: bool = False
+    """Whether a midnight gives back points only during a downtime, and not while an adventure is played."""
 
     def default(self) -> Care:
         return Care(level=next(iter(self.levels)))

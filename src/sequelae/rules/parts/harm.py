@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sequelae.i18n import _
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType
+from sequelae.rules.dice_sums import DiceSum, RolledSum
 from sequelae.rules.fields import Field, RawValues, Values
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
@@ -27,6 +28,15 @@ class Blow(Value):
     """The location that was aimed at or chosen, or None if it is to be rolled."""
     description: str = ""
     weapon: str = ""
+    shared_rolls: dict[DiceSum, RolledSum] | None = None
+    """The damage that a blast has rolled so far, which serves all its targets. It is None for any other blow."""
+
+    def roll_damage(self, context: RulesContext, target: Character, dice: DiceSum) -> RolledSum:
+        """Roll the blow's damage, or return what a blast has already rolled for another target."""
+        rolled = {} if self.shared_rolls is None else self.shared_rolls
+        if dice not in rolled:
+            rolled[dice] = dice.roll(context, target, "damage")
+        return rolled[dice]
 
 
 class Harm(Part[W, T]):
@@ -55,6 +65,10 @@ class Harm(Part[W, T]):
         there is a roll to hit, which a hit that has already landed lacks.
         """
         return list(among)
+
+    def is_blast(self, blow: Blow) -> bool:
+        """Say whether one roll of `Blow.roll_damage` serves all the targets of a blow that has landed."""
+        return False
 
     def is_used_up(self, weapon: Mapping[str, object]) -> bool:
         """Say whether a weapon with these options is gone once it is used, as a grenade is."""

@@ -55,6 +55,10 @@ class Sheet(Part[W, T]):
         effects = (effect for each in character.effects.values() for effect in each)
         return None if base is None else base + sum(effect.get(key, 0) for effect in effects)
 
+    def test_value(self, character: Character, key: str) -> int:
+        """Return what an attribute or a skill brings to a test, before any effect. By default that is its value."""
+        return self.base_value(character, key) or 0
+
     def max_points(self, character: Character) -> int:
         """Return a character's points when they are unhurt, or 0 in a game that has no points."""
         return (self.base_value(character, POINTS) or 1) if self.has_points else 0
