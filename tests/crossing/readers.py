@@ -77,7 +77,7 @@ def read_character(views, number):
         yield f"{name} handout of @{number}", write(document)
     yield f"journal of @{number}", views.entries(Filter(character=number))
     yield f"growth of @{number}", growth(views, number)
-    yield f"heart of @{number}", views.heart_history(number)
+    yield f"crisis of @{number}", views.crisis_history(number)
     for wound in sheet.wounds:
         yield f"wound {wound.number} of @{number}", views.story(number, wound=wound.number)
     for sequela in sheet.sequelae + sheet.former_sequelae:

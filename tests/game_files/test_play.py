@@ -126,7 +126,7 @@ def test_the_odds_of_a_hit_are_exact(start):
     expected = {"no wound": 12 / 96, "nick": 33 / 96, "gash": 33 / 96, "maiming": 11 / 96, "mortal wound": 0}
     assert odds.grades == pytest.approx(expected)
     assert odds.mean_loss == pytest.approx((11 * 44 + 1) / 96)
-    assert "maiming 11 %" in hit_text(odds)
+    assert "maiming 11 %" in hit_text(odds, salt.game)
 
 
 def test_a_d66_is_rolled_once_points_run_out(start):

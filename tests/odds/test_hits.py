@@ -81,7 +81,7 @@ def test_real_hits_come_as_often_as_the_odds_say(bench, options):
     assert share(struck, critical) == sampled(odds.critical, count)
     assert share(struck, lambda ada: ada.dead) == sampled(odds.death, count)
     assert share(struck, lambda ada: ada.status == "unconscious") == sampled(odds.knock_out, count)
-    assert share(struck, lambda ada: ada.crisis_due_at) == sampled(odds.heart_stops, count)
+    assert share(struck, lambda ada: ada.crisis_due_at) == sampled(odds.crisis, count)
 
 
 def test_each_grade_is_counted_over_the_location_roll():

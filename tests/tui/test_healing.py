@@ -80,7 +80,7 @@ async def test_a_stopped_heart_comes_before_their_wounds_and_can_be_revived(ward
     play(ward, shock, "location=47", "damage=1", "unconscious=99", "delay=1", "heart=99")
     async with playing(ward) as gm:
         await gm.press("c", "end", "up")
-        assert listed(gm)[-2] == ("Ganger", "heart", 0)
+        assert listed(gm)[-2] == ("Ganger", "crisis", 0)
         assert "Ganger takes a hit" in await gm.text()
         await gm.press("f")
         assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.controller.selected_id, None)

@@ -107,8 +107,8 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
         if not helper.able:
             raise Refused(_("{name} is unconscious and cannot help.").format(name=helper.name), field="by")
         busy_with = vitals.patient_of(context, helper)
-        reviving_own_patient = busy_with is patient and patient.crisis_due_at is not None
-        if busy_with and not reviving_own_patient:
+        rescuing_own_patient = busy_with is patient and patient.crisis_due_at is not None
+        if busy_with and not rescuing_own_patient:
             message = _("{name} is already treating {patient}.")
             raise Refused(message.format(name=helper.name, patient=busy_with.name), field="by")
     check_skill(context, medic, skill)

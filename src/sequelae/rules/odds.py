@@ -36,11 +36,12 @@ class HitOdds(Value, kw_only=True):
 
     critical: float
     death: float
-    """The chance of death on the spot. A stopped heart is counted separately, since it can be started again."""
+    """The chance of death on the spot. A crisis is counted separately, since the target can be rescued."""
     mean_loss: float
     """The average loss of points, before it is capped by the points that the target has left."""
     knock_out: float
-    heart_stops: float
+    crisis: float = 0.0
+    """The chance that the hit leaves the target alive, and newly in the game's crisis."""
     grades: dict[str, float] = msgspec.field(default_factory=dict)
     """The chance of each grade, in a game that grades every hit. The remainder is the chance of no harm."""
 
@@ -208,7 +209,7 @@ def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
         death=mean(hit.death for hit in odds),
         mean_loss=mean(hit.mean_loss for hit in odds),
         knock_out=mean(hit.knock_out for hit in odds),
-        heart_stops=mean(hit.heart_stops for hit in odds),
+        crisis=mean(hit.crisis for hit in odds),
         grades={grade: mean(hit.grades[grade] for hit in odds) for grade in (odds[0].grades if odds else ())},
     )
 

@@ -267,12 +267,6 @@ class ExposureRules(RuleTable):
     most_strikes: Annotated[int, Field(ge=1, le=1000)]
 
 
-class HeartRules(RuleTable):
-    seconds_to_death: Positive
-    retry_seconds: Count
-    modifiers: Annotated[dict[str, Modifier], every_key(GRADES)]
-
-
 class AfflictionRules(RuleTable):
     slowdown: Annotated[int, Field(ge=1, le=100)]
     scar_from: Grade
@@ -298,7 +292,6 @@ class CoreTables(RuleTable):
     possessions: PossessionRules
     waking: WakingRules
     exposure: ExposureRules
-    heart: HeartRules
     afflictions: AfflictionRules
     complications: dict[str, Complication]
     sequelae: dict[str, Affliction]

@@ -41,7 +41,7 @@ def wake(context: RulesContext, character: Character, *, by_gm: bool = False) ->
 
 def _killer(context: RulesContext, victim: Character, cause: DeathCause, wound: Wound | None) -> Character | None:
     """Return who dealt a death: whoever is striking now, or else whoever began the crisis or made the wound."""
-    earlier = victim.crisis_dealer if cause in ("heart", "crisis") else wound.dealer if wound else None
+    earlier = victim.crisis_dealer if cause == "crisis" else wound.dealer if wound else None
     dealer = context.dealer or earlier
     killer = context.character_with_id(dealer.id) if dealer else None
     return replace(killer, hidden=True) if killer and dealer and dealer.was_hidden else killer
@@ -69,7 +69,7 @@ def kill(
     dealt_by = (wound.dealt_by if wound else None) or (hit.cause if hit else None)
     still_exposed = any(exposure.type == damage_type for exposure in character.exposures)
     death = Died(
-        cause,
+        context.game.crisis.death_cause if cause == "crisis" else cause,
         dealt_by=dealt_by,
         condition=ConditionName.of(condition) if condition else None,
         secret=condition is not None and condition.secret,
@@ -165,7 +165,7 @@ def stop_helping(context: RulesContext, helper: Character) -> None:
 def require_retry(context: RulesContext, patient: Character) -> None:
     """Refuse aid for a crisis if the last attempt is too recent."""
     if patient.crisis_retry_from is not None and context.now < patient.crisis_retry_from:
-        message = _("An attempt to revive {name} has just failed: the next can be made in {time}.")
+        message = _(context.game.crisis.too_soon)
         raise Refused(message.format(name=patient.name, time=format_duration(patient.crisis_retry_from - context.now)))
 
 

@@ -59,7 +59,6 @@ CORE_PURPOSES = {
     "sequela": N_("sequela"),
     "sequela-table": N_("sequela table"),
     "wake": N_("waking"),
-    "heart": N_("heart"),
     "duration": N_("duration"),
     "resist": N_("resistance"),
     "test": N_("test"),

@@ -78,10 +78,10 @@ def own_supplier(context: CampaignContext, supply: str, *holders: Character | No
 
 
 class GiveAid(Action):
-    """Treat an unstable wound or, if the heart has stopped, try to revive the patient."""
+    """Treat an unstable wound or, if the patient is in a crisis, try to end it."""
 
     kind = "aid"
-    command = CommandLine("aid", Topic.CARE, N_("Treat an unstable wound, or restart a stopped heart."))
+    command = CommandLine("aid", Topic.CARE, N_("Treat an unstable wound, or rescue someone who is about to die."))
     players = "by request"
 
     character: Annotated[Ref, Subject()]

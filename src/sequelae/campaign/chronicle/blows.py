@@ -13,7 +13,8 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.characters import PresenceChanged
-from sequelae.rules.events.harm import Died, HeartTested, HitTaken, KnockedOut, Woke
+from sequelae.rules.events.crises import CrisisOnset
+from sequelae.rules.events.harm import Died, HitTaken, KnockedOut, Woke
 from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
@@ -113,8 +114,8 @@ class BlowTeller:
         elif isinstance(event, PresenceChanged) and event.presence == "out":
             if not event.dead and not (event.reason == "down" and event.character in self._unconscious):
                 self._story.add_to_group(event.reason or "out", entry)
-        elif isinstance(event, HeartTested) and event.stopped:
-            self._add_stopped_heart(entry)
+        elif isinstance(event, CrisisOnset) and event.begins_crisis:
+            self._add_crisis(entry, event)
         else:
             return blow is not None
         return True
@@ -192,16 +193,11 @@ class BlowTeller:
             form = ngettext("{name} takes another blow", "{name} takes {count} more blows", count)
             self._story.add(blow.entry, form.format(name=name, count=count))
 
-    def _add_stopped_heart(self, entry: Entry) -> None:
-        """Tell that a shock stops a heart, and who dealt the shock if a blow did."""
-        blow = self.last_blow.get(entry.event.character)
-        if blow and blow.by and _moment(blow.entry) == _moment(entry):
-            words = _("The electric shock from {by} stops {name}'s heart").format(
-                by=blow.by.name, name=entry.event.name
-            )
-        else:
-            words = _("An electric shock stops {name}'s heart").format(name=entry.event.name)
-        self._story.add(entry, words, "grave")
+    def _add_crisis(self, entry: Entry, onset: CrisisOnset) -> None:
+        """Tell that a crisis begins, and who caused it if a blow did."""
+        blow = self.last_blow.get(onset.character)
+        dealer = blow.by.name if blow and blow.by and _moment(blow.entry) == _moment(entry) else None
+        self._story.add(entry, onset.telling(self._sources.game, dealer), "grave")
 
     def _look_at(self, record: Entry, wound: WoundView) -> str:
         """Return how a wound looked at the time of an entry, which may be before it reached its worst."""

@@ -10,7 +10,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
-from sequelae.rules.events.care import BecameStable, RevivalTried
+from sequelae.rules.events.care import BecameStable
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import kinds_where
@@ -68,7 +68,7 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
 
 
 def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
-    """Yield each entry in which a serious wound became stable or a heart restarted, with the helper if any.
+    """Yield each entry in which a serious wound became stable or a crisis ended, with the helper if any.
 
     Closing the wound that an operation has made saves nobody.
     """
@@ -76,7 +76,7 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
     for entry in care:
         event = entry.event
         key = (entry.action, event.character)
-        if isinstance(event, RevivalTried) and entry.tone == "good":
+        if event.ends_crisis:
             yield entry, doer(event)
         elif not isinstance(event, BecameStable):
             carers[key] = doer(event)
@@ -109,7 +109,7 @@ def _place_of(sources: Sources, sheet: CharacterView | None, wound: WoundView) -
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     """Yield the record for the narrowest escape, if anyone was rescued.
 
-    A stopped heart ranks first, then the worst wound, and among equal wounds the one that was unstable longest.
+    A crisis ranks first, then the worst wound, and among equal wounds the one that was unstable longest.
     """
 
     def danger(rescue: tuple[Entry, Actor | None]) -> tuple[int, int]:
@@ -123,7 +123,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
     name = _patient_name(sources, entry)
     wound = sources.wound(entry)
     if wound is None:
-        text = _("{name} comes back from a stopped heart").format(name=name)
+        text = _(sources.game.crisis.survival_sentence).format(name=name)
     else:
         where = _place_of(sources, sources.sheet(event.character or 0), wound)
         text = _("{name} survives a wound {where} ({grade})").format(name=name, where=where, grade=wound.worst_severity)

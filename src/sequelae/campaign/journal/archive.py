@@ -23,7 +23,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
-from sequelae.rules.events.harm import Died, Exposed, HeartTested, HitTaken, WoundEntered
+from sequelae.rules.events.crises import CrisisOnset
+from sequelae.rules.events.harm import Died, Exposed, HitTaken, WoundEntered
 from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.world import GameSession, KeptNote
@@ -291,19 +292,22 @@ class ArchiveViews:
             story += self.wound_history(character, story[0].event.wound)
         return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
 
-    def heart_history(self, character: int) -> list[Entry]:
-        """Return the entries about a character since the action in which their heart last stopped."""
+    def crisis_history(self, character: int) -> list[Entry]:
+        """Return the entries about a character since the action in which their latest crisis began."""
+        kinds = kinds_where(self._storage.game, lambda event_type: issubclass(event_type, CrisisOnset))
+        if not kinds:
+            return []
         with self._storage.file.reading() as connection:
             own = Selection(character=bounded(character))
-            hearts = self._standing_entries(connection, replace(own, kinds=[HeartTested.kind]))
-            stops = [
-                entry.action or 0 for entry in hearts if isinstance(entry.event, HeartTested) and entry.event.stopped
+            onsets = [
+                entry.action or 0
+                for entry in self._standing_entries(connection, replace(own, kinds=kinds))
+                if isinstance(entry.event, CrisisOnset) and entry.event.begins_crisis
             ]
-            if not stops:
+            if not onsets:
                 return []
-            return self._standing_entries(
-                connection, replace(own, after=journal.events_of(connection, stops[-1])[0].id - 1)
-            )
+            first = journal.events_of(connection, onsets[-1])[0]
+            return self._standing_entries(connection, replace(own, after=first.id - 1))
 
     def story(self, character: int, *, wound: int | None = None, sequela: int | None = None) -> Story:
         """Return the story of the sequela with that number or, if no sequela is given, of the wound."""

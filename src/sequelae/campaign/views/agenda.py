@@ -1,7 +1,6 @@
 """The agenda: what is coming for the characters in play, and the notes that will fall due, in order."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import convalescence_in
@@ -17,14 +16,13 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.value import Value
 
-AgendaKind = Literal["wound", "fit", "remedy", "grave", "condition-start", "condition-end", "waking", "heart", "note"]
-
 
 class AgendaItem(Value, kw_only=True):
     """One thing that is coming, if nothing changes until then."""
 
     at: int
-    kind: AgendaKind
+    kind: str
+    """`wound`, `fit`, `remedy`, `grave`, `condition-start`, `condition-end`, `waking`, `note` or the crisis's key."""
     text: str
     character: int | None = None
     name: str = ""
@@ -35,7 +33,7 @@ class AgendaItem(Value, kw_only=True):
     """Whether only the GM is told of the item."""
 
 
-def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -> tuple[AgendaKind, str]:
+def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -> tuple[str, str]:
     """Return the kind and the wording of a wound's next step, of its remedy, or of its complication turning grave."""
     key = wound.complication or ""
     if timer.kind == "remedy":
@@ -50,7 +48,6 @@ def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -
 
 def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | None:
     """Return the item for a timer, or None for routine such as a bill or the points of a night's rest."""
-    kind: AgendaKind
     secret = character.npc
     match timer.kind, timer.subject:
         case _kind, Wound() as wound:
@@ -67,8 +64,8 @@ def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | 
             kind = "waking"
             text = _("Regains consciousness")
         case "crisis", _character:
-            kind = "heart"
-            text = _("Dies unless revived")
+            kind = game.crisis.key
+            text = capitalised(_(game.crisis.agenda_line or game.crisis.next_step))
         case _:
             return None
     number = timer.subject.number if isinstance(timer.subject, Wound) else None

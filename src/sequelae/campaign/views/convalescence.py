@@ -224,7 +224,8 @@ def _advice(
     if danger.can_be_helped(patient):
         blocked = all(game.aid.untreatable(patient, wound) for wound in game.wounds.of(patient, "unstable"))
         if patient.crisis_due_at is not None:
-            return ("round", _("wait")) if (patient.crisis_retry_from or 0) > context.now else ("aid", _("revive"))
+            must_wait = (patient.crisis_retry_from or 0) > context.now
+            return ("round", _("wait")) if must_wait else ("aid", _(game.crisis.remedy))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
     if plan := better_care(context, patient, viewer):
         doctor = aid.helper_of(context, plan)

@@ -88,7 +88,7 @@ def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
 
 
 def _emergencies(source: Source) -> Section:
-    """Describe a stopped heart and the exposures."""
+    """Describe a crisis and the exposures."""
     harms = (harm for harm in source.character.ongoing if harm.kind != "loss")
     rows = (Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy) for harm in harms)
     return Section(key="emergencies", title="", rows=tuple(rows))

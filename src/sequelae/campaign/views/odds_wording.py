@@ -5,6 +5,7 @@ import math
 from sequelae.i18n import _, format_decimal
 from sequelae.rules.clock import DAY
 from sequelae.rules.danger import Mortality
+from sequelae.rules.game import Game
 from sequelae.rules.odds import HitOdds
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.phrases import joined
@@ -47,11 +48,11 @@ def by_day_text(seconds: int | None) -> str:
     return NO_FIGURE if seconds is None else _("{n} d").format(n=math.ceil(seconds / DAY))
 
 
-def hit_text(odds: HitOdds, *, brief: bool = False) -> str:
+def hit_text(odds: HitOdds, game: Game, *, brief: bool = False) -> str:
     """Return the odds of a hit in words, as in `critical 7 % · death on the spot <1 %`.
 
     In a game that grades its wounds, the chance of each grade is listed. `brief` leaves out the chances of a knock-out
-    and of a stopped heart.
+    and of a crisis.
     """
     figures = [(_("critical"), odds.critical)]
     if odds.grades:
@@ -60,7 +61,7 @@ def hit_text(odds: HitOdds, *, brief: bool = False) -> str:
         figures = [figure for figure in figures if figure[1]]
     figures.append((_("death") if brief else _("death on the spot"), odds.death))
     if not brief:
-        extras = ((_("knocked out"), odds.knock_out), (_("heart stopped"), odds.heart_stops))
+        extras = ((_("knocked out"), odds.knock_out), (_(game.crisis.state), odds.crisis))
         figures += [figure for figure in extras if figure[1]]
     return joined(*(f"{label} {percent(chance)}" for label, chance in figures))
 

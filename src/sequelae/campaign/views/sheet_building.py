@@ -4,6 +4,7 @@ from sequelae.campaign.views.sheets import (
     CharacterView,
     ComplicationView,
     ConditionView,
+    CrisisNames,
     Deadline,
     ItemView,
     Ongoing,
@@ -250,7 +251,8 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
         text = game.crisis.describe(character, character.crisis_due_at - now)
         if wait := max(0, (character.crisis_retry_from or 0) - now):
             text += ", " + _("next try in {time}").format(time=format_duration(wait))
-        found.append(Ongoing("heart", text, _("wait") if wait else _(game.crisis.remedy), must_wait=bool(wait)))
+        remedy = _("wait") if wait else _(game.crisis.remedy)
+        found.append(Ongoing(game.crisis.key, text, remedy, must_wait=bool(wait), is_crisis=True))
     for exposure in character.exposures:
         lingering = game.exposures.types[exposure.type]
         rate = damage_rate(exposure.damage, exposure.every, game)
@@ -262,7 +264,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
             remedy = _("treat") if wound.treatable else _("wait")
             text = f"{wound.ongoing} ({wound.location_label})"
             harm = Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable)
-            if character.crisis_due_at is not None:  # No wound can be treated until the heart beats again.
+            if character.crisis_due_at is not None:  # No wound can be treated during a crisis.
                 harm = replace(harm, remedy=found[0].remedy, must_wait=found[0].must_wait)
             found.append(harm)
     return found
@@ -390,6 +392,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         deadline=_deadline(game, character, now),
         ongoing=_ongoing(game, character, wounds, now),
         conditions=conditions,
+        crisis_names=CrisisNames(game.crisis.key, _(game.crisis.state), _(game.crisis.next_step)),
         crisis_due_in=time_to(character.crisis_due_at),
         wakes_in=time_to(character.wakes_at),
         treatment_ends_in=time_to(treatment.ends_at if treatment else None),

@@ -271,6 +271,11 @@ class TrackJson(TypedDict):
     maximum: int
 
 
+class CrisisJson(TypedDict):
+    kind: str
+    due_in: int
+
+
 class CharacterJson(TypedDict):
     name: str
     status: Status
@@ -285,6 +290,7 @@ class CharacterJson(TypedDict):
     hidden: bool
     presence: Presence
     wakes_in: int | None
+    crisis: CrisisJson | None
     heart_fails_in: int | None
     treating: str | None
     treatment: TreatmentJson | None
@@ -315,6 +321,9 @@ def character(view: CharacterView) -> CharacterJson:
     treatment = None
     if view.treated_wound is not None:
         treatment = TreatmentJson(wound=view.treated_wound, by=view.treated_by, ends_in=view.treatment_ends_in)
+    crisis = None
+    if view.crisis_due_in is not None:
+        crisis = CrisisJson(kind=view.crisis_names.key, due_in=view.crisis_due_in)
     return CharacterJson(
         name=view.name,
         status=view.status,
@@ -329,7 +338,8 @@ def character(view: CharacterView) -> CharacterJson:
         hidden=view.hidden,
         presence=view.presence,
         wakes_in=view.wakes_in,
-        heart_fails_in=view.crisis_due_in,
+        crisis=crisis,
+        heart_fails_in=view.crisis_due_in if view.crisis_names.key == "heart" else None,
         tracks={shown.track.key: TrackJson(value=shown.value, maximum=shown.track.maximum) for shown in view.tracks},
         treating=view.treating,
         treatment=treatment,

@@ -249,11 +249,19 @@ class ItemView(Value, kw_only=True):
     note: str
 
 
+class CrisisNames(Value):
+    """What the game calls its crisis, whether or not a character is in it. See `Crisis`."""
+
+    key: str
+    state: str
+    next_step: str
+
+
 class Ongoing(Value):
     """Harm that goes on until someone acts."""
 
     kind: str
-    """The kind of harm: `heart`, `loss`, or the damage type of an exposure."""
+    """The kind of harm: `loss`, the key of the game's crisis, or the damage type of an exposure."""
     text: str
     remedy: str
     location: str | None = None
@@ -264,6 +272,7 @@ class Ongoing(Value):
     damage: int = 0
     every: int = 1
     """An exposure deals its `damage` at this interval, in seconds."""
+    is_crisis: bool = False
 
     @property
     def is_exposure(self) -> bool:
@@ -332,6 +341,7 @@ class CharacterView(Value, kw_only=True):
     deadline: Deadline | None
     ongoing: list[Ongoing]
     conditions: list[ConditionView]
+    crisis_names: CrisisNames
     crisis_due_in: int | None
     wakes_in: int | None
     treatment_ends_in: int | None

@@ -71,7 +71,7 @@ def _friends_in_need(everyone: Iterable[CharacterView]) -> list[CharacterView]:
 def first_to_treat(table: TableView, selected: CharacterView | None, found: Dangers) -> CharacterView | None:
     """Return the patient to treat first, or None.
 
-    A character whose heart has stopped comes first, then the selected character if they need aid, then the most urgent.
+    A character in a crisis comes first, then the selected character if they need aid, then the most urgent.
     Friends of the party come before anyone else, because just after an attack the selected character is usually the
     enemy who was hit. If the selected character cannot be treated again yet, the result is None, so that a second
     attempt does not go to another patient by mistake.
@@ -221,9 +221,9 @@ def _urgency(emergency: Emergency, dangers: Dangers) -> tuple[object, ...]:
     wounds = [wound for wound in character.wounds if wound.state == "unstable"]
     return (
         character.known == "all",  # A player's own characters. The GM knows all about everyone.
-        harm.kind == "heart",
+        harm.is_crisis,
         not character.npc,
-        -(character.crisis_due_in or 0) if harm.kind == "heart" else 0,
+        -(character.crisis_due_in or 0) if harm.is_crisis else 0,
         damage_a_second if harm.every < MINUTE else 0,
         harm.kind == "loss",
         damage_a_second,
@@ -235,13 +235,13 @@ def _urgency(emergency: Emergency, dangers: Dangers) -> tuple[object, ...]:
 def emergencies(table: TableView, dangers: Dangers) -> list[Emergency]:
     """Return all ongoing harm, with the viewer's own characters first, then by urgency.
 
-    An enemy who is out of the fight is listed only if their heart has stopped.
+    An enemy who is out of the fight is listed only if they are in a crisis.
     """
     found = [
         Emergency(character, harm)
         for character in table.acting_order
         for harm in character.ongoing
-        if harm.kind == "heart" or not character.beaten
+        if harm.is_crisis or not character.beaten
     ]
     return sorted(found, key=lambda emergency: _urgency(emergency, dangers), reverse=True)
 

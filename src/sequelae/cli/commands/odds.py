@@ -45,12 +45,14 @@ def odds(
     description: Description = None,
 ) -> Reply:
 
+    game = call.campaign.game
     views = call.campaign.views
     hit = actions.Hit([name], call.options, by, weapon, location, description or "")
     ((target, found),) = hit_odds(views, hit).items()
     working = [Line(line, "faint", indent=2, hang=2) for line in views.explain_hit(hit)[target]]
-    figures = [Line(hit_text(found), indent=2), Line(mean_loss_text(found), indent=2)]
-    return Reply(asdict(found), [Line(target, "heading"), *working, *figures])
+    figures = [Line(hit_text(found, game), indent=2), Line(mean_loss_text(found), indent=2)]
+    heart_stops = found.crisis if game.crisis.key == "heart" else 0.0
+    return Reply(asdict(found) | {"heart_stops": heart_stops}, [Line(target, "heading"), *working, *figures])
 
 
 def _days(seconds: float | None) -> float | None:

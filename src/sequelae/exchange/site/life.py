@@ -55,7 +55,7 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
         treatment_ends_in=None,
         conditions=conditions,
         wounds=[replace(wound, next_in=None) for wound in sheet.wounds],
-        ongoing=[replace(harm, text=_("heart stopped")) if harm.kind == "heart" else harm for harm in sheet.ongoing],
+        ongoing=[replace(harm, text=sheet.crisis_names.state) if harm.is_crisis else harm for harm in sheet.ongoing],
     )
 
 

@@ -148,6 +148,11 @@ class Event(Value, kw_only=True):
         return None
 
     @property
+    def ends_crisis(self) -> bool:
+        """Whether this event of the group `care` brought the character out of a crisis, which counts as a rescue."""
+        return False
+
+    @property
     def doer_name(self) -> str:
         return self.by.name if self.by else ""
 

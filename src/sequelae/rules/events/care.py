@@ -72,15 +72,6 @@ class AidStopped(Event):
         return Wording(text, tone="bad")
 
 
-class RevivalTried(Treated):
-    kind = "revival"
-
-    def describe(self, game: Game) -> Wording:
-        form = _("{by} tries to revive {name}") if self.by else _("Someone tries to revive {name}")
-        text = with_result(form.format(name=self.name, by=self.doer_name), self)
-        return Wording(text, test_text(self.terms, self, game), "good" if self.success else "grave")
-
-
 class BecameStable(Event):
     kind = "stable"
     group = "care"

@@ -24,7 +24,6 @@ from sequelae.rules.wording.phrases import (
     place,
     rolls_text,
     sum_text,
-    test_text,
     unusual_type,
     with_asides,
     wound_name,
@@ -33,16 +32,14 @@ from sequelae.value import replace
 
 HitCause = Literal["attack", "fall", "exposure"]
 HitOutcome = Literal["harmless", "harmful", "terrible"]
-DeathCause = Literal["wound", "check", "points", "crushed", "heart", "crisis", "condition", "gm"]
+DeathCause = Literal["wound", "check", "points", "crushed", "crisis", "condition", "gm"]
 ExposureEnd = Literal["released", "spent", "limit"]
 
-_DEATHS: dict[DeathCause, str] = {
+_DEATHS: dict[str, str] = {
     "wound": N_("{name} dies of a mortal wound"),
     "check": N_("{name} dies of a wound that was never stabilised"),
     "points": N_("{name} dies, with no strength left"),
     "crushed": N_("{name} is crushed to death"),
-    "heart": N_("{name} dies of a heart stopped by an electric shock"),
-    "crisis": N_("{name} dies without regaining consciousness"),
     "condition": N_("{name} dies of {condition}"),
     "gm": N_("{name} dies, by the GM's word"),
 }
@@ -303,31 +300,13 @@ class Resurrected(Event):
         return Wording(_("{name} comes back from the dead").format(name=self.name), tone="good")
 
 
-class HeartTested(Event):
-    kind = "heart"
-    group = "wounds"
-    shown = "of the party"
-    told = "unless plain"
-
-    terms: Public[Terms]
-    stopped: Public[bool]
-    seconds: Public[int]
-    """How long a stopped heart takes to kill."""
-
-    def describe(self, game: Game) -> Wording:
-        detail = test_text(self.terms, self, game)
-        if not self.stopped:
-            return Wording(_("{name}'s heart holds").format(name=self.name), detail)
-        text = _("{name}'s heart stops, and death is {time} away")
-        return Wording(text.format(name=self.name, time=spell_duration(self.seconds)), detail, "grave")
-
-
 class Died(Event):
     kind = "died"
     group = "fates"
     shown = "of anyone"
 
-    cause: Public[DeathCause]
+    cause: Public[str]
+    """A `DeathCause`. A death in a crisis has the `death_cause` of the game's crisis."""
     dealt_by: Public[str | None] = None
     """The kind of attack or of accident that made the fatal wound."""
     condition: Annotated[PartyOnly[ConditionName], Mark.INLINE] = None
@@ -367,7 +346,9 @@ class Died(Event):
             return _("{name} dies: {reason}")
         if self.cause == "condition" and self.condition is None:
             return _("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.
-        if self.cause in ("gm", "condition", "heart", "crisis"):
+        if self.cause not in _DEATHS:
+            return _(game.crisis.death_sentence)
+        if self.cause in ("gm", "condition"):
             return _(_DEATHS[self.cause])
         return self._injury_form(game)
 

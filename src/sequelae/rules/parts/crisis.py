@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from sequelae.i18n import N_
 from sequelae.rules.context import RulesContext
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, Medic
@@ -17,6 +18,9 @@ class Crisis(Part[W, T]):
 
     The game sets that time to begin a crisis, and calls `vitals.end_crisis` to end it. Meanwhile the character does
     not wake, and first aid goes to the crisis before any wound. Each label is a message to translate.
+
+    For the ward and the chronicle, the event that begins the crisis subclasses `CrisisOnset`, and an event that rescues
+    the character overrides `Event.ends_crisis`.
     """
 
     key: str = ""
@@ -27,6 +31,18 @@ class Crisis(Part[W, T]):
     """The word for helping them, such as `revive`."""
     next_step: str = ""
     """What happens when the timer runs out, such as `death`."""
+    agenda_line: str = ""
+    """The agenda's words for the timer running out. Without them, it shows `next_step`."""
+    aid_target: str = ""
+    """What the first aid form says is being treated. Without it, the form shows `state`."""
+    too_soon: str = N_("An attempt to help {name} has just failed: the next can be made in {time}.")
+    """The refusal of aid that comes before the patient's `crisis_retry_from`."""
+    survival_sentence: str = N_("{name} comes back from the brink of death")
+    """The chronicle's words for someone who was rescued."""
+    death_sentence: str = N_("{name} dies without regaining consciousness")
+    """The words for someone whom `vitals.kill` has killed with the cause `crisis`."""
+    death_cause: str = "crisis"
+    """The cause that such a death is stored with, and that scripts read."""
 
     def describe(self, character: Character, seconds: int) -> str:
         """Say how the character is, given the seconds until the timer runs out."""

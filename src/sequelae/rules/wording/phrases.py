@@ -26,7 +26,6 @@ _TERMS = {
     "supply": N_("supply"),
     "wound": N_("wound"),
     "modifier": N_("modifier"),
-    "heart": N_("heart modifier"),
 }
 # Each location has its own phrase, because French needs its article. Any other location is put in brackets.
 _PLACES = {

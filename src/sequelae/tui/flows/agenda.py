@@ -36,7 +36,8 @@ class AgendaDialog(ListDialog[AgendaItem]):
         when = clock.format_time(item.at) if is_today else format_day(item.at)
         words = f"{SECRET.strip()} {item.text}" if item.secret else item.text
         who: TextPart = (item.name, "strong") if item.name else (_("Note"), "dim")
-        return [when, who, (words, "grave") if item.kind in ("grave", "heart") else words]
+        is_grave = item.kind in ("grave", self._controller.game.crisis.key)
+        return [when, who, (words, "grave") if is_grave else words]
 
     def detail(self, item: AgendaItem | None) -> TextPart:
         if item is None:

@@ -63,7 +63,8 @@ class AidForm(ActionForm):
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
         if patient.crisis_due_in is not None:
-            return {None: _("the stopped heart")}
+            crisis = self.controller.game.crisis
+            return {None: _(crisis.aid_target or crisis.state)}
         if patient.known == "words":
             return {None: _("the most urgent")}
         return {wound.number: wound_label(wound) for wound in wounds_by_urgency(patient)}
@@ -159,9 +160,9 @@ def aid_target(controller: Controller) -> CharacterView | None:
 
     def urgency(character: CharacterView) -> tuple[int, ...]:
         gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
-        has_stopped_heart = character.crisis_due_in is not None
+        is_in_crisis = character.crisis_due_in is not None
         is_own = character.known == "all"
-        return not character.npc, has_stopped_heart, character is selected, is_own, gravest, not character.able
+        return not character.npc, is_in_crisis, character is selected, is_own, gravest, not character.able
 
     likely = [other for other in controller.table.acting_order if _may_need_aid(other) and other.tone != "good"]
     return max(likely, key=urgency, default=None)

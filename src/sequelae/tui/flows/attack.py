@@ -182,7 +182,7 @@ class AttackForm(HitForm):
                 guard = labelled(defence, target.defence)
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:
-                drawn.append(self.indented(hit_text(after), odds_style(after)))
+                drawn.append(self.indented(hit_text(after, self.controller.game), odds_style(after)))
             if self._shows_arithmetic:
                 drawn += [self.indented(line, "dim") for line in (*self._left_out(), *target.arithmetic)]
         return lines(*drawn)

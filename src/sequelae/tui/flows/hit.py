@@ -250,7 +250,7 @@ class HitForm(ActionForm):
         for target in targets:
             drawn.append(self.heading_of(target))
             if found := odds.get(target.name):
-                drawn.append(self.indented(hit_text(found), odds_style(found)))
+                drawn.append(self.indented(hit_text(found, self.controller.game), odds_style(found)))
             if len(explained[target.name]) <= room or len(targets) == 1:
                 drawn += [self.indented(line, "dim") for line in explained[target.name]]
                 room -= len(explained[target.name])

@@ -87,7 +87,6 @@ def threat_odds(threat: Threat) -> HitOdds:
         death=probability(death),
         mean_loss=float(mean),
         knock_out=probability(knock_out),
-        heart_stops=0.0,
         grades={name: probability(chance) for name, chance in grades.items()},
     )
 

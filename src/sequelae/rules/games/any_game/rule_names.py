@@ -1,8 +1,10 @@
 """Names and notes for the values of a game file."""
 
 from sequelae.i18n import N_
+from sequelae.rules.games import heart
 
 NAMES = {
+    **heart.RULE_NAMES,  # A campaign from before format 3 still lists this table.
     "title": N_("title"),
     "attributes": N_("attributes"),
     "default": N_("by default"),

@@ -308,6 +308,8 @@ class Tables(CoreTables):
     care: Rows[CareRow]
     waking: WakingRules | None = None  # type: ignore[assignment]
     exposure: ExposureRules | None = None  # type: ignore[assignment]
+    heart: dict[str, object] | None = Field(None, exclude=True)
+    """Game files and stored tables from before format 3 may hold this table. No rule of a game file reads it."""
 
     @classmethod
     def declared_keys(cls, data: Data) -> dict[str, Collection[str]]:

@@ -9,14 +9,13 @@ from sequelae.rules.clock import DAY, format_every
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import ChoiceField, Field, RawValues, Values, is_given
 from sequelae.rules.game import Game
-from sequelae.rules.games import common
+from sequelae.rules.games import common, heart
 from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, events, fields, hits, rule_names, sheet
 from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
-from sequelae.rules.games.heart import StoppedHeart
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.care import Nursing
@@ -33,12 +32,12 @@ from sequelae.rules.wording.phrases import by_location, counted_points
 
 
 class FerEtVerbeWords(Words[Injury, Tables]):
-    purposes = fields.PURPOSES
+    purposes = heart.PURPOSES | fields.PURPOSES
     rule_notes = rule_names.NOTES
-    rule_names = rule_names.NAMES
+    rule_names = heart.RULE_NAMES | rule_names.NAMES
     points = N_("Vitality points")
     points_unit = (Bilingual("point", "PV"), Bilingual("points", "PV"))
-    terms = fields.TERMS
+    terms = heart.TERMS | fields.TERMS
 
 
 class FerEtVerbeSheet(Sheet[Injury, Tables]):
@@ -262,7 +261,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Injury
-    event_types = events.EVENT_TYPES
+    event_types = (*events.EVENT_TYPES, *heart.EVENT_TYPES)
     parts = (
         FerEtVerbeWords,
         FerEtVerbeSheet,
@@ -274,7 +273,7 @@ class FerEtVerbe(Game[Injury, Tables]):
         FerEtVerbeFirstAid,
         FerEtVerbeNursing,
         FerEtVerbeEffort,
-        StoppedHeart,
+        heart.StoppedHeart,
         FerEtVerbeTurnOrder,
     )
     combat = FerEtVerbeCombat()

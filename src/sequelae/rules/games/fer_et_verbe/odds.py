@@ -141,7 +141,7 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
             death=probability(death),
             mean_loss=float(mean_loss),
             knock_out=probability(knock_out) if target.status == "conscious" else 0.0,
-            heart_stops=probability(heart_stops),
+            crisis=probability(heart_stops),
             grades={grade: probability(grades[grade]) for grade in tables.ladder()},
         )
 

@@ -11,9 +11,9 @@ from sequelae.i18n import _
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Game
 from sequelae.rules.games.fer_et_verbe.fields import BLOWS, HIGHEST
+from sequelae.rules.games.heart import HeartTables
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import (
-    CoreTables,
     Count,
     DiceText,
     Grade,
@@ -102,7 +102,7 @@ class GradeRow(RuleTable):
     risk: Percent | None = None
 
 
-class Tables(CoreTables):
+class Tables(HeartTables):
     tests: Tests
     sheet: SheetRules
     blows: Blows

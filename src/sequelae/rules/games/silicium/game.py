@@ -10,8 +10,7 @@ from sequelae.rules import aid, possessions, wounds
 from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, RawValues, Values
 from sequelae.rules.game import Game
-from sequelae.rules.games import common
-from sequelae.rules.games.heart import StoppedHeart
+from sequelae.rules.games import common, heart
 from sequelae.rules.games.silicium import criticals, events, fields, hits, rule_names, treatment
 from sequelae.rules.games.silicium.combat import SiliciumCombat
 from sequelae.rules.games.silicium.events import DelayRolled
@@ -50,13 +49,13 @@ def _helper_may_be_disturbed(context: SiliciumContext, patient: Character, medic
 
 
 class SiliciumWords(Words[Critical, Tables]):
-    purposes = fields.PURPOSES
+    purposes = heart.PURPOSES | fields.PURPOSES
     rule_notes = rule_names.NOTES
-    rule_names = rule_names.NAMES
+    rule_names = heart.RULE_NAMES | rule_names.NAMES
     points = N_("Wound points")
     points_unit = (Bilingual("point", "PB"), Bilingual("points", "PB"))
     damage = N_("damage")
-    terms = fields.TERMS
+    terms = heart.TERMS | fields.TERMS
     experience_advice = N_("The game gives 150 to 500 experience for a game session.")
 
 
@@ -349,7 +348,7 @@ class Silicium(Game[Critical, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Critical
-    event_types = events.EVENT_TYPES
+    event_types = (*events.EVENT_TYPES, *heart.EVENT_TYPES)
     parts = (
         SiliciumWords,
         SiliciumSheet,
@@ -362,7 +361,7 @@ class Silicium(Game[Critical, Tables]):
         SiliciumNursing,
         SiliciumSurgery,
         SiliciumTurnOrder,
-        StoppedHeart,
+        heart.StoppedHeart,
     )
     combat = SiliciumCombat()
     odds = SiliciumOdds()

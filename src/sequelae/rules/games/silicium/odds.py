@@ -101,7 +101,7 @@ def _hit(game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
         death=probability(death),
         mean_loss=float(mean_loss),
         knock_out=probability(knock_out) if target.status == "conscious" else 0.0,
-        heart_stops=probability(heart_stops),
+        crisis=probability(heart_stops),
     )
 
 

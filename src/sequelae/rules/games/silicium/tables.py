@@ -9,6 +9,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.durations import parse_duration
 from sequelae.rules.game import Game
+from sequelae.rules.games.heart import HeartRules, HeartTables
 from sequelae.rules.games.silicium.fields import (
     ATTACKS,
     CARE_LEVELS,
@@ -24,11 +25,9 @@ from sequelae.rules.games.silicium.fields import (
 )
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import (
-    CoreTables,
     Count,
     DamageType,
     Duration,
-    HeartRules,
     Modifier,
     Penalty,
     Percent,
@@ -140,7 +139,7 @@ class SurgeryRules(RuleTable):
     alone: Modifier
 
 
-class Tables(CoreTables):
+class Tables(HeartTables):
     tests: Tests
     attacks: Annotated[dict[str, Attack], every_key(ATTACKS)]
     turns: TurnRules

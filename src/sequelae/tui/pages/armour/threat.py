@@ -103,7 +103,7 @@ class Threat:
     def _figures(self, hit: Hit, piece: PieceView | None) -> TextPart:
         def odds(wearing: tuple[int, bool] | None) -> str:
             (found,) = hit_odds(self._controller.views, hit, wearing).values()
-            return hit_text(found, brief=True)
+            return hit_text(found, self._controller.game, brief=True)
 
         if piece is None:
             return odds(None)

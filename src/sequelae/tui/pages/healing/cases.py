@@ -23,7 +23,7 @@ from sequelae.tui.widgets.styled_text import TextPart, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
-Kind = Literal["heart", "exposure", "wound", "condition", "sequela", "nothing"]
+Kind = Literal["crisis", "exposure", "wound", "condition", "sequela", "nothing"]
 Key = tuple[int, Kind, int]
 """A row's key: the character's id, the kind of case, and its number on their sheet."""
 
@@ -36,7 +36,7 @@ _MARKS: dict[str, tuple[str, StyleName]] = {
 
 
 class Case(Value):
-    """One row of the ward: a wound, a sequela, a condition, an exposure, a stopped heart, or nothing wrong."""
+    """One row of the ward: a wound, a sequela, a condition, an exposure, a crisis, or nothing wrong."""
 
     character: CharacterView
     kind: Kind
@@ -69,7 +69,7 @@ def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
         return (Case(character, "wound", wound=wound) for wound in found)
 
     return [
-        *([Case(character, "heart")] if character.crisis_due_in is not None else []),
+        *([Case(character, "crisis")] if character.crisis_due_in is not None else []),
         *(Case(character, "exposure", exposure=harm) for harm in character.ongoing if harm.is_exposure),
         *wounds("unstable"),
         *wounds("stable"),
@@ -148,5 +148,7 @@ def cells(case: Case) -> list[TextPart]:
     if harm := case.exposure:
         return [(f"{UNSTABLE} {harm.state} ({_(character.body.locations[harm.location or ''].label)})", "grave")]
     if character.crisis_due_in is not None:
-        return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.crisis_due_in), "grave")]
+        names = character.crisis_names
+        deadline = Deadline(names.next_step, character.crisis_due_in)
+        return [(f"{UNSTABLE} {names.state}", "grave"), *_due(deadline, "grave")]
     return [(character.state, character.tone)]

@@ -59,7 +59,7 @@ def history_of(views: Views, case: Case) -> list[Entry]:
         return views.wound_history(case.character.id, case.wound.number)
     if case.condition:
         return condition_history(views, case.character.id, case.condition)
-    return views.heart_history(case.character.id) if case.kind == "heart" else []
+    return views.crisis_history(case.character.id) if case.kind == "crisis" else []
 
 
 def _complication(game: Game, ailment: ComplicationView, *, healed: bool) -> Iterator[TextPart]:

@@ -241,7 +241,7 @@ class HealingPage(Page):
         patient = case.character
         number = case.wound.number if case.wound else None
         is_safe = patient.active and not needs_aid(patient)
-        if case.kind == "heart" or (case.wound and case.wound.state == "unstable"):
+        if case.kind == "crisis" or (case.wound and case.wound.state == "unstable"):
             if patient.crisis_due_in is None:
                 require_treatable(controller.views, patient.id, number)
             await AidForm(controller, patient, number).ask()

@@ -25,7 +25,7 @@ def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
         return RELEASE
     if not emergency.harm.must_wait:
         return command("aid")
-    # With a stopped heart, the next thing due is death.
+    # In a crisis, going to the next thing due could kill the patient.
     return command("next" if emergency.character.crisis_due_in is None else "round")
 
 

@@ -117,7 +117,7 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
         facts.append(_Fact(character.tone if character.presence == "in-play" else "dim", (character.state,)))
         return facts + [_Fact("grave", (harm.state,)) for harm in character.ongoing if harm.state != character.state]
     if character.crisis_due_in is not None:
-        facts.append(_Fact("grave", (_("heart stopped"),)))
+        facts.append(_Fact("grave", (character.crisis_names.state,)))
     unhealed = [wound for wound in character.wounds if wound.state != "healed"]
     worst = max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None)
     unstable = worst is not None and worst.state == "unstable"
