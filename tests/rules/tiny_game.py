@@ -18,6 +18,7 @@ from sequelae.rules.parts.care import Nursing
 from sequelae.rules.parts.harm import Harm
 from sequelae.rules.parts.hazards import Exposures, Falls
 from sequelae.rules.parts.sheet import Sheet
+from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.parts.words import Words
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.raw_tables import merged
@@ -199,6 +200,10 @@ class TinyNursing(Nursing):
         return 1
 
 
+class TinyTurnOrder(TurnOrder):
+    pass
+
+
 class Tiny(Game[Gash, TinyTables]):
     """A blow costs its force less hide, and 3 or more leaves a gash, which costs 1 grit an hour. Bandaged, it heals
     in a day for each point of depth. A test is d20 plus the skill, to reach 15."""
@@ -219,6 +224,7 @@ class Tiny(Game[Gash, TinyTables]):
         TinyWounds,
         TinyFirstAid,
         TinyNursing,
+        TinyTurnOrder,
     )
     combat = Brawl()
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import ClassVar, Generic
 
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
 from sequelae.rules.calendar import Calendar, read_calendar
 from sequelae.rules.combat import Combat
 from sequelae.rules.events import Event
@@ -16,7 +18,7 @@ from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.parts.crisis import Crisis
 from sequelae.rules.parts.harm import Harm
-from sequelae.rules.parts.hazards import Effort, Exposures, Falls
+from sequelae.rules.parts.hazards import Effort, Exposures, Falls, Holds
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.surgery import Surgery
 from sequelae.rules.parts.turns import TurnOrder
@@ -28,6 +30,11 @@ from sequelae.rules.type_variables import T, W
 
 FILE_PREFIX = "file:"
 """The start of the id of a game that comes from a file. The game's title follows it."""
+_REFUSALS = {
+    "combat": N_("{game} has no rule for attacks: resolve a hit that has landed."),
+    "odds": N_("{game} has no odds to give."),
+}
+"""The refusal for each part that is None in a game that lacks it. The other parts carry their own."""
 
 
 class Game(Generic[W, T]):
@@ -60,6 +67,7 @@ class Game(Generic[W, T]):
     harm: PartSlot[Harm[W, T]] = PartSlot(Harm)  # type: ignore[type-abstract]
     falls: PartSlot[Falls[W, T]] = PartSlot(Falls)
     exposures: PartSlot[Exposures[W, T]] = PartSlot(Exposures)
+    holds: PartSlot[Holds[W, T]] = PartSlot(Holds)
     effort: PartSlot[Effort[W, T]] = PartSlot(Effort)
     wounds: PartSlot[Wounds[W, T]] = PartSlot(Wounds)  # type: ignore[type-abstract]
     crisis: PartSlot[Crisis[W, T]] = PartSlot(Crisis)
@@ -106,12 +114,12 @@ class Game(Generic[W, T]):
         """Return the fields of a wound that any campaign may have. The command line needs them before it opens one."""
         return cls().wounds.fields()
 
-    def has(self, part: OptionalPart) -> bool:
-        """Return whether the game has the part of that name."""
-        return bool(getattr(self, part))
+    def has(self, part: OptionalPart | None) -> bool:
+        """Return whether the game has the part of that name. Every game has what needs no part."""
+        return part is None or bool(getattr(self, part))
 
-    def require(self, name: OptionalPart) -> None:
+    def require(self, name: OptionalPart | None) -> None:
         """Refuse if the game lacks the part of that name."""
-        part = getattr(self, name)
-        if not part:
-            raise (part if isinstance(part, Part) else Part(self)).missing()
+        if name and not self.has(name):
+            part = getattr(self, name)
+            raise Refused(_(_REFUSALS[name] if part is None else part.refusal).format(game=self.title))

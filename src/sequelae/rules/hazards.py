@@ -9,17 +9,11 @@ from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events.harm import Exposed, ExposureEnd, ExposureEnded, Fell
 from sequelae.rules.events.holds import EscapeTested
-from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wounds import locate
 
 HARMLESS_METRES = 1
-
-
-def hold_types(game: Game) -> list[str]:
-    """Return the damage types whose exposure is a grip, a lock or a strangling: blunt, and any type that is like it."""
-    return [key for key in game.exposures.types if "blunt" in (key, game.harm.types[key].like)]
 
 
 def fall(context: RulesContext, character: Character, height: float, location: str | None) -> None:

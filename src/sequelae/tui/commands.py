@@ -1,9 +1,11 @@
 """Commands, from which the keys, the footer, the help, the palette and the docs are all made."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Generic, Never, TypeVar
 
+from sequelae.rules.game import Game
+from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
 from sequelae.value import Value
 
@@ -36,6 +38,8 @@ class Command(Value, Generic[Subject_contra]):
     """A test of whether the command applies at the moment. Without one, it always applies."""
     who: Role = "gm"
     """The lowest role that is offered the command. This only filters the menus: the campaign enforces rights."""
+    needs: OptionalPart | None = None
+    """The part of the rules without which a game does not have this command at all."""
 
     @property
     def key(self) -> str:
@@ -55,7 +59,12 @@ class BoundCommand(Value):
     """The heading under which the help lists the command."""
 
 
-def bound_commands(commands: tuple[Command[C], ...], subject: C, group: str) -> list[BoundCommand]:
+def of_game(commands: Iterable[Command[C]], game: Game) -> list[Command[C]]:
+    """Return the commands that a game has. The others get no key, footer hint, palette entry or help line."""
+    return [command for command in commands if game.has(command.needs)]
+
+
+def bound_commands(commands: Iterable[Command[C]], subject: C, group: str) -> list[BoundCommand]:
     """Return the commands that apply now and that the user's role allows, each tied to the subject."""
     allowed = (command for command in commands if current_app().may(command.who))
     return [

@@ -1,6 +1,7 @@
 """The tabs of an open campaign, in order."""
 
 from sequelae.i18n import N_
+from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command
 from sequelae.tui.flows.declared import other_commands
 from sequelae.tui.page import Page
@@ -21,6 +22,8 @@ class Tab(Value):
     key: str
     title: str
     page: type[Page]
+    needs: OptionalPart | None = None
+    """The part of the rules without which a game does not have this tab."""
 
     @property
     def commands(self) -> tuple[Command[Page], ...]:
@@ -31,7 +34,7 @@ class Tab(Value):
 TABS = (
     Tab("table", "t", N_("Table"), TablePage),
     Tab("sheet", "s", N_("Sheet"), SheetPage),
-    Tab("armour", "A", N_("Armour"), ArmourPage),
+    Tab("armour", "A", N_("Armour"), ArmourPage, needs="armour"),
     Tab("healing", "c", N_("Healing"), HealingPage),
     Tab("journal", "j", N_("Archive"), ArchivePage),
     Tab("rules", "H", N_("Rules"), RulesPage),

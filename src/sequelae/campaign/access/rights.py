@@ -11,8 +11,7 @@ from sequelae.i18n import _
 
 def authorise(context: CampaignContext, action: Action) -> None:
     """Refuse an action that the game has no rule for, or that the viewer may not do directly."""
-    if action.needs:
-        context.game.require(action.needs)
+    context.game.require(action.needs)
     if context.viewer.gm:
         return
     actor = action.direct_actor(context)

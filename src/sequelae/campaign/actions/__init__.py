@@ -72,7 +72,7 @@ from sequelae.campaign.actions.gear import (
 )
 from sequelae.campaign.actions.giving import AMOUNT, Give, Loot
 from sequelae.campaign.actions.harm import WOUND_STATE, Effort, EnterWound, Expose, Release, SpreadFire, exposure_field
-from sequelae.campaign.actions.holds import Hold, has_holds
+from sequelae.campaign.actions.holds import Hold
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
 from sequelae.campaign.actions.inputs import (
     Argument,

@@ -35,6 +35,7 @@ class StartFight(Action):
     """Start a fight, at round 1."""
 
     kind = "start-fight"
+    needs = "turns"
     command = CommandLine(
         "fight start", Topic.FIGHTS, N_("Start a fight, at round 1."), group_help=N_("Start or end a fight.")
     )
@@ -79,6 +80,7 @@ class NextTurn(WaitForMoment):
     """Go to the next turn or, after the last one, to the next round."""
 
     kind = "turn"
+    needs = "turns"
     command = CommandLine(
         "turn", Topic.FIGHTS, N_("Go to the next turn, or to the next round after the last. It stops as advance does.")
     )
@@ -126,6 +128,7 @@ class MoveInOrder(Action):
     """Move a character in the order of turns, until the end of the fight."""
 
     kind = "move"
+    needs = "turns"
     command = CommandLine("move", Topic.FIGHTS, N_("Move someone in the order of turns, until the end of the fight."))
 
     character: Annotated[Ref, Subject()]

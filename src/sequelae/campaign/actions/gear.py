@@ -264,6 +264,7 @@ class AddArmour(AddGear):
     """Add a new piece of armour."""
 
     kind = "add-armour"
+    needs = "armour"
     gear = "armour"
 
     covers: str | list[str]
@@ -352,6 +353,7 @@ class EditArmour(EditGear):
     """Change a piece of armour, put it on, or take it off. A player may only put their own on or take it off."""
 
     kind = "edit-armour"
+    needs = "armour"
     gear = "armour"
     players = "by request"
     request_kind = "armour"

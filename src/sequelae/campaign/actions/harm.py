@@ -80,6 +80,7 @@ class Expose(Action):
     """Start harm that strikes again and again until it is ended, such as fire."""
 
     kind = "expose"
+    needs = "exposures"
     command = CommandLine("expose", Topic.HARM, N_("Start harm that goes on: fire, acid, cold, crushing."))
     palette = PaletteEntry(
         "table.expose",
@@ -87,7 +88,6 @@ class Expose(Action):
         N_("Expose"),
         N_("Start fire, acid, cold, crushing or strangling"),
         page="table",
-        when=lambda game: bool(game.exposures.types),
         title=N_("Exposure"),
         verb=N_("Start"),
         hint=N_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
@@ -124,6 +124,7 @@ class SpreadFire(Action):
     """Set another location on fire, in the same way as the character's latest fire."""
 
     kind = "spread"
+    needs = "exposures"
     command = CommandLine("spread", Topic.HARM, N_("Spread a character's fire to another location."))
 
     character: Annotated[Ref, Subject()]
@@ -168,6 +169,7 @@ class Release(Action):
     """
 
     kind = "release"
+    needs = "exposures"
     command = CommandLine(
         "release", Topic.HARM, N_("End a character's exposures. Options keep it to one type or location.")
     )
@@ -195,7 +197,7 @@ class Release(Action):
             if MODIFIER.parse(self.modifier):
                 raise Refused(_("A modifier needs a test: name an attribute or a skill."), field="skill")
             return [wanted] if wanted else list(game.exposures.types)
-        holds = hazards.hold_types(game)
+        holds = game.holds.types
         if wanted and wanted not in holds:
             raise Refused(_("Only breaking a hold can take a test."), field="skill")
         return [wanted] if wanted else holds
@@ -242,6 +244,7 @@ class Effort(Action):
     """Make an effort that reopens wounds, in a game that has that rule."""
 
     kind = "effort"
+    needs = "effort"
     command = CommandLine("effort", Topic.HARM, N_("Make an effort that reopens wounds, in a game that has that rule."))
     palette = PaletteEntry(
         "table.effort",
@@ -249,7 +252,6 @@ class Effort(Action):
         N_("Effort"),
         N_("An effort, which reopens their wounds"),
         page="table",
-        when=lambda game: bool(game.effort),
     )
 
     character: Annotated[Ref, Subject()]

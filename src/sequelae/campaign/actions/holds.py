@@ -15,16 +15,10 @@ from sequelae.rules import wounds
 from sequelae.rules.fields import Field, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
-from sequelae.rules.hazards import hold_types
 from sequelae.rules.state import Character
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.value import replace
-
-
-def has_holds(game: Game) -> bool:
-    """Return whether a game has the blunt exposure that a hold is."""
-    return bool(hold_types(game))
 
 
 def _any_location(game: Game, subject: Character | None) -> Field:
@@ -45,6 +39,7 @@ class Hold(Action):
     """Start a blunt exposure that one character deals to another. A player may leave its damage to the GM."""
 
     kind = "hold"
+    needs = "holds"
     command = CommandLine("hold", Topic.FIGHTS, N_("Have a character grip or strangle another."))
     palette = PaletteEntry(
         "table.hold",
@@ -52,7 +47,6 @@ class Hold(Action):
         N_("Hold"),
         N_("Grip or strangle someone"),
         page="table",
-        when=has_holds,
         verb=N_("Start"),
         hint=N_("It hurts at each interval until it is broken. To strangle, choose the head."),
     )
@@ -67,8 +61,6 @@ class Hold(Action):
     def _aimed(self, context: CampaignContext, holder: Character) -> tuple[Character, str | None]:
         """Return who is held, and where, unless the location is to be rolled."""
         game = context.game
-        if not has_holds(game):
-            raise Refused(_("{game} has no rule for holds.").format(game=game.title))
         target = context.active(self.target, "target")
         if target is holder:
             raise Refused(_("Choose someone else to hold."), field="target")
@@ -82,7 +74,7 @@ class Hold(Action):
             raise Refused(_("{name} is unconscious.").format(name=holder.name), field="name")
         target, location = self._aimed(context, holder)
         damage = EXPOSURE_DAMAGE.require(self.damage)
-        damage_type = hold_types(context.game)[0]
+        damage_type = context.game.holds.types[0]
         Expose(target.id, damage_type, damage, location, every=self.every, by=holder.id).apply(context)
 
     def propose(self, context: CampaignContext) -> Proposal:

@@ -136,7 +136,7 @@ def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, optio
     """Return the surgeon. A game without surgery rules needs no surgeon."""
     game = context.game
     medic = Medic()
-    if game.surgery.fields and game.care.skill:
+    if game.surgery and game.care.skill:
         medic = context.medic(by, lambda game: game.surgery.fields, options)
         aid.check_helper(context, medic, game.care.skill, patient)
     return medic
@@ -146,6 +146,7 @@ class Operate(Action):
     """Operate, to remove a sequela or to fit a prosthesis in its place."""
 
     kind = "surgery"
+    needs = "surgery"
     command = CommandLine(
         "surgery", Topic.LIMBS, N_("Operate, to remove a sequela or to graft a prosthesis, in a game that has surgery.")
     )
@@ -176,6 +177,7 @@ class Amputate(Action):
     """Take a limb off. This is an operation like any other or, in a game that has no surgery, needs no roll."""
 
     kind = "amputate"
+    needs = "anatomy"
     command = CommandLine(
         "amputate", Topic.LIMBS, N_("Take a limb off: by surgery if the game has it, or else with no roll.")
     )
@@ -191,7 +193,7 @@ class Amputate(Action):
         patient = context.active(self.character)
         location = location_field(game, game.anatomy.body(patient), required=True).require(self.location)
         operation = limbs.amputation(context, patient, location)
-        if not game.surgery.fields and (self.by is not None or self.options):
+        if not game.surgery and (self.by is not None or self.options):
             raise Refused(
                 _("In {game} an amputation has no roll: give only the limb.").format(game=game.title), field="by"
             )
@@ -203,7 +205,7 @@ class Amputate(Action):
 
     def apply(self, context: CampaignContext) -> None:
         patient, operation, medic = self.arguments(context)
-        if context.game.surgery.fields:
+        if context.game.surgery:
             context.game.surgery.operate(context, patient, operation, medic)
         else:
             operation.succeed()

@@ -3,12 +3,10 @@
 Every label and help here is a message to translate.
 """
 
-from collections.abc import Callable
 from enum import StrEnum
 from typing import Literal
 
 from sequelae.i18n import N_
-from sequelae.rules.game import Game
 from sequelae.value import Value
 
 PageId = Literal["table", "sheet", "armour", "healing", "journal", "rules"]
@@ -50,8 +48,6 @@ class PaletteEntry(Value):
     help: str
     page: PageId | None = None
     """The page that offers the entry. With None, every page does."""
-    when: Callable[[Game], bool] | None = None
-    """A function that says whether a game has any use for the action."""
     title: str = ""
     """The title of the form, if it is not the label."""
     verb: str = ""

@@ -138,6 +138,7 @@ class NextRound(WaitForMoment):
     """Go to the start of the next round."""
 
     kind = "round"
+    needs = "turns"
     command = CommandLine("round", Topic.TIME, N_("Advance to the next round. It stops as advance does."))
 
     def apply(self, context: CampaignContext) -> None:

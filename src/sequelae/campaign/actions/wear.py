@@ -23,6 +23,7 @@ class DamageArmour(Action):
     """Add to the wear of a piece of armour."""
 
     kind = "damage-armour"
+    needs = "armour"
     command = CommandLine("gear damage", Topic.GEAR, N_("Add wear to a piece of armour, which lowers all its numbers."))
 
     character: Annotated[Ref, Subject()]
@@ -40,6 +41,7 @@ class RepairArmour(Action):
     """Clear the wear of a piece of armour."""
 
     kind = "repair-armour"
+    needs = "armour"
     command = CommandLine("gear repair", Topic.GEAR, N_("Clear the wear of a piece of armour."))
 
     character: Annotated[Ref, Subject()]

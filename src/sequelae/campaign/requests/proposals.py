@@ -19,6 +19,7 @@ def proposal(context: CampaignContext, action: Action, actor: int | None) -> Pro
         if len(action.actions) != 1:
             raise Refused(_("Propose it for one character at a time."), field="name")
         return proposal(context, action.actions[0], actor)
+    context.game.require(action.needs)
     if action.players != "by request":
         raise Refused(_("Only the GM can do that."))
     context.whose_turn = actor

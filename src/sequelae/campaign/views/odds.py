@@ -103,8 +103,8 @@ class Prognosis(Value):
 
 
 def require_odds(game: Game) -> Odds:
-    if game.odds is None:
-        raise Refused(_("{game} has no odds to give.").format(game=game.title))
+    game.require("odds")
+    assert game.odds
     return game.odds
 
 

@@ -15,7 +15,19 @@ if TYPE_CHECKING:
     from sequelae.rules.game import Game
 
 OptionalPart = Literal[
-    "anatomy", "armour", "falls", "exposures", "effort", "aid", "care", "surgery", "crisis", "turns", "combat", "odds"
+    "anatomy",
+    "armour",
+    "falls",
+    "exposures",
+    "holds",
+    "effort",
+    "aid",
+    "care",
+    "surgery",
+    "crisis",
+    "turns",
+    "combat",
+    "odds",
 ]
 """The name of a part that a game may lack. An action or a command names the one that it needs."""
 

@@ -41,6 +41,20 @@ class Exposures(Part[W, T]):
         """Apply what the end of an exposure changes in this game."""
 
 
+class Holds(Part[W, T]):
+    """Gripping and strangling, which a game has if its blunt damage can be an exposure."""
+
+    refusal = N_("{game} has no rule for holds.")
+
+    def __bool__(self) -> bool:
+        return bool(self.types)
+
+    @property
+    def types(self) -> list[str]:
+        """The damage types of the exposures that are holds."""
+        return [key for key in self.game.exposures.types if "blunt" in (key, self.game.harm.types[key].like)]
+
+
 class Effort(Part[W, T]):
     """What a strenuous effort costs the wounded."""
 

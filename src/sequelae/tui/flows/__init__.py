@@ -49,7 +49,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         attack.open_form,
         20,
         who="player",
-        when=lambda controller: controller.game.combat is not None,
+        needs="combat",
     ),
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
     Command(
@@ -59,7 +59,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Open what they need: first aid, a remedy, care or surgery"),
         treating.treat_selected,
         22,
-        when=lambda controller: bool(controller.game.aid.fields),
+        needs="aid",
         who="player",
     ),
     Command(
@@ -68,9 +68,9 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Stop first aid"),
         N_("Break off the treatment that they give or get"),
         aid.stop_aid,
-        when=lambda controller: bool(controller.game.aid.fields),
+        needs="aid",
     ),
-    Command("care", "p", N_("Care"), N_("Set their care plan"), care.set_care, 29, who="player"),
+    Command("care", "p", N_("Care"), N_("Set their care plan"), care.set_care, 29, who="player", needs="care"),
     palette_command(Wake),
     Command(
         "turn",
@@ -80,8 +80,9 @@ _PLACED: tuple[Command[Controller], ...] = (
         waiting.next_turn,
         23,
         who="player",
+        needs="turns",
     ),
-    Command("round", "N", N_("Round"), N_("Go to the next round"), waiting.next_round),
+    Command("round", "N", N_("Round"), N_("Go to the next round"), waiting.next_round, needs="turns"),
     Command(
         "wait", "w", N_("Wait"), N_("Let time pass; it stops before a player character could die"), waiting.wait, 24
     ),

@@ -18,7 +18,6 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.rules.game import Game
 from sequelae.tui.commands import Command, ListedCommand
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
@@ -163,11 +162,6 @@ def _controller_of(target: Controller | Page) -> Controller:
     return target if isinstance(target, Controller) else target.controller
 
 
-def _is_offered(action_type: type[Action], entry: PaletteEntry, game: Game) -> bool:
-    has_its_rules = action_type.needs is None or game.has(action_type.needs)
-    return has_its_rules and (entry.when is None or entry.when(game))
-
-
 @cache
 def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
     """Return the command for an action's palette entry.
@@ -183,8 +177,8 @@ def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
         entry.label,
         entry.help,
         lambda target: run(_controller_of(target)),
-        when=lambda target: _is_offered(action_type, entry, _controller_of(target).game),
         who="gm" if action_type.players == "never" else "player",
+        needs=action_type.needs,
     )
 
 

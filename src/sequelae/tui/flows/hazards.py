@@ -6,7 +6,6 @@ from sequelae.campaign import CharacterView, first_to_release
 from sequelae.campaign.actions import Hold, Release, SpreadFire
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.hazards import hold_types
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
 from sequelae.tui.flows import proposing
@@ -43,7 +42,7 @@ async def release(controller: Controller, patient: CharacterView | None = None) 
 
 async def break_free(controller: Controller) -> None:
     """Open the GM's form for a test to break a hold."""
-    victim = _suffering(controller, hold_types(controller.game), _("Nobody is held."))[0]
+    victim = _suffering(controller, controller.game.holds.types, _("Nobody is held."))[0]
     needed = {"skill": _("Name the attribute or skill to test.")}
     await declared_form(controller, Release, victim, _("Break free"), verb=_("Roll"), needed=needed).ask()
 

@@ -169,7 +169,7 @@ def _treating_label(controller: Controller, patients: list[CharacterView]) -> st
 def _treating(controller: Controller) -> Step | None:
     """Return the step that treats someone of the party, or None if nobody can be treated now."""
     party = _party(controller)
-    if controller.game.aid.fields and any(map(needs_aid, party)):
+    if controller.game.aid and any(map(needs_aid, party)):
         return Step(_("Give aid"), give_aid)
     patients = [character for character in party if wound_to_remedy(controller.views, character.id)]
     if not patients:

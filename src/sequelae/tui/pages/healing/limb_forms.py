@@ -87,7 +87,7 @@ def _limbs(patient: CharacterView) -> dict[str, str]:
 
 class AmputationForm(OperationForm):
     def __init__(self, controller: Controller, patient: CharacterView) -> None:
-        rolled = bool(controller.game.surgery.fields)
+        rolled = bool(controller.game.surgery)
         super().__init__(controller, patient, joined(_("Amputation"), patient.name), _("Amputate"), rolled=rolled)
 
     def controls(self) -> ComposeResult:
@@ -119,7 +119,7 @@ def _offers(
         subject = f"{(fitted or sequela).label} ({sequela.location_label})"
         if fitted and fitted.broken:
             yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
-        for surgery in (True, False) if controller.game.surgery.fields and patient.active else (False,):
+        for surgery in (True, False) if controller.game.surgery and patient.active else (False,):
             verbs = (_("Graft a prosthesis, by surgery"), _("Fit a prosthesis, with no roll"))
             form = partial(ProsthesisForm, controller, patient, sequela, surgery=surgery)
             yield verbs[not surgery], subject, partial(_ask, form)
@@ -149,4 +149,6 @@ async def tend_limbs(controller: Controller) -> None:
 
 def limbs_command(page_id: str) -> Command[Page]:
     about = N_("Fit, repair or remove a prosthesis, or amputate a limb")
-    return Command(f"{page_id}.limbs", "Z", N_("Limbs"), about, lambda page: tend_limbs(page.controller))
+    return Command(
+        f"{page_id}.limbs", "Z", N_("Limbs"), about, lambda page: tend_limbs(page.controller), needs="anatomy"
+    )

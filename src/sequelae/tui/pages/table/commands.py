@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from sequelae.campaign import TableView, needs_aid
-from sequelae.campaign.actions import Effort, Expose, Fall, has_holds
+from sequelae.campaign.actions import Effort, Expose, Fall
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -30,6 +30,7 @@ RELEASE = Command(
     N_("End an exposure: put out, wash, warm up or break free"),
     _flow(hazards.release),
     who="player",
+    needs="exposures",
 )
 FIGHT = Command(
     "table.fight",
@@ -37,6 +38,7 @@ FIGHT = Command(
     N_("Fight"),
     N_("Start a fight, or end it and retire the NPCs who are out or dead"),
     _flow(turns.start_or_end_fight),
+    needs="turns",
 )
 CATALOGUE = Command(
     "table.catalogue",
@@ -67,6 +69,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Act sooner"),
         N_("Move them up in the order of turns"),
         _flow(partial(turns.move, places=-1)),
+        needs="turns",
     ),
     Command(
         "table.later",
@@ -74,6 +77,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Act later"),
         N_("Move them down in the order of turns"),
         _flow(partial(turns.move, places=1)),
+        needs="turns",
     ),
     Command(
         "table.away",
@@ -105,7 +109,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Hold"),
         N_("Grip or strangle someone"),
         _flow(hazards.hold),
-        when=lambda page: has_holds(page.controller.game),
+        needs="holds",
         who="player",
     ),
     RELEASE,
@@ -115,7 +119,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Break free"),
         N_("Roll a test to break a hold"),
         _flow(hazards.break_free),
-        when=lambda page: has_holds(page.controller.game),
+        needs="holds",
     ),
     Command(
         "table.spread",
