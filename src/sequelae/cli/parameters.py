@@ -84,7 +84,6 @@ _LOCATION = option(
     from_campaign(lambda campaign: campaign.game.anatomy.locations),
 )
 Location = Annotated[Text, _LOCATION]
-RequiredLocation = Annotated[str, _LOCATION]
 _TYPE = option(
     "--type", "T", N_("One of the game's damage types."), from_campaign(lambda campaign: campaign.game.harm.types)
 )

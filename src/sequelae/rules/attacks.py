@@ -35,8 +35,8 @@ class AttackOdds(Value):
 
 def combat_of(game: Game) -> Combat:
     """Return the game's rules for rolls to hit, or refuse if it has none."""
-    if game.combat is None:
-        raise Refused(_("{game} has no rule for attacks: resolve a hit that has landed.").format(game=game.title))
+    game.require("combat")
+    assert game.combat
     return game.combat
 
 

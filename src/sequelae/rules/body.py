@@ -39,6 +39,11 @@ class Body(Value):
     rolls: dict[str, range]
     """The results of `die` that give each location."""
 
+    @property
+    def trunk(self) -> str:
+        """The key of the body's first location on the trunk, or else of its first location."""
+        return min(self.locations, key=lambda key: self.locations[key].part != "trunk")
+
     def location_at(self, roll: int) -> str:
         return next(key for key, faces in self.rolls.items() if roll in faces)
 

@@ -54,6 +54,8 @@ class Field(Value, Generic[T]):
     """Whether the value changes from one blow to the next, in which case a form does not fold it away."""
     in_full: str = ""
     """What the label stands for, if it is an abbreviation."""
+    implied: bool = False
+    """Whether the game leaves nothing to choose, in which case no form shows the field and no export has its column."""
 
     @property
     def is_figure(self) -> bool:

@@ -14,19 +14,31 @@ def location_field(
     """Return the field for a location on a body, or on any of the game's bodies if `body` is None."""
     locations = body.locations if body else game.anatomy.locations
     choices = {key: location.label for key, location in locations.items() if key not in without}
+    if not game.anatomy:
+        only = game.anatomy.body().trunk if required else None
+        return ChoiceField("location", N_("Location"), only, choices=choices, implied=True)
     hint = "" if required else N_("rolled")
     return ChoiceField("location", N_("Location"), required=required, choices=choices, hint=hint)
 
 
 def body_field(game: Game) -> ChoiceField:
     choices = {key: body.label for key, body in game.anatomy.bodies.items()}
-    return ChoiceField("body", N_("Body"), default=game.tables.usual_body, choices=choices)
+    return ChoiceField(
+        "body",
+        N_("Body"),
+        default=game.tables.usual_body,
+        choices=choices,
+        implied=not game.anatomy and len(choices) == 1,
+    )
 
 
 def damage_type_field(game: Game, among: Iterable[str] | None = None, *, required: bool = False) -> ChoiceField:
     choices = {key: game.harm.types[key].label for key in (game.harm.types if among is None else among)}
-    usual = game.harm.usual_type if required and among is None else None
-    return ChoiceField("type", N_("Type"), usual, required=required and not usual, choices=choices)
+    implied = among is None and not game.harm.has_types
+    usual = None
+    if required and among is None:
+        usual = next(iter(choices)) if implied else game.harm.usual_type
+    return ChoiceField("type", N_("Type"), usual, required=required and not usual, choices=choices, implied=implied)
 
 
 def source_field(game: Game) -> ChoiceField:

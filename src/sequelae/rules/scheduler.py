@@ -15,7 +15,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Exposure, Incubation, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import complication_name, condition_name
-from sequelae.rules.wording.phrases import counted_points
+from sequelae.rules.wording.phrases import counted_points, with_commas
 from sequelae.value import Value, replace
 
 
@@ -214,7 +214,7 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             context.narrate(character, _("aid ends"), afresh=True)
             game.aid.end_treatment(context, character)
         case "wound", Wound() as wound:
-            words = f"{game.anatomy.label(wound.location)}, {game.wounds.outlook(character, wound).severity}"
+            words = with_commas(game.anatomy.label(wound.location), game.wounds.outlook(character, wound).severity)
             context.narrate(character, words, afresh=True)
             game.wounds.resolve(context, character, wound)
         case "condition-loss", Condition() as condition:

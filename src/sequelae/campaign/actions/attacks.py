@@ -120,6 +120,7 @@ class Attack(Hit):
     """
 
     kind = "attack"
+    needs = "combat"
     command = CommandLine("attack", Topic.FIGHTS, N_("Roll an attack, any defence, then the hit, as one action."))
     players = "by request"
 

@@ -81,6 +81,7 @@ class GiveAid(Action):
     """Treat an unstable wound or, if the patient is in a crisis, try to end it."""
 
     kind = "aid"
+    needs = "aid"
     command = CommandLine("aid", Topic.CARE, N_("Treat an unstable wound, or rescue someone who is about to die."))
     players = "by request"
 
@@ -140,6 +141,7 @@ class StopAid(Action):
     """Break off the treatment that a character is receiving."""
 
     kind = "stop-aid"
+    needs = "aid"
     command = CommandLine("stop-aid", Topic.CARE, N_("Break off the treatment that a character is receiving."))
 
     character: Annotated[Ref, Subject()]
@@ -172,6 +174,7 @@ class SetCare(Action):
     """Replace a character's whole care plan."""
 
     kind = "care"
+    needs = "care"
     command = CommandLine("care", Topic.CARE, N_("Replace a character's whole care plan."))
     players = "by request"
 

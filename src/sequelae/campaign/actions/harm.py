@@ -265,7 +265,7 @@ class EnterWound(Action):
 
     kind = "wound"
     character: Ref
-    location: str
+    location: str | None
     type: str | None
     options: RawValues
     """The values of the game's own fields for a wound."""

@@ -19,7 +19,7 @@ from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.looks import Looks, recorded_look
-from sequelae.rules.wording.phrases import place
+from sequelae.rules.wording.phrases import place, placed
 from sequelae.rules.wording.weapons import with_weapon
 
 
@@ -176,7 +176,7 @@ class BlowTeller:
                 self._story.add_to_group("hurt", entry)
             elif not self._makes_wound(entry):
                 where = place(self._sources.game, event.location)
-                words = _("{name} takes a blow {where} that leaves no wound").format(name=event.name, where=where)
+                words = placed(_("{name} takes a blow {where} that leaves no wound"), name=event.name, where=where)
                 self._story.add(entry, words)
         elif blow.by:
             self._story.add_to_group("hits", entry, blow.by.name, blow.weapon)
@@ -215,7 +215,7 @@ class BlowTeller:
         if entry is not records[-1]:
             return
         where = place(self._sources.game, wound.location)
-        self._story.add(entry, _("{name}'s wound {where} gets worse").format(name=event.name, where=where), "grave")
+        self._story.add(entry, placed(_("{name}'s wound {where} gets worse"), name=event.name, where=where), "grave")
         look = self._look_at(entry, wound)
         if not wound.description and look != self._look_at(records[0], wound):
             self._story.add(entry, look)
@@ -237,10 +237,10 @@ class BlowTeller:
             # The game's own record of the wound says how grave it was at that moment.
             words = records[0].text
         elif blow and blow.by and blow.entry.action == entry.action:
-            words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
+            words = placed(_("{by} wounds {name} {where}"), by=blow.by.name, name=event.name, where=where)
             words = _blow_words(blow, words)
         else:
-            words = _("{name} takes a wound {where}").format(name=event.name, where=where)
+            words = placed(_("{name} takes a wound {where}"), name=event.name, where=where)
         tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
         yield words, tone
         if wound.description:

@@ -8,7 +8,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
 from sequelae.rules.events.holds import EscapeTested
 from sequelae.rules.game import Game
-from sequelae.rules.wording.phrases import place
+from sequelae.rules.wording.phrases import place, placed
 
 
 def _ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
@@ -25,7 +25,7 @@ def _ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
     else:
         form = _("The fire that burns {name} {where} dies out")
     state = _(game.exposures.types[event.type].state)
-    return form.format(name=event.name, state=state, where=place(game, event.location))
+    return placed(form, name=event.name, state=state, where=place(game, event.location))
 
 
 def _exposure_words(event: Event, game: Game) -> str:
@@ -38,7 +38,7 @@ def _exposure_words(event: Event, game: Game) -> str:
     if isinstance(event, HitTaken) and event.cause == "exposure" and event.outcome != "harmless":
         forms = {"blunt": _("The grip hurts {name} {where}"), "fire": _("The fire burns {name} {where}")}
         form = forms.get(event.type, _("{name} is hurt {where}"))
-        return form.format(name=event.name, where=place(game, event.location))
+        return placed(form, name=event.name, where=place(game, event.location))
     return ""
 
 

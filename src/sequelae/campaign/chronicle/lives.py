@@ -13,7 +13,7 @@ from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut
 from sequelae.rules.events.sequelae import Amputated, SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
-from sequelae.rules.wording.phrases import joined, listed, rounded_duration
+from sequelae.rules.wording.phrases import joined, listed, rounded_duration, with_commas
 from sequelae.store.journal import Recorded
 from sequelae.value import Value
 
@@ -133,14 +133,14 @@ def _thread(
     """Return the row for an injury. `amputated` says that the wound was still open when its limb was taken off."""
     lasting = ", ".join(sequela.label for sequela in sequelae if sequela.removed_at is None)
     if wound is None:
-        label = sequelae[0].location_label
+        label = sequelae[0].location_label or sequelae[0].label
         outcome = lasting or _("removed")
         brief = ""
         look = sequelae[0].description
     else:
-        label = wound.location_label
+        label = wound.location_label or wound.description or _("wound")
         outcome = _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
-        brief = f"{wound.type_label}, {wound.worst_severity}"
+        brief = with_commas(wound.type_label, wound.worst_severity)
         look = wound.description or wound.look
         if amputated and not any(sequela.takes_limb for sequela in sequelae):
             outcome = lasting or _("lost with the limb")

@@ -15,7 +15,7 @@ from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.phrases import joined, listed, place, rounded_duration, sentence, with_asides
+from sequelae.rules.wording.phrases import joined, listed, place, placed, rounded_duration, sentence, with_asides
 from sequelae.store.journal import Selection
 from sequelae.value import Value
 
@@ -126,7 +126,9 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         text = _(sources.game.crisis.survival_sentence).format(name=name)
     else:
         where = _place_of(sources, sources.sheet(event.character or 0), wound)
-        text = _("{name} survives a wound {where} ({grade})").format(name=name, where=where, grade=wound.worst_severity)
+        text = placed(
+            _("{name} survives a wound {where} ({grade})"), name=name, where=where, grade=wound.worst_severity
+        )
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
@@ -148,7 +150,7 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
         else:
             form = _("{name} takes {time} to recover from a wound {where}")
             where = _place_of(sources, sheet, wound)
-        text = sentence(form.format(name=sheet.name, time=rounded_duration(length(longest)), where=where))
+        text = sentence(placed(form, name=sheet.name, time=rounded_duration(length(longest)), where=where))
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 

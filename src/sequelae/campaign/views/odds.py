@@ -17,7 +17,7 @@ from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.descriptions import options_text
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_commas
 from sequelae.value import Value, replace
 
 
@@ -151,7 +151,7 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     found = []
     for wound in character.open_wounds:
         severity = game.wounds.outlook(character, wound).severity
-        label = f"{wound_number(wound.number)} {game.anatomy.label(wound.location)}, {severity}"
+        label = f"{wound_number(wound.number)} {with_commas(game.anatomy.label(wound.location), severity)}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))

@@ -34,7 +34,7 @@ from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.descriptions import money_text, options_text, piece_text, place_name
 from sequelae.rules.wording.looks import one_look, wound_looks
-from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
+from sequelae.rules.wording.phrases import covers_text, damage_rate, joined, with_asides
 from sequelae.rules.world import World
 from sequelae.value import replace
 
@@ -256,13 +256,13 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
     for exposure in character.exposures:
         lingering = game.exposures.types[exposure.type]
         rate = damage_rate(exposure.damage, exposure.every, game)
-        text = f"{_(lingering.state)} ({game.anatomy.label(exposure.location)}), {rate}"
+        text = f"{with_asides(_(lingering.state), game.anatomy.label(exposure.location))}, {rate}"
         harm = Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state))
         found.append(replace(harm, damage=exposure.damage, every=exposure.every))
     for wound in sorted(wounds, key=lambda wound: -wound.urgency):
         if wound.ongoing:
             remedy = _("treat") if wound.treatable else _("wait")
-            text = f"{wound.ongoing} ({wound.location_label})"
+            text = with_asides(wound.ongoing, wound.location_label)
             harm = Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable)
             if character.crisis_due_at is not None:  # No wound can be treated during a crisis.
                 harm = replace(harm, remedy=found[0].remedy, must_wait=found[0].must_wait)

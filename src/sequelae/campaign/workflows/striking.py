@@ -8,7 +8,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.game import Game
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.store import journal, striking
 from sequelae.value import Value, replace
 
@@ -56,7 +56,11 @@ def _standing(character: CharacterView | None) -> str:
     """Return a character's points, state, wounds and sequelae in one line."""
     if character is None:
         return _("not on the table")
-    wounds = (f"{wound.location_label} ({wound.severity})" for wound in character.wounds if wound.state != "healed")
+    wounds = (
+        with_asides(wound.location_label or _("wound"), wound.severity)
+        for wound in character.wounds
+        if wound.state != "healed"
+    )
     labels = [*wounds, *(sequela.label for sequela in character.sequelae if sequela.marked_name != character.state)]
     return joined(character.figures_text, character.state, ", ".join(labels))
 

@@ -8,8 +8,8 @@ from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import (
     DamageType,
     Description,
+    Location,
     Name,
-    RequiredLocation,
     Source,
     Text,
     flag,
@@ -29,7 +29,7 @@ topic = Topic(actions.Topic.HARM.value)
 def wound(
     call: Call,
     name: Name,
-    location: RequiredLocation,
+    location: Location = None,
     type: DamageType = None,
     stable: Annotated[bool, flag("--stable", N_("It is already stable."))] = False,
     healed: Annotated[bool, flag("--healed", N_("It has already healed."))] = False,

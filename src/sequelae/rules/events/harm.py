@@ -22,6 +22,7 @@ from sequelae.rules.wording.phrases import (
     damage_rate,
     joined,
     place,
+    placed,
     rolls_text,
     sum_text,
     unusual_type,
@@ -124,7 +125,7 @@ class HitTaken(Event, kw_only=True):
             "attack": _("{by} hits {name} {where}") if self.by else _("{name} takes a hit {where}"),
         }
         where = place(game, self.location)
-        text = forms[self.cause].format(by=self.doer_name, name=self.name, where=where, damage=_(game.words.damage))
+        text = placed(forms[self.cause], by=self.doer_name, name=self.name, where=where, damage=_(game.words.damage))
         return with_asides(text, self.weapon or unusual_type(self, game))
 
     def describe(self, game: Game) -> Wording:
@@ -202,7 +203,7 @@ class Exposed(Event):
         if self.spread:
             text = _("The fire on {name} spreads: {location}").format(**_exposure_words(self, game))
         else:
-            text = f"{self.summary(game)} ({game.anatomy.label(self.location)})"
+            text = with_asides(self.summary(game), game.anatomy.label(self.location))
         return Wording(text, joined(rate, rolls_text(self.rolls, game)), "bad")
 
 
@@ -325,7 +326,8 @@ class Died(Event):
         return replace(self, condition=None) if self.secret else self
 
     def describe(self, game: Game) -> Wording:
-        words = self._form(game).format(
+        words = placed(
+            self._form(game),
             name=self.name,
             condition=self.condition.words(game) if self.condition else "",
             where=place(game, self.location) if self.location else "",

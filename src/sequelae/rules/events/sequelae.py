@@ -11,7 +11,7 @@ from sequelae.rules.wording.descriptions import (
     prosthesis_text,
     sequela_name,
 )
-from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
+from sequelae.rules.wording.phrases import joined, rolls_text, with_asides, wound_name
 from sequelae.value import replace
 
 
@@ -38,7 +38,7 @@ class SequelaEvent(Event, kw_only=True):
 
     def full_name(self, game: Game) -> str:
         """Return the sequela's name, followed by its location."""
-        return f"{self.bare_name(game)} ({game.anatomy.label(self.location)})"
+        return with_asides(self.bare_name(game), game.anatomy.label(self.location))
 
 
 class SequelaGained(SequelaEvent):
@@ -100,7 +100,7 @@ class Amputated(Event):
 
 def prosthesis_words(prosthesis: Prosthesis, location: str, game: Game) -> str:
     """Return a prosthesis's name, followed by its location."""
-    return f"{game.anatomy.prosthesis_name(prosthesis.key, prosthesis.label)} ({game.anatomy.label(location)})"
+    return with_asides(game.anatomy.prosthesis_name(prosthesis.key, prosthesis.label), game.anatomy.label(location))
 
 
 ProsthesisChange = Literal["fitted", "broken", "repaired", "removed"]

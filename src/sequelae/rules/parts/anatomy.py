@@ -45,7 +45,12 @@ class Anatomy(Part[W, T]):
         return self.bodies[character.body if character else self.tables.usual_body]
 
     def label(self, key: str) -> str:
-        """Return the translated name of a location, or its key if a house rule has since removed it."""
+        """Return the translated name of a location, or its key if a house rule has since removed it.
+
+        The name is empty in a game that has no anatomy, where there is no place to tell from another.
+        """
+        if not self:
+            return ""
         return _(self.locations[key].label) if key in self.locations else key
 
     def part_of(self, location: str) -> str:

@@ -28,6 +28,10 @@ class Nursing(Part[W, T]):
     recovers_only_in_downtime: bool = False
     """Whether a midnight gives back points only during a downtime, and not while an adventure is played."""
 
+    def __bool__(self) -> bool:
+        """Return whether there is a plan of care to choose: the game has its own levels, doctors or places."""
+        return self.levels is not Nursing.levels or self.skill is not None or bool(self.tables.places)
+
     def default(self) -> Care:
         return Care(level=next(iter(self.levels)))
 

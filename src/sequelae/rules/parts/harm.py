@@ -55,7 +55,15 @@ class Harm(Part[W, T]):
     is_by_hand: bool = False
     """Whether the GM works out each hit by hand, and types the loss (the first weapon field) and the wound."""
 
+    @property
+    def has_types(self) -> bool:
+        """Whether the game tells one type of damage from another."""
+        return len(self.types) > 1
+
     def type_label(self, key: str) -> str:
+        """Return the translated name of a damage type, which is empty in a game that has only one."""
+        if not self.has_types:
+            return ""
         return _(self.types[key].label) if key in self.types else key
 
     def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:

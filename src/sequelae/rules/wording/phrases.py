@@ -31,6 +31,8 @@ _TERMS = {
 _PLACES = {
     "head": N_("in the head"),
     "trunk": N_("in the trunk"),
+    "chest": N_("in the chest"),
+    "abdomen": N_("in the abdomen"),
     "left-arm": N_("in the left arm"),
     "right-arm": N_("in the right arm"),
     "left-leg": N_("in the left leg"),
@@ -46,15 +48,27 @@ _PLACES = {
 
 
 def place(game: Game, location: str) -> str:
-    """Say where on the body, as in `in the head`. A location that a house rule has renamed is given in brackets."""
+    """Say where on the body, as in `in the head`. A location that a house rule has renamed is given in brackets.
+
+    The words are empty in a game that has no anatomy, so use `placed` to put them in a sentence.
+    """
     label = game.anatomy.label(location)
-    words = _(_PLACES.get(location, ""))
+    if not label:
+        return ""
+    words = _(_PLACES[location]) if location in _PLACES else ""
     return words if words.endswith(label) else f"({label})"
+
+
+def placed(form: str, **values: object) -> str:
+    """Fill in a message that has a `{where}`. An empty place takes its space and its brackets away with it."""
+    if not values.get("where"):
+        form = form.replace(" ({where})", "").replace(" {where}", "")
+    return form.format(**values)
 
 
 def wound_name(event: Event, game: Game) -> str:
     """Name the wound that an event is about, as in `wound in the head`."""
-    return _("wound {where}").format(where=place(game, event.location))
+    return placed(_("wound {where}"), where=place(game, event.location))
 
 
 def counted_points(count: int, game: Game) -> str:
@@ -203,6 +217,11 @@ def costs_text(costs: list[int], game: Game) -> str:
 def joined(*parts: str) -> str:
     """Join the parts that are not empty, with a middle dot between them."""
     return " · ".join(filter(None, parts))
+
+
+def with_commas(*parts: str) -> str:
+    """Join the parts that are not empty, with a comma between them."""
+    return ", ".join(filter(None, parts))
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:

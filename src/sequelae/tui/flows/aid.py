@@ -23,6 +23,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
+from sequelae.rules.wording.phrases import with_commas
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.danger import compute_in_background, danger_text, table_dangers
 from sequelae.tui.flows import proposing
@@ -32,7 +33,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def wound_label(wound: WoundView) -> str:
-    return f"{wound_number(wound.number)} {wound.location_label}, {wound.severity}"
+    return f"{wound_number(wound.number)} {with_commas(wound.location_label or wound.description, wound.severity)}"
 
 
 def chance_line(chance: float, working: str) -> TextPart:

@@ -449,7 +449,9 @@ def control(field: Field, value: object = None) -> Control:
     if field.kind == "choice":
         optional = not field.required and field.default is None
         choices = {key: _(words) for key, words in field.choices.items()}
-        return ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
+        choice = ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
+        choice.display = not field.implied
+        return choice
     if field.kind == "choices":
         return MultiControl(field.key, label, {key: _(words) for key, words in field.choices.items()}, value or ())
     if field.kind == "text" and field.required and not hint:

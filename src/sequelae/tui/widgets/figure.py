@@ -8,6 +8,7 @@ from rich.text import Text
 from sequelae.campaign import BROKEN, FITTED, SCAR, SEVERED, CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
+from sequelae.rules.wording.phrases import with_asides
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
 from sequelae.tui.widgets.styled_text import fitted, lines, text
 from sequelae.tui.widgets.theme import StyleName
@@ -49,7 +50,7 @@ def _sequela_mark(sequela: SequelaView) -> Mark:
 
 def sequela_line(sequela: SequelaView) -> str:
     """Return a line such as `‡ limp (left leg)`, or `■ Wooden leg (left leg)` if there is a prosthesis."""
-    line = f"{sequela.marked_name} ({sequela.location_label})"
+    line = with_asides(sequela.marked_name, sequela.location_label)
     return f"{line}, {_('out of order')}" if sequela.prosthesis and sequela.prosthesis.broken else line
 
 

@@ -27,10 +27,11 @@ _NUMBER_OR_NOTHING = re.compile(r"([-+0-9]\S*)?")
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     """Stripe the controls among these widgets, give their labels a common width, and return the widgets."""
     widgets = list(widgets)
+    shown = [widget for widget in widgets if widget.display]
     controls = [widget for widget in widgets if isinstance(widget, Control)]
     for item in controls:
         item.label_width = max(len(other.label) for other in controls) + 1
-        item.striped = item in widgets[1::2]
+        item.striped = item in shown[1::2]
     return widgets
 
 
@@ -197,7 +198,10 @@ class Form(Dialog[T]):
         folded = self._fold.inside if self._fold else []
         self._by_key = {item.key: item for item in (*self.query(Control), *folded) if item is not self._fold}
         self.initial = self.values()
-        self.focus_control(self.first_key() or next(iter(self._by_key)))
+        first = self.first_key()
+        if first is None or (first in self._by_key and not self._by_key[first].display):
+            first = next((key for key, item in self._by_key.items() if item.display), None)
+        self.focus_control(first)
         self.refresh_preview()
 
     def focus_control(self, key: str | None) -> None:

@@ -90,7 +90,9 @@ class FilterForm(Form[Filter]):
             ("type", _("Type"), damage_type_field(self._game).choices, only.type),
         ):
             labels = {choice: _(words) for choice, words in choices.items()}
-            yield ChoiceControl(key, label, labels, chosen, none=_("any"))
+            choice = ChoiceControl(key, label, labels, chosen, none=_("any"))
+            choice.display = len(choices) > 1
+            yield choice
         yield TextControl("session", _("Session"), only.session, _("any, or its number"))
         periods = {False: _("game sessions"), True: _("downtime")}
         yield ChoiceControl("downtime", _("During"), periods, only.downtime, none=_("game sessions and downtime"))

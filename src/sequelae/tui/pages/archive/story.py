@@ -29,7 +29,7 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
         yield _("Attacker"), story.attacker
         yield _("Weapon"), story.weapon
         yield _("Type"), game.harm.type_label(story.blow.event.type)
-        if story.armour is not None:
+        if story.armour is not None and game.armour:
             worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")
         yield _("Dice"), rolls_text(story.blow.event.rolls, game)

@@ -25,7 +25,7 @@ from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.descriptions import money_text
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_asides, with_commas
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers
@@ -89,13 +89,15 @@ def _condition(game: Game, condition: ConditionView) -> Iterator[TextPart]:
 
 def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Iterator[TextPart]:
     if fitted := sequela.sound_prosthesis:
-        yield labelled_value(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
+        yield labelled_value(_("Prosthesis"), joined(with_asides(fitted.label, sequela.location_label), fitted.summary))
         yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"
         return
     if sequela.prosthesis:
         yield capitalised(_("broken prosthesis: {name}").format(name=sequela.prosthesis.label)), "bad"
     origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
-    yield text(labelled_value(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
+    yield text(
+        labelled_value(_("Sequela"), with_asides(sequela.label, sequela.location_label)), (f"  {origin}", "aside")
+    )
     if sequela.description:
         yield sequela.description
     effects = labelled_value(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
@@ -172,7 +174,7 @@ class CaseDetail(Vertical):
         wound_outlook = outlook.wounds.get(wound.number) if outlook else None
         if wound.description or wound.look != wound.type_label:
             yield wound.description or capitalised(wound.look)
-        yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
+        yield capitalised(with_commas(wound.type_label, format_day(wound.taken_at))), "dim"
         if wound.healed_at is not None:
             ending = capitalised(_("lost with the limb")) if wound.lost_with_limb else _("Healed")
             yield labelled_value(ending, format_day(wound.healed_at))

@@ -19,7 +19,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.game_fields import protection_field
 from sequelae.rules.wording.descriptions import effects_text, is_other_limb
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.surgery import OperationForm
@@ -116,7 +116,7 @@ def _offers(
     for sequela in sorted(sequelae, key=lambda sequela: (bool(sequela.sound_prosthesis), not sequela.takes_limb)):
         fitted = sequela.prosthesis
         which = (patient.id, sequela.number)
-        subject = f"{(fitted or sequela).label} ({sequela.location_label})"
+        subject = with_asides((fitted or sequela).label, sequela.location_label)
         if fitted and fitted.broken:
             yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
         for surgery in (True, False) if controller.game.surgery and patient.active else (False,):

@@ -10,6 +10,7 @@ from sequelae.campaign import (
 )
 from sequelae.campaign.actions import AddSequela, EditSequela
 from sequelae.i18n import _
+from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
@@ -25,6 +26,12 @@ def _own_words(label: str = "", description: str = "", effects: str = "", *, hin
         TextControl("description", _("Description"), description, hint),
         TextControl("effects", _("Effects"), effects, _("a name and a number, like Stealth -5")),
     ]
+
+
+def _location_control(game: Game, character: CharacterView, location: str) -> Control:
+    choice = ChoiceControl("location", _("Location"), location_choices(character), location)
+    choice.display = bool(game.anatomy)
+    return choice
 
 
 class SequelaForm(ActionForm):
@@ -43,11 +50,11 @@ class SequelaForm(ActionForm):
     def controls(self) -> ComposeResult:
         character = self._character
         wound = self._wound
-        location = wound.location if wound else "trunk"
+        location = wound.location if wound else character.body.trunk
         if not wound:
             everyone = self.controller.names(lambda other: True) | {character.id: character.name}
             yield ChoiceControl("name", _("Patient"), everyone, character.id)
-            yield ChoiceControl("location", _("Location"), location_choices(character), location)
+            yield _location_control(self.controller.game, character, location)
         none = _("rolled, unless you name it") if wound else _("not from the table")
         yield ChoiceControl("key", _("Sequela"), sequela_choices(self.controller.game, location, wound), none=none)
         yield from _own_words(hint=_("in the GM's words"))
@@ -89,7 +96,7 @@ async def reword_sequela(controller: Controller, character: CharacterView, seque
         joined(character.name, sequela.label),
         [
             *_own_words(**words, effects=sequela.effects_text, hint=_("as in the table") if entry else ""),
-            ChoiceControl("location", _("Location"), location_choices(character), sequela.location),
+            _location_control(controller.game, character, sequela.location),
         ],
         lambda form: EditSequela(character.id, sequela.number, form.edits(), expected=shown),
         hint=str(entry.description) if entry else "",

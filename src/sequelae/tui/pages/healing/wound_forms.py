@@ -35,7 +35,8 @@ class PaperWoundForm(ActionForm):
     def controls(self) -> ComposeResult:
         game = self.controller.game
         patient = self.controller.selected
-        location = control(location_field(game, patient.body if patient else None, required=True), "trunk")
+        body = patient.body if patient else game.anatomy.body()
+        location = control(location_field(game, body, required=True), body.trunk)
         damage_type = control(damage_type_field(game, required=True))
         complications = self._complications(str(location.value), str(damage_type.value))
         yield columns(

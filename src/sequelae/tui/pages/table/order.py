@@ -12,6 +12,7 @@ from sequelae.rules.clock import format_briefly, format_due, format_duration
 from sequelae.rules.game import Game
 from sequelae.rules.tracks import POINTS
 from sequelae.rules.vocabulary import SIDES, STATUSES
+from sequelae.rules.wording.phrases import with_commas
 from sequelae.text import capitalised
 from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text
 from sequelae.tui.widgets.theme import StyleName
@@ -124,12 +125,12 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
     if worst:
         sign = "▲" if unstable else "●"
         more = f" (+{len(unhealed) - 1})" if unhealed[1:] else ""
-        where = worst.location_label
+        where = worst.location_label or worst.description
         severity = worst.severity
         forms = (
-            f"{sign} {where}, {severity}{more}",
+            f"{sign} {with_commas(where, severity)}{more}",
             f"{sign} {severity}",
-            f"{sign} {min(severity, where, key=len)}",
+            f"{sign} {min(severity, where or severity, key=len)}",
             sign,
         )
         facts.append(_Fact("grave" if unstable else "bad", forms))

@@ -83,7 +83,8 @@ class CharacterPane(TextPanel):
         danger = self._danger_of(character)
         # A danger is told whole, even if the weapons and the body must make way.
         spare = height - (len(wrapped(danger_text(danger), width)) if danger else 0)
-        if height >= _LINES_FOR_A_BODY and len((body := small_body(character, width)).split()) <= spare:
+        has_room = controller.game.anatomy and height >= _LINES_FOR_A_BODY
+        if has_room and len((body := small_body(character, width)).split()) <= spare:
             spare -= len(body.split())
             yield body
             if roomy and any(piece.worn for piece in character.armour):
@@ -126,4 +127,4 @@ class CharacterPane(TextPanel):
             sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
             due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
             complication = f" · {wound.complication.marked_name}" if wound.complication else ""
-            yield text(sign, wound.description or wound.look, (complication, "bad"), (due, "dim"))
+            yield text(sign, wound.description or wound.look or wound.severity, (complication, "bad"), (due, "dim"))
