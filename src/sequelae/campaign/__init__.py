@@ -65,6 +65,8 @@ from sequelae.campaign.views.description import (
     StatSection,
     TableSection,
     TextSection,
+    TrackRow,
+    TrackSection,
 )
 from sequelae.campaign.views.growth import Growth, Turnover, ValueChange, growth
 from sequelae.campaign.views.odds import (

@@ -48,6 +48,7 @@ from sequelae.campaign.actions.corrections import (
     STATUS,
     CorrectCharacter,
     CorrectWound,
+    track_field,
     wound_correction_fields,
 )
 from sequelae.campaign.actions.diary import WriteDiary

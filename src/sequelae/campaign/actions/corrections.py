@@ -13,25 +13,41 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import vitals, wounds
+from sequelae.rules import limits, tracks, vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
-from sequelae.rules.events import Event, Public, Wording
+from sequelae.rules.events import Event, PointsChange, Public, Wording
 from sequelae.rules.fields import ChoiceField, Field, NumberField, RawValues, line_field, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Wound, WoundState
-from sequelae.rules.vocabulary import STATUSES
+from sequelae.rules.tracks import Track
+from sequelae.rules.vocabulary import STATUSES, find_key
 from sequelae.rules.wording.descriptions import Changes, changes_text
 from sequelae.rules.wording.phrases import counted_points, wound_name
 from sequelae.value import replace
 
 REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
 POINTS = NumberField("points", N_("Points"), required=True)
-POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
 STATUS = ChoiceField("status", N_("Status"), required=True, choices=STATUSES)
 CAUSE = line_field("cause", N_("Cause of death"), hint=N_("players read it"))
 RISK = NumberField("risk", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
+
+
+def track_field(game: Game, track: Track) -> NumberField:
+    """Return the field in which a track's value is typed."""
+    if track.key == POINTS.key:
+        label = POINTS.label
+    elif track.is_location:
+        label = game.anatomy.locations[track.key].label
+    else:
+        label = game.sheet.track_labels.get(track.key, track.key)
+    return NumberField(track.key, label, required=True, minimum=track.minimum, maximum=track.maximum)
+
+
+def _is_signed(typed: object) -> bool:
+    """Return whether a typed value is an amount to add or take, rather than the new value."""
+    return isinstance(typed, str) and bool(re.match(r"\s*[+−-]", typed))
 
 
 def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field, ...]:
@@ -46,14 +62,19 @@ class Corrected(Event):
 
     changes: Public[Changes]
     reason: Public[str]
-    """The reason is empty only when a few points are given or taken."""
+    """The reason is empty only when an amount is added to a track or taken from it."""
 
     def describe(self, game: Game) -> Wording:
-        detail = changes_text(self.changes, (POINTS, STATUS, *wound_correction_fields(game)), game)
+        places = (NumberField(key, location.label) for key, location in game.anatomy.locations.items())
+        own: tuple[Field, ...] = (POINTS, STATUS, *places)
+        fields = wound_correction_fields(game) if self.wound else own
+        detail = changes_text(self.changes, fields, game)
         before, after = self.changes.get("points", (None, None))
         if not self.reason and isinstance(before, int) and isinstance(after, int):
             form = _("{name} regains {points}") if after > before else _("{name} loses {points}")
             return Wording(form.format(name=self.name, points=counted_points(abs(after - before), game)), detail)
+        if not self.reason:
+            return Wording(_("{name}: {change}").format(name=self.name, change=detail))
         subject = self.name
         if self.wound:
             subject = _("{name}'s {wound}").format(name=self.name, wound=wound_name(self, game))
@@ -76,12 +97,14 @@ def _record_first(
 
 
 class CorrectCharacter(Edit):
-    """Set a character's points or status by hand."""
+    """Set a character's points, other tracks or status by hand."""
 
     kind = "correct"
     character: Ref
     values: RawValues
-    """The new `points` and `status`. Points with a sign are added to those that the character has.
+    """The new `status`, and the new value of any track, such as `points`, by its key or its label.
+
+    A value with a sign is added to the present one. A value below zero is set by writing `=` before it.
 
     With the status `dead`, `cause` gives the cause of the death in words that players read, even of an NPC.
     """
@@ -92,17 +115,16 @@ class CorrectCharacter(Edit):
         mark = len(context.events)
         if character.presence != "in-play":
             raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
-        refuse_unknown_keys(self.values, (POINTS, STATUS, CAUSE))
+        named = self._named_tracks(context.game, character)
         cause = CAUSE.parse(self.values.get("cause")) or ""
         if cause and (character.dead or STATUS.parse(self.values.get("status") or character.status) != "dead"):
             raise Refused(_("A cause of death goes with status=dead, for someone who is alive."), field="cause")
-        points = replace(POINTS, maximum=context.game.sheet.max_points(character))
-        values = dict(self.values)
-        expected = self.expected
-        if isinstance(typed := values.get("points"), str) and re.match(r"\s*[+−-]", typed):
-            values["points"] = min(max(character.points + POINTS_CHANGE.require(typed), 0), points.maximum)
-            expected = {}  # It adds to whatever they have by now.
-        if changes := edit(character, (points,), values, expected):
+        changes: Changes = {}
+        for track, typed in named.items():
+            change = self._set_track(context.game, character, track, typed)
+            if change.before != change.after:
+                changes[track.key] = [change.before, change.after]
+        if POINTS.key in changes:
             character.shortfall = 0
         if "status" in self.values:
             check_unchanged(STATUS, self.expected, character.status)
@@ -114,8 +136,34 @@ class CorrectCharacter(Edit):
         if context.game.sheet.dies_without_points and not character.points and not character.dead:
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
-        reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason or cause)
+        needs_reason = "status" in self.values or not named or not all(map(_is_signed, named.values()))
+        reason = replace(REASON, required=needs_reason).parse(self.reason or cause)
         _record_first(context, mark, Corrected(changes, reason or ""), character)
+
+    def _named_tracks(self, game: Game, character: Character) -> dict[Track, object]:
+        """Return the value that was typed for each track, and refuse a key that names nothing."""
+        by_key = {track.key: track for track in game.sheet.tracks(character)}
+        labels = {key: track_field(game, track).label for key, track in by_key.items()}
+        named: dict[Track, object] = {}
+        for word, typed in self.values.items():
+            if word in (STATUS.key, CAUSE.key):
+                continue
+            key = find_key(word, labels) or word
+            refuse_unknown_keys({key: typed}, (), *by_key, STATUS.key, CAUSE.key)
+            if by_key[key] in named:
+                raise Refused(_("{field} is given twice.").format(field=_(labels[key])), field=word)
+            named[by_key[key]] = typed
+        return named
+
+    def _set_track(self, game: Game, character: Character, track: Track, typed: object) -> PointsChange:
+        field = track_field(game, track)
+        if _is_signed(typed):
+            # The amount is added to whatever the character has by now, so it cannot conflict with another edit.
+            amount = replace(field, minimum=-limits.NUMBER, maximum=limits.NUMBER).require(typed)
+            return tracks.change(game, character, track.key, amount)
+        wanted = field.require(typed.strip().removeprefix("=") if isinstance(typed, str) else typed)
+        check_unchanged(field, self.expected, track.value_for(character))
+        return tracks.set_to(game, character, track.key, wanted)
 
     def _set_status(self, context: CampaignContext, character: Character, status: str, cause: str) -> None:
         if character.dead:

@@ -8,7 +8,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Named
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits
+from sequelae.rules import limits, tracks
 from sequelae.rules.events.characters import CharacterAdded, TemplateSaved
 from sequelae.rules.fields import (
     NAME,
@@ -82,7 +82,8 @@ def enrol(context: CampaignContext, character: Character) -> None:
     stem = unmarked(character.name) if character.on_table else f"template/{unmarked(character.name)}"
     dice_keys = (f"{stem}#{number}" for number in count(1))
     character.dice_key = next(key for key in dice_keys if context.loader.claim_dice_key(key))
-    character.points = context.game.sheet.max_points(character)
+    if context.game.sheet.has_points:
+        tracks.reset(context.game, character, tracks.POINTS)
     context.world.characters[character.id] = character
     event_type = CharacterAdded if character.on_table else TemplateSaved
     context.record(event_type(character.npc, character.points), character)

@@ -17,6 +17,8 @@ from sequelae.campaign.views.description import (
     StatSection,
     TableSection,
     TextSection,
+    TrackRow,
+    TrackSection,
 )
 from sequelae.campaign.views.sheets import (
     SEVERED,
@@ -25,6 +27,7 @@ from sequelae.campaign.views.sheets import (
     PieceView,
     SequelaView,
     Stat,
+    TrackView,
     WeaponView,
     WoundView,
 )
@@ -115,6 +118,23 @@ def _care(source: Source) -> Section:
     character = source.character
     row = Row(title=labelled(_("Care"), character.care_text), extras=_phrases(character.care_warning))
     return Section(key="care", title="", rows=(row,) if character.active and character.care_text else ())
+
+
+def _track_row(shown: TrackView) -> TrackRow:
+    is_hurt = shown.track.is_health and shown.value < shown.track.maximum
+    value = " ".join(_phrases(shown.boxes, shown.figures))
+    return TrackRow(title=capitalised(shown.label), facts=(value,), tone="bad" if is_hurt else "plain", shown=shown)
+
+
+def _tracks(source: Source) -> Section:
+    """Describe the tracks that are neither the points, which the heading gives, nor those of a location."""
+    rows = (_track_row(shown) for shown in source.character.other_tracks if not shown.track.is_location)
+    return TrackSection(key="tracks", title=_("Tracks"), rows=tuple(rows))
+
+
+def _location_points(source: Source) -> Section:
+    rows = (_track_row(shown) for shown in source.character.tracks if shown.track.is_location)
+    return TrackSection(key="location_points", title=_("Points by location"), rows=tuple(rows))
 
 
 def _condition_row(condition: ConditionView) -> Row:
@@ -332,6 +352,8 @@ SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
     "losses": _losses,
     "timers": _timers,
     "care": _care,
+    "tracks": _tracks,
+    "location_points": _location_points,
     "conditions": _conditions,
     "wounds": _wounds,
     "sequelae": _sequelae,

@@ -7,7 +7,7 @@ section has plain rows, which a medium uses when it has no special layout for th
 
 from typing import Literal
 
-from sequelae.campaign.views.sheets import CharacterView, Stat
+from sequelae.campaign.views.sheets import CharacterView, Stat, TrackView
 from sequelae.rules.events import Tone
 from sequelae.value import Value
 
@@ -16,6 +16,8 @@ SectionKey = Literal[
     "losses",
     "timers",
     "care",
+    "tracks",
+    "location_points",
     "conditions",
     "wounds",
     "sequelae",
@@ -81,6 +83,12 @@ class StatRow(Row, kw_only=True):
     """Whether the game has tests of this value."""
 
 
+class TrackRow(Row, kw_only=True):
+    """A track. The row's only fact is its value, after its boxes if it has any."""
+
+    shown: TrackView
+
+
 class Section(Value, kw_only=True):
     """A list of rows."""
 
@@ -98,6 +106,12 @@ class StatSection(Section, kw_only=True):
     """Attributes or skills."""
 
     rows: tuple[StatRow, ...]
+
+
+class TrackSection(Section, kw_only=True):
+    """Counters, which are short enough to share a line."""
+
+    rows: tuple[TrackRow, ...]
 
 
 class TableSection(Section, kw_only=True):

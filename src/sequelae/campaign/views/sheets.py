@@ -77,6 +77,10 @@ class TrackView(Value):
         """The track as filled and empty boxes, or nothing if it is not drawn that way."""
         return "■" * self.value + "□" * (self.track.maximum - self.value) if self.has_boxes else ""
 
+    def is_ticked(self, box: int) -> bool:
+        """Return whether a box, counted from 0, is crossed on paper. A reserve is crossed off as it is spent."""
+        return box >= self.value if self.track.starts_full else box < self.value
+
     @property
     def text(self) -> str:
         """The label and the figures, as in `stress 4/9`."""
@@ -400,6 +404,10 @@ class CharacterView(Value, kw_only=True):
     def other_tracks(self) -> list[TrackView]:
         """Every track but the one pool of points."""
         return [shown for shown in self.tracks if shown.track.key != POINTS]
+
+    def points_at(self, location: str) -> TrackView | None:
+        """Return a location's own points, or None if it has none or the viewer may not know them."""
+        return next((shown for shown in self.tracks if shown.track.is_location and shown.track.key == location), None)
 
     @property
     def pressing_tracks(self) -> list[TrackView]:

@@ -102,7 +102,7 @@ def correct(
         list[str],
         argument(
             "KEY=VALUE",
-            N_("points (+2 adds), status, cause. With --wound: location, type, state, risk, next_in, the game's own."),
+            N_("points or any track (+2 adds), status, cause. With --wound: location, type, state, risk, next_in…"),
         ),
     ],
     reason: Annotated[Text, option("--reason", "TEXT", N_("Why. Players read it, unless it is about an NPC."))] = None,

@@ -13,6 +13,7 @@ from sequelae.campaign import (
     StatSection,
     TableSection,
     TableView,
+    TrackSection,
     describe_heading,
     describe_sheet,
 )
@@ -67,7 +68,8 @@ def _table_cells(view: CharacterView, game: Game) -> tuple[str, ...]:
     heading = describe_heading(view, game)
     points = heading.points.text if heading.points else ""
     penalty = str(view.penalty) if view.penalty and view.active else ""
-    return heading.name, _bar(heading.points), points, penalty, joined(heading.state, heading.role)
+    tracks = ", ".join(shown.text for shown in view.pressing_tracks)
+    return heading.name, _bar(heading.points), points, penalty, joined(heading.state, tracks, heading.role)
 
 
 def table(view: TableView, game: Game) -> list[Line]:
@@ -112,7 +114,7 @@ def _section_lines(part: Section) -> list[Line]:
             lines = _stat_lines(part)
         case TableSection():
             lines = _table_lines(part)
-        case ItemSection():
+        case ItemSection() | TrackSection():
             lines = columns((row.title, joined(*row.facts, *row.extras)) for row in part.rows)
         case _:
             lines = [line for row in part.rows for line in _row_lines(row, _INDENT if part.title else 0)]

@@ -10,6 +10,7 @@ from sequelae.campaign import (
     StatSection,
     TableSection,
     TextSection,
+    TrackSection,
     Views,
     describe_sheet,
 )
@@ -33,6 +34,8 @@ class Place(Value, kw_only=True):
     """Whether the location is on the right or on the left of the body."""
     protection: str
     """The armour's numbers, as in `2/5/3`, or nothing if no armour protects the location."""
+    points: str
+    """The location's own points, as in `3/5`, or nothing in a game where it has none."""
     marks: list[InjuryRow]
 
 
@@ -92,6 +95,12 @@ class Handout(Value, kw_only=True):
         return [section for section in listed if section.key != "protection"]
 
     @property
+    def tracks(self) -> list[TrackSection]:
+        """The counters to tick. The points of the locations are shown on the body instead."""
+        found = (section for section in self.sections if isinstance(section, TrackSection))
+        return [section for section in found if section.key != "location_points"]
+
+    @property
     def texts(self) -> list[TextSection]:
         return [section for section in self.sections if isinstance(section, TextSection)]
 
@@ -117,6 +126,7 @@ class Handout(Value, kw_only=True):
                 label=capitalised(_(location.label)),
                 is_paired=key.startswith(("right-", "left-")),
                 protection="/".join(map(str, numbers[key])) if any(numbers.get(key, ())) else "",
+                points=shown.figures if (shown := character.points_at(key)) else "",
                 marks=[mark for mark in self.description.on_body if mark.location == key],
             )
             for key, location in character.body.locations.items()

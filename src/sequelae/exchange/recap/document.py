@@ -20,6 +20,8 @@ from sequelae.value import Value, replace
 
 _LEFT_OUT: tuple[SectionKey, ...] = (
     "timers",
+    "tracks",
+    "location_points",
     "attributes",
     "skills",
     "armour",
@@ -122,7 +124,9 @@ def _secret(section: Section) -> str:
 def card_of(description: SheetDescription) -> Card:
     """Return a sheet as a card. The care plan is on the card's first line, but only if the character has a wound."""
     heading = description.heading
-    facts = [labelled(heading.points.label, heading.points.text) if heading.points else "", heading.penalty]
+    facts = [labelled(heading.points.label, heading.points.text) if heading.points else ""]
+    facts += [labelled(shown.label, shown.figures) for shown in description.character.pressing_tracks]
+    facts.append(heading.penalty)
     if description.rows("wounds"):
         facts += [row.title for row in description.rows("care")]
     sections = description.without("care", *_LEFT_OUT)

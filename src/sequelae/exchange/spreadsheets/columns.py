@@ -20,6 +20,7 @@ from sequelae.campaign.actions import (
 )
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
+from sequelae.rules import limits
 from sequelae.rules.fields import (
     AMMO,
     MONEY,
@@ -63,6 +64,7 @@ STOCK_KEYS = (AMMO.key, NEW_COUNT.key, PIECE_WEAR.key)
 """The keys of the columns of gear that a list of characters may also have, as skills or attributes."""
 GEAR_PREFIX = "gear_"
 """What goes before one of the `STOCK_KEYS` in a game that has an attribute with the same key."""
+_TRACK_PREFIX = "track_"
 LEFT_OUT = "none"
 LOCATION_PIECE = N_("Armour ({location})")
 ROW_NUMBERS = ("", "id", "n", "no", "index", "unnamed0")
@@ -104,6 +106,8 @@ class Column(Value):
 
     role: Role
     field: Field
+    track: str = ""
+    """The key of the track whose present value the column holds, if it holds one."""
 
     @property
     def key(self) -> str:
@@ -169,6 +173,9 @@ class Columns:
             ("character", [*defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
         self.all = [self._column(role, item) for role, items in groups for item in items]
+        self.tracks = self._track_columns(game)
+        first_skill = next(index for index, column in enumerate(self.all) if column.field is skills[0])
+        self.all[first_skill:first_skill] = self.tracks
         self._game = game
         self._by_word: dict[str, Column] = {}
         for column in self.all:
@@ -193,6 +200,15 @@ class Columns:
             currency = game.tables.possessions.currency
             for word in filter(None, map(normalised, (currency.en, currency.fr))):
                 self._by_loose_word.setdefault(word, self._by_word[MONEY.key])
+
+    def _track_columns(self, game: Game) -> list[Column]:
+        """Return a column for each of the game's own tracks. Its key has a prefix if another column has that key."""
+        taken = {*_ARMOUR, *(normalised(column.key) for column in self.all)}
+        columns = []
+        for key, label in game.sheet.track_labels.items():
+            column_key = _TRACK_PREFIX + key if normalised(key) in taken else key
+            columns.append(Column("character", NumberField(column_key, label, minimum=-limits.NUMBER), track=key))
+        return columns
 
     def _column(self, role: Role, item: Field) -> Column:
         key = item.key if role == "character" else self.gear_key(item.key)

@@ -169,6 +169,8 @@ class _Planner:
         for record in characters:
             if (first := seen.setdefault(_character_key(record), record)) is not record:
                 raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
+        for record in characters:
+            self._drop_unchanged_tracks(record)
         steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
         for record in [*characters, *(record for record in self._records if record.kind in ("armour", "weapon"))]:
             self._check_defaults(record)
@@ -182,6 +184,30 @@ class _Planner:
         for record in characters:
             with _naming_the_row(record):
                 self._locations(self._present[_character_key(record)], record.locations)
+                self._tracks(self._present[_character_key(record)], record)
+
+    def _drop_unchanged_tracks(self, record: Record) -> None:
+        """Forget the tracks that a row gives as they stand, so that they follow a maximum which the row changes."""
+        if character := self._present.get(_character_key(record)):
+            for track in self._game.sheet.tracks(character):
+                if record.tracks.get(track.key) == track.value_for(character):
+                    del record.tracks[track.key]
+
+    def _tracks(self, character: Character, record: Record) -> None:
+        """Set the tracks that a row gives. This comes last, since a maximum may depend on the sheet and the gear."""
+        present = {track.key: track.value_for(character) for track in self._game.sheet.tracks(character)}
+        values = {key: value for key, value in record.tracks.items() if value != present.get(key, 0)}
+        if not values:
+            return
+        if record.template:
+            raise Refused(_("A template's tracks cannot be set: its copies start afresh."), field=next(iter(values)))
+        action = actions.CorrectCharacter(character.id, values, _("imported from a spreadsheet"))
+        self._scratch.apply(action)
+        self.actions.append(action)
+        change = self._change(character)
+        change.status = "new" if change.status == "new" else "changed"
+        for key, value in values.items():
+            change.details.append(f"{self._game.sheet.label(key)} {_difference(str(present[key]), str(value))}")
 
     def _check_defaults(self, record: Record) -> None:
         """Refuse a new character or item that would get a default value which an unrecognised column may hold.
@@ -266,7 +292,7 @@ class _Planner:
         keys = [key for key in keys if key not in self._wealth or record.values[key]]
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
         self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [], record.template)
-        if not record.values and not record.locations:
+        if not (record.values or record.locations or record.tracks):
             self.warnings.append(_("Row {row} holds only a name: check that it is a character.").format(row=record.row))
         if not record.template and fold(record.name) in self._retired:
             self.warnings.append(

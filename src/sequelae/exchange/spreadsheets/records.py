@@ -39,6 +39,8 @@ class Record:
     """Whether the row is a template of the bestiary, or a template's gear."""
     values: dict[str, object] = field(default_factory=dict)
     """The values of the row's filled cells, by field key or skill name."""
+    tracks: dict[str, object] = field(default_factory=dict)
+    """The present value of each track whose cell is filled, by the track's key."""
     locations: dict[str, list[int]] = field(default_factory=dict)
     """The protection that each of a character's cells such as “trunk” gives."""
     covers: list[str] = field(default_factory=list)
@@ -244,6 +246,9 @@ def _completed(record: Record, filled: dict[str, tuple[Column, object]], only_ti
         if not column.suits(record.kind):
             cause = _("this column is not for a row whose kind is “{kind}”.").format(kind=KIND.show(record.kind))
             raise record.refusal(key, cause)
+        if column.track:
+            record.tracks[column.track] = value
+            continue
         if key.removeprefix(SKILL_PREFIX) in record.values:
             raise record.refusal(key, _("{field} is given twice.").format(field=key.removeprefix(SKILL_PREFIX)))
         if key in OPPOSITES:

@@ -29,6 +29,8 @@ from sequelae.value import replace
 Cell = str | int
 Row = dict[str, object]
 """The values of one row, by the key of their column."""
+_TRACKS = ":tracks"
+"""The key under which a character's row holds the values of their tracks, by the key of the track."""
 _EXAMPLE_VALUE = 5
 
 
@@ -103,6 +105,8 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
         row["body"] = character.body
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
     wealth = {item.key: getattr(character, item.key) for item in wealth_fields(game)}
+    tracks = game.sheet.tracks(character) if character.on_table else []
+    row[_TRACKS] = {track.key: track.value_for(character) for track in tracks}
     yield {**row, **character.attributes, **wealth, **skills}
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
     for item in character.items:
@@ -142,7 +146,14 @@ def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[l
     first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)
     columns[first_gear:first_gear] = own
     header: list[Cell] = [_own_header(column, known) if column in own else _header(column, known) for column in columns]
-    return [header, *([_cell(column, row.get(column.key)) for column in columns] for row in rows)]
+    return [header, *([_cell(column, _value(row, column)) for column in columns] for row in rows)]
+
+
+def _value(row: Row, column: Column) -> object:
+    tracks = row.get(_TRACKS)
+    if column.track:
+        return tracks.get(column.track) if isinstance(tracks, dict) else None
+    return row.get(column.key)
 
 
 def _header(column: Column, known: Columns) -> str:

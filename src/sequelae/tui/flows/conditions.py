@@ -1,4 +1,4 @@
-"""Giving a character a condition or ending one, and giving or taking points."""
+"""Giving a character a condition or ending one."""
 
 from sequelae.campaign import CharacterView, form_fields
 from sequelae.campaign.actions import (
@@ -8,12 +8,9 @@ from sequelae.campaign.actions import (
     NO_TURN,
     ONSET,
     PENALTY,
-    POINTS,
-    REASON,
     SECRET_CONDITION,
     Action,
     AddCondition,
-    CorrectCharacter,
     EndCondition,
     RevealCondition,
 )
@@ -24,7 +21,6 @@ from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.entries import detail_lines
 from sequelae.tui.widgets.styled_text import TextPart, lines
-from sequelae.value import replace
 
 
 class _ConditionForm(QuickForm):
@@ -90,17 +86,3 @@ async def choose_condition(controller: Controller) -> None:
             await _add_preset(controller, character, key)
         case ("own", _name):
             await _add_own(controller, character)
-
-
-async def change_points(controller: Controller, sign: str) -> None:
-    character = controller.subject()
-    title = _("Give points") if sign == "+" else _("Take points")
-    await QuickForm(
-        controller,
-        f"{title} · {character.name} · {character.points}/{character.max_points}",
-        [control(POINTS, 1), control(replace(REASON, required=False))],
-        lambda form: CorrectCharacter(
-            character.id, {POINTS.key: f"{sign}{POINTS.require(form[POINTS.key])}"}, form[REASON.key]
-        ),
-        verb=title,
-    ).ask()

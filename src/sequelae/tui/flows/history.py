@@ -6,11 +6,11 @@ from functools import partial
 from sequelae.campaign import CharacterView, WoundView
 from sequelae.campaign.actions import (
     CAUSE,
-    POINTS,
     REASON,
     STATUS,
     CorrectCharacter,
     CorrectWound,
+    track_field,
     wound_correction_fields,
 )
 from sequelae.errors import Refused
@@ -19,6 +19,7 @@ from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.flows.talk import undo_is_meant
+from sequelae.tui.flows.tracks import has_only_points
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
@@ -68,16 +69,33 @@ def _corrected(form: ActionForm) -> dict[str, object]:
 
 
 async def correct_character(controller: Controller, character: CharacterView) -> None:
-    shown = {"points": character.points, "status": character.status}
-    controls = [control(POINTS, character.points), control(STATUS, character.status), control(REASON)]
+    shown: dict[str, object] = {each.track.key: each.value for each in character.tracks}
+    shown["status"] = character.status
+    signed = {each.track.key for each in character.tracks if each.track.minimum < 0}
+
+    def action(form: ActionForm) -> CorrectCharacter:
+        values = _corrected(form)
+        for key in signed & values.keys():
+            if not str(values[key]).strip().startswith(("+", "=")):
+                values[key] = f"={values[key]}"  # The form shows values below zero, so a minus does not subtract.
+        return CorrectCharacter(character.id, values, form["reason"], expected=shown)
+
+    controls = [control(track_field(controller.game, each.track), each.value) for each in character.tracks]
+    controls += [control(STATUS, character.status), control(REASON)]
+    if signed:
+        hint = _("A number is the new value, even below zero. With a plus, it is added.")
+    elif has_only_points(controller):
+        hint = _("With a sign, such as +2, points are added or taken, and need no reason.")
+    else:
+        hint = _("With a sign, such as +2, a number is added or taken, and needs no reason.")
     if character.status != "dead":
         controls.append(control(CAUSE))
     await QuickForm(
         controller,
         f"{_('Correct')} · {character.name}",
         controls,
-        lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], expected=shown),
-        hint=_("With a sign, such as +2, points are added or taken, and need no reason."),
+        action,
+        hint=hint,
     ).ask()
 
 
@@ -98,9 +116,8 @@ async def correct(controller: Controller) -> None:
     character = controller.with_healed_wounds(controller.subject())
     number = 0
     if character.wounds and character.active:
-        rows: dict[int, list[TextPart]] = {
-            0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]
-        }
+        title = _("Points and status") if has_only_points(controller) else _("Tracks and status")
+        rows: dict[int, list[TextPart]] = {0: [title, (character.figures_text, "dim")]}
         for wound in reversed(character.wounds):
             state = _("lost with the limb") if wound.lost_with_limb else _(WOUND_STATES[wound.state])
             rows[wound.number] = [wound_label(wound), (state, "dim")]

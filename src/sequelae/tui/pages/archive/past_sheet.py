@@ -37,6 +37,7 @@ _SIDE_BY_SIDE = 72
 _LINES_AROUND_BODY = 11
 _LEFT_OUT: tuple[SectionKey, ...] = ("losses", "timers", "care")
 _PLACED: tuple[SectionKey, ...] = (
+    "location_points",
     "wounds",
     "sequelae",
     "healed",

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, InjuryRow, Row, Section, SheetDescription, SheetHeading, TextSection
+from sequelae.campaign import (
+    CharacterView,
+    InjuryRow,
+    Row,
+    Section,
+    SheetDescription,
+    SheetHeading,
+    TextSection,
+    TrackRow,
+)
 from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
 from sequelae.tui.widgets.figure import SMALL_HEIGHT, Mark, location_style, marks_at, protection_text, signs_text
@@ -14,13 +23,23 @@ from sequelae.tui.widgets.theme import StyleName
 _ROOM_FOR_LABELS = 14
 
 
+def _points_at(character: CharacterView, location: str) -> Text:
+    """Draw a location's own points after a space, or nothing in a game where it has none."""
+    shown = character.points_at(location)
+    if shown is None:
+        return Text()
+    style_name: StyleName = "grave" if shown.value <= 0 else "bad" if shown.value < shown.track.maximum else "plain"
+    return text((f" {shown.figures}", style_name))
+
+
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
     wounds = (wound for wound in character.wounds if wound.location == location)
     healed = sum(wound.state == "healed" and not wound.lost_with_limb for wound in wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
     armour = f" {protection_text(character, location)}" if any(piece.worn for piece in character.armour) else ""
-    name = abridged(_(character.body.locations[location].label), width - len(armour))
-    return text((name, "strong" if marks else "dim"), armour, (f"  {past}" if past else "", "aside"))
+    points = _points_at(character, location)
+    name = abridged(_(character.body.locations[location].label), width - len(armour) - points.cell_len)
+    return text((name, "strong" if marks else "dim"), points, armour, (f"  {past}" if past else "", "aside"))
 
 
 def labelled_body(character: CharacterView, width: int, height: int) -> list[Text]:
@@ -51,6 +70,18 @@ def state_phrases(heading: SheetHeading, bar_width: int = 8) -> list[Text]:
     if heading.penalty:
         phrases.append(text((heading.penalty, "bad")))
     return [*phrases, text((heading.state, heading.tone))]
+
+
+def track_phrases(sheet: SheetDescription) -> list[Text]:
+    """Draw each track, for the caller to join. Those of a crisis, and open-ended ones at 0, wait until they matter."""
+    phrases = []
+    for row in sheet.rows("tracks"):
+        assert isinstance(row, TrackRow)
+        shown = row.shown
+        is_occasional = shown.track.shown_in_crisis or shown.is_open_ended
+        if not is_occasional or shown in sheet.character.pressing_tracks:
+            phrases.append(text((f"{row.title} ", "dim"), shown.boxes or shown.figures))
+    return phrases
 
 
 def sign_style(row: Row) -> StyleName:

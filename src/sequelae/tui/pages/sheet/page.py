@@ -24,7 +24,7 @@ from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.sheet import items, skills
-from sequelae.tui.pages.sheet.chart import labelled_body, state_phrases
+from sequelae.tui.pages.sheet.chart import labelled_body, state_phrases, track_phrases
 from sequelae.tui.pages.sheet.growth import GrowthText, show_growth
 from sequelae.tui.pages.sheet.story import armour_lines, health_lines, notes_lines
 from sequelae.tui.pages.sheet.values import Direction, SheetNumber, ValueForm, sheet_numbers
@@ -53,6 +53,7 @@ def _standing(sheet: SheetDescription, width: int) -> Text:
     phrases = state_phrases(heading, _BAR_WIDTH)
     if heading.deadline:
         phrases.append(text((heading.deadline, "grave" if heading.tone == "grave" else "dim")))
+    phrases += track_phrases(sheet)
     if current_app().size.width >= _SLIM:
         phrases += skills.untested_phrases(sheet)
     alarms: list[TextPart] = [(f" ▲ {row.title} ", "alarm") for row in sheet.rows("emergencies")]

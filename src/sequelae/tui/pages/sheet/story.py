@@ -16,6 +16,8 @@ _LEFT_OUT: tuple[SectionKey, ...] = ("losses", "timers")
 _PLACED: tuple[SectionKey, ...] = (
     "emergencies",
     "care",
+    "tracks",
+    "location_points",
     "conditions",
     "wounds",
     "sequelae",
