@@ -44,6 +44,20 @@ class HitOdds(Value, kw_only=True):
     """The chance that the hit leaves the target alive, and newly in the game's crisis."""
     grades: dict[str, float] = msgspec.field(default_factory=dict)
     """The chance of each grade, in a game that grades every hit. The remainder is the chance of no harm."""
+    tracks: dict[str, float] = msgspec.field(default_factory=dict)
+    """The chance that the hit adds to a track, by the track's key, in a game where that is the danger."""
+
+
+class Cure(Value):
+    """What a patient needs in a game where time heals nothing. The words are in the reader's language."""
+
+    action: str
+    """The key of the game's own action that heals."""
+    needs: str
+    """What is left to do, in a few words."""
+    heading: str
+    """What the `chances` are the chances of."""
+    chances: dict[str, float]
 
 
 class Recovery(Value, kw_only=True):
@@ -101,24 +115,28 @@ class Odds(ABC, Generic[W, T]):
     def hit(self, game: "Game[W, T]", target: Character, blow: "Blow") -> HitOdds:
         """Return the odds of a blow that has landed."""
 
-    @abstractmethod
     def death_next_check(self, context: RulesContext[W, T], patient: Character, wound: W) -> float:
         """Return the chance that an unstable wound kills when its timer next runs out."""
+        return 0.0
 
-    @abstractmethod
     def death_within_hour(self, context: RulesContext[W, T], patient: Character, wound: W) -> float:
         """Return the chance that the wound kills within `HORIZON`, with no aid from now on. Triage ranks by it."""
+        return 0.0
 
-    @abstractmethod
     def death(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> Death | None:
         """Return the chance that an unstable wound kills, or None if only a simulation can tell.
 
         With a medic, aid is tried again after each failure.
         """
+        return None
 
     @abstractmethod
     def recovery(self, context: RulesContext[W, T], patient: Character, wound: W) -> Recovery:
         """Return the future of a stable wound under the patient's present care, if its complication stays as it is."""
+
+    def cure(self, game: "Game[W, T]", patient: Character) -> Cure | None:
+        """Return what a wounded patient needs in place of time, or None if time heals their wounds."""
+        return None
 
     def stages(self, wound: W) -> tuple[Sequence[W], int]:
         """Return a copy of a stable wound at each stage of healing, the mildest first, and the index of its own."""

@@ -70,7 +70,11 @@ def _answers(game: Game, events: list[Event]) -> Answers:
         for roll in event.rolls:
             earlier[event.character or 0, roll.purpose].append(roll)
     severed = {key for key, row in game.tables.sequelae.items() if row.role == "severed"}
-    agreed = (event.character or 0 for event in events if isinstance(event, SequelaGained) and event.key in severed)
+    agreed = (
+        event.character or 0
+        for event in events
+        if event.gm_agreed or (isinstance(event, SequelaGained) and event.key in severed)
+    )
     return Answers(earlier=earlier, agreed=frozenset(agreed))
 
 

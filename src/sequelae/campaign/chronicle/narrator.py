@@ -92,7 +92,9 @@ class Narrator:
         for entry in self._entries:
             if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
-            if not self._blow_teller.tell(entry):
+            if entry.event.tells_itself:
+                self._story.add(entry, entry.text, entry.tone)
+            elif not self._blow_teller.tell(entry):
                 for words, tone in self._sentences_for(entry):
                     self._story.add(entry, words, tone)
         return list(with_pronouns(self._story.sentences(), self._entries, self._sources))
@@ -189,6 +191,8 @@ class Narrator:
                 and self._is_main_character(event)
             ):
                 return ""
+            if not game.anatomy:
+                return entry.text
             left = {
                 "where": place(game, event.location),
                 "what": sequela_words(event.bare_name(game), event.label),

@@ -144,6 +144,8 @@ def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recov
     if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
         name = condition_name(game, lasting.key, lasting.label)
         return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
+    if game.odds and patient.open_wounds and (cure := game.odds.cure(game, patient)):
+        return Fitness(None, cure.needs)
     if (healed_in := _all_healed_in(recoveries)) is None:
         return Fitness(None, _("Unlikely to heal under this care"))
     well_at = _well_at(context, patient, now + healed_in, ailing, coming)

@@ -54,7 +54,8 @@ def hit_text(odds: HitOdds, game: Game, *, brief: bool = False) -> str:
     In a game that grades its wounds, the chance of each grade is listed. `brief` leaves out the chances of a knock-out
     and of a crisis.
     """
-    figures = [(_("critical"), odds.critical)]
+    figures = [(game.sheet.label(key).lower(), chance) for key, chance in odds.tracks.items()]
+    figures = figures or [(_("critical"), odds.critical)]
     if odds.grades:
         figures = [(_("no harm"), round(1 - sum(odds.grades.values()), 9))]
         figures += [(grade_label(grade), chance) for grade, chance in odds.grades.items()]

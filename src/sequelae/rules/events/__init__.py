@@ -90,6 +90,8 @@ class Event(Value, kw_only=True):
     """When a recap includes this kind of event. An event has a plain tone when it had no consequence."""
     can_wound: ClassVar[bool] = False
     """Whether this kind can be the cause of a wound, so that the wound's history starts with it."""
+    tells_itself: ClassVar[bool] = False
+    """Whether the chronicle uses this kind's own sentence, in place of its usual ones about a wound."""
 
     at: Public[int] = 0
     """The time on the campaign's clock, in seconds."""
@@ -150,6 +152,11 @@ class Event(Value, kw_only=True):
     @property
     def ends_crisis(self) -> bool:
         """Whether this event of the group `care` brought the character out of a crisis, which counts as a rescue."""
+        return False
+
+    @property
+    def gm_agreed(self) -> bool:
+        """Whether the event came of the GM's yes to `Dice.decide`, which a replay of the action then repeats."""
         return False
 
     @property

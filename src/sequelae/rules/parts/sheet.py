@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from sequelae.i18n import _
 from sequelae.rules import tracks
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import TestRule
+from sequelae.rules.dice import Roll, TestRule
 from sequelae.rules.fields import Field
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
@@ -116,3 +116,7 @@ class Sheet(Part[W, T]):
     @abstractmethod
     def test_rule(self, chance: int) -> TestRule:
         """Return the die and the target with which a chance is tested."""
+
+    def test_result(self, roll: Roll) -> str:
+        """Return the game's own name for the result of a test, or nothing if a test only passes or fails."""
+        return ""

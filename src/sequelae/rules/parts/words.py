@@ -3,13 +3,23 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from sequelae.i18n import N_, Bilingual
+from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules.parts import Part
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES
 
 if TYPE_CHECKING:
     pass
+
+
+class TranslatedTitle:
+    """A game's title that is a message. It reads in the reader's language, on the game's class as on an instance."""
+
+    def __init__(self, message: str) -> None:
+        self._message = message
+
+    def __get__(self, game: object, owner: type) -> str:
+        return _(self._message)
 
 
 class Words(Part[W, T]):

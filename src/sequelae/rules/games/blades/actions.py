@@ -1,0 +1,99 @@
+"""What characters do besides taking harm. Each class becomes a `do` command, a form and a player's request."""
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import tracks
+from sequelae.rules.events import PointsChange
+from sequelae.rules.fields import NumberField, Values
+from sequelae.rules.games.blades import pools
+from sequelae.rules.games.blades.events import Changes, Deed, TracksMoved
+from sequelae.rules.games.blades.healing import advance_clock, segments_for
+from sequelae.rules.games.blades.sheet import ATTRIBUTES
+from sequelae.rules.games.blades.tables import Context, Injury, Tables
+from sequelae.rules.parts.actions import GameAction
+from sequelae.rules.state import Character
+
+_HEALER = NumberField("dice", N_("Healer's dice"), maximum=10, hint=N_("no healer"))
+
+
+class Push(GameAction[Injury, Tables]):
+    key = "push"
+    label = N_("Push oneself")
+    help = N_("Take stress for an extra effort")
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        stress = tracks.change(self.game, character, "stress", self.tables.stress.pushing)
+        context.record(TracksMoved("push", {"stress": stress}), character, rule="stress")
+
+
+class Recover(GameAction[Injury, Tables]):
+    key = "recover"
+    label = N_("Recover from harm")
+    help = N_("Spend an activity to fill the healing clock")
+    fields = (_HEALER,)
+
+    def check(self, context: Context, character: Character, options: Values) -> None:
+        if not character.open_wounds:
+            raise Refused(_("{name} has no harm to recover from.").format(name=character.name), field="characters")
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        dice = _HEALER.value_in(options)
+        roll = context.roll(character, "recover", pools.pool(dice or 0))
+        segments = segments_for(self.tables, pools.result(roll))
+        clock = tracks.value(self.game, character, "clock")
+        changes: Changes = {"clock": PointsChange(clock, clock + segments)}
+        if dice is None:
+            changes["stress"] = tracks.change(self.game, character, "stress", self.tables.healing.stress_alone)
+        changes["activities"] = tracks.change(self.game, character, "activities", -1)
+        context.record(TracksMoved("recover", changes), character, rolls=[roll], rule="healing")
+        advance_clock(context, character, segments)
+
+
+class Indulge(GameAction[Injury, Tables]):
+    key = "indulge"
+    label = N_("Indulge a vice")
+    help = N_("Spend an activity to clear stress")
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        dice = min(self.game.sheet.value(character, key) or 0 for key in ATTRIBUTES)
+        roll = context.roll(character, "indulge", pools.pool(dice))
+        stress = tracks.change(self.game, character, "stress", -roll.value)
+        activities = tracks.change(self.game, character, "activities", -1)
+        tracks.reset(self.game, character, "vice")
+        deed: Deed = "overindulge" if roll.value > stress.before else "indulge"
+        event = TracksMoved(deed, {"stress": stress, "activities": activities})
+        context.record(event, character, rolls=[roll], rule="downtime")
+
+
+class BeginScore(GameAction[Injury, Tables]):
+    key = "score"
+    label = N_("Begin a score")
+    help = N_("End the downtime, and get the armour boxes back")
+    for_players = False
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        armour = tracks.reset(self.game, character, "armour")
+        context.record(TracksMoved("score", {"armour": armour}), character, rule="harm")
+        _end_downtime(context, character)
+
+
+class BeginDowntime(GameAction[Injury, Tables]):
+    key = "downtime"
+    label = N_("Begin a downtime")
+    help = N_("Get the activities back, with a vice to indulge")
+    for_players = False
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        activities = tracks.reset(self.game, character, "activities")
+        context.record(TracksMoved("downtime", {"activities": activities}), character, rule="downtime")
+        _end_downtime(context, character)
+        tracks.set_to(self.game, character, "vice", 1)
+
+
+def _end_downtime(context: Context, character: Character) -> None:
+    """Give 1 stress for each trauma to a character whose last downtime went by without their vice."""
+    has_abstained = tracks.reset(context.game, character, "vice").before > 0
+    traumas = tracks.value(context.game, character, "trauma")
+    if has_abstained and traumas:
+        stress = tracks.change(context.game, character, "stress", traumas)
+        context.record(TracksMoved("abstain", {"stress": stress}), character, rule="downtime")

@@ -1,0 +1,105 @@
+"""The events that only this game has."""
+
+from typing import Literal
+
+from sequelae.i18n import N_, _, labelled
+from sequelae.rules.events import Event, PartyOnly, PointsChange, Public, Tone, Wording
+from sequelae.rules.events.tracks import track_text
+from sequelae.rules.game import Game
+from sequelae.rules.terms import Terms
+from sequelae.rules.wording.phrases import joined, rolls_text, sum_text, with_asides
+
+Changes = dict[str, PointsChange]
+"""The value of each track before and after an event."""
+Outcome = Literal["avoided", "taken", "sequela", "death"]
+"""What comes of harm. The last two are the GM's choices when the sheet has no room for it."""
+Deed = Literal["push", "recover", "indulge", "overindulge", "abstain", "break", "score", "downtime"]
+
+_DEEDS: dict[Deed, tuple[str, Tone]] = {
+    "push": (N_("{name} pushes to the limit"), "plain"),
+    "recover": (N_("{name} spends time recovering"), "good"),
+    "indulge": (N_("{name} indulges a vice"), "good"),
+    "overindulge": (N_("{name} indulges a vice, and goes too far"), "bad"),
+    "abstain": (N_("{name} has gone without a vice, and feels the strain"), "bad"),
+    "break": (N_("{name} breaks under the stress"), "grave"),
+    "score": (N_("{name} sets out on a score"), "plain"),
+    "downtime": (N_("{name} begins a downtime"), "plain"),
+}
+
+
+def level_text(level: int) -> str:
+    return _("level {level}").format(level=level)
+
+
+def _changes_text(game: Game, changes: Changes) -> str:
+    """Write the tracks that have changed, as in `Stress 2 → 4`."""
+    return joined(*(track_text(game, key, change) for key, change in changes.items() if change.before != change.after))
+
+
+class Harmed(Event):
+    """Harm has struck, and armour and resistance have had their say."""
+
+    kind = "harm"
+    group = "hits"
+    shown = "of anyone"
+    can_wound = True
+    tells_itself = True
+
+    label: Public[str]
+    outcome: Public[Outcome]
+    level: PartyOnly[int]
+    terms: PartyOnly[Terms]
+    changes: PartyOnly[Changes]
+
+    @property
+    def gm_agreed(self) -> bool:
+        return self.outcome == "death"
+
+    def describe(self, game: Game) -> Wording:
+        if self.outcome == "avoided":
+            form = _("{name} shrugs off harm from {by}") if self.by else _("{name} shrugs off harm")
+        else:
+            form = _("{by} harms {name}") if self.by else _("{name} suffers harm")
+        text = form.format(name=self.name, by=self.doer_name)
+        text = labelled(text, self.label) if self.label else text
+        no_room = _("more than the body can bear") if self.outcome in ("sequela", "death") else ""
+        text = with_asides(text, level_text(self.level) if self.level else "", no_room)
+        arithmetic = sum_text(self.terms, game) if self.terms and len(self.terms) > 1 else ""
+        detail = joined(arithmetic, rolls_text(self.rolls, game), _changes_text(game, self.changes or {}))
+        return Wording(text, detail, "good" if self.outcome == "avoided" else "bad")
+
+
+class HarmEased(Event):
+    """A full healing clock has brought one harm down to `level`. At 0 it has healed."""
+
+    kind = "harm-eased"
+    group = "healing"
+    shown = "of the party"
+    tells_itself = True
+
+    label: Public[str]
+    level: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name}'s harm eases to level {level}") if self.level else _("{name}'s harm heals")
+        text = form.format(name=self.name, level=self.level)
+        return Wording(labelled(text, self.label) if self.label else text, tone="good")
+
+
+class TracksMoved(Event):
+    """A character has done or undergone something that only moves their tracks."""
+
+    kind = "deed"
+    group = "care"
+    shown = "of the party"
+    told = "unless plain"
+
+    deed: Public[Deed]
+    changes: Public[Changes]
+
+    def describe(self, game: Game) -> Wording:
+        form, tone = _DEEDS[self.deed]
+        is_extra = "activities" in self.changes and self.changes["activities"].after < 0
+        cost = _("an extra activity costs 1 coin") if is_extra else ""
+        detail = joined(rolls_text(self.rolls, game), _changes_text(game, self.changes), cost)
+        return Wording(_(form).format(name=self.name), detail, tone)

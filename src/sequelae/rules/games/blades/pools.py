@@ -1,0 +1,40 @@
+"""Pools of d6, which are read by their highest die."""
+
+from fractions import Fraction
+
+from sequelae.rules.dice import D6, Die, Pool, Roll, Test, TestRule
+from sequelae.rules.odds import faces
+
+NO_DICE = Pool(2, 6, keeps_best=False)
+CRITICAL = 7
+"""The result that stands for two sixes."""
+
+
+def pool(dice: int) -> Die:
+    """Return what is rolled for a number of dice. With none, two are rolled and the lower counts."""
+    if dice <= 0:
+        return NO_DICE
+    return D6 if dice == 1 else Pool(dice, 6)
+
+
+def result(roll: Roll) -> int:
+    """Return the die that counts, or `CRITICAL`."""
+    is_critical = roll.faces.count(6) >= 2 and roll.dice != str(NO_DICE)
+    return CRITICAL if is_critical else roll.value
+
+
+def chances(dice: int) -> dict[int, Fraction]:
+    """Return the exact chance of each result of a number of dice."""
+    by_result = dict(faces(pool(dice)))
+    if dice >= 2:
+        one_six = Fraction(dice * 5 ** (dice - 1), 6**dice)
+        by_result[CRITICAL] = by_result[6] - one_six
+        by_result[6] = one_six
+    return by_result
+
+
+class PoolTest(TestRule):
+    """A test whose special result is two sixes."""
+
+    def judge(self, roll: Roll) -> Test:
+        return Test(roll, special=result(roll) == CRITICAL)
