@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Generic, Never, TypeVar
 
-from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
 from sequelae.value import Value
@@ -45,6 +44,12 @@ class Command(Value, Generic[Subject_contra]):
     def key(self) -> str:
         return current_app().settings.keys.get(self.id, self.default_key)
 
+    @property
+    def is_in_game(self) -> bool:
+        """Whether the open game has this command. If not, it has no key, hint, palette entry or help line."""
+        game = current_app().game
+        return game is None or game.has(self.needs)
+
 
 ListedCommand = Command[Never]
 """A command whose subject is unknown. Its key, label and help can be read, but it cannot be run."""
@@ -59,14 +64,9 @@ class BoundCommand(Value):
     """The heading under which the help lists the command."""
 
 
-def of_game(commands: Iterable[Command[C]], game: Game) -> list[Command[C]]:
-    """Return the commands that a game has. The others get no key, footer hint, palette entry or help line."""
-    return [command for command in commands if game.has(command.needs)]
-
-
 def bound_commands(commands: Iterable[Command[C]], subject: C, group: str) -> list[BoundCommand]:
     """Return the commands that apply now and that the user's role allows, each tied to the subject."""
-    allowed = (command for command in commands if current_app().may(command.who))
+    allowed = (command for command in commands if command.is_in_game and current_app().may(command.who))
     return [
         BoundCommand(command, partial(command.run, subject), group)
         for command in allowed

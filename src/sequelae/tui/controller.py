@@ -80,6 +80,7 @@ class Controller:
         self.table = self.views.table(healed=False)
         """The characters in play, without their healed wounds. `with_healed_wounds` adds those."""
         current_app().calendar = self.table.calendar
+        current_app().game = self.game
         self.to_undo, self.to_redo = self.views.next_ids()
         """The ids of the next actions to undo and to redo, as of this screen's last refresh.
 

@@ -182,10 +182,14 @@ class Shell(Screen[None]):
             event.stop()
             event.prevent_default()
             current_app().key_queue.start(partial(self._run, bound))
-        elif event.is_printable and (idle := next((own for own in self.own_commands() if own.key == key), None)):
+        elif event.is_printable and (idle := self._idle_command(key)):
             whose = _("“{command}” is for the GM.") if idle.who == "gm" else _("“{command}” is for the host.")
             why = _("“{command}” does not apply here.") if current_app().may(idle.who) else whose
             self.say(why.format(command=_(idle.label)), "dim")
+
+    def _idle_command(self, key: str) -> ListedCommand | None:
+        """Return the command of this game that has the key, although it cannot be run now."""
+        return next((command for command in self.own_commands() if command.key == key and command.is_in_game), None)
 
     def on_click(self, event: events.Click) -> None:
         self.invoke(event.style.meta.get("command", ""))

@@ -11,6 +11,7 @@ from textual.app import App
 from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
+from sequelae.rules.game import Game
 from sequelae.text import harmless
 from sequelae.tui.server_process import ServerProcess
 from sequelae.tui.settings import Settings
@@ -42,6 +43,8 @@ class BaseApp(App[None], inherit_bindings=False):
         self.server = ServerProcess()
         """The server of the table, if the GM has opened it from this app."""
         self.calendar = COUNTED
+        self.game: Game | None = None
+        """The game of the campaign that was opened last."""
         self.key_queue = KeyQueue(self, super().on_event)
         self.animation_level = "none"
         self.register_theme(DARK)

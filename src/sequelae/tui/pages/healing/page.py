@@ -23,7 +23,7 @@ from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
-from sequelae.tui.commands import Command, bound_commands, of_game
+from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
@@ -172,10 +172,7 @@ class HealingPage(Page):
             wanted = {"healing.clear": _("End this condition")}
         elif case.wound and case.wound.complication and case.wound.state != "healed":
             wanted = {"healing.redraw": _("Draw another complication"), "healing.clear": _("Clear the complication")}
-        offered = {
-            offer.command.id: offer.command
-            for offer in bound_commands(of_game(self.commands, self.controller.game), self, "")
-        }
+        offered = {offer.command.id: offer.command for offer in bound_commands(self.commands, self, "")}
         keys = ((offered[key], words) for key, words in wanted.items() if key in offered)
         return lines(
             *(clickable(command, (key_name(command.key), "accent"), (f" {words}", "dim")) for command, words in keys)

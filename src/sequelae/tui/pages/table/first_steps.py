@@ -37,7 +37,7 @@ def first_steps(controller: Controller, width: int, height: int) -> list[Text]:
     ]
     if not controller.game.tables.catalogue.weapons:
         steps = [step for step in steps if step[0] is not CATALOGUE]
-    steps = [step for step in steps if controller.game.has(step[0].needs)]
+    steps = [step for step in steps if step[0].is_in_game]
     next_step = next(index for index, step in enumerate(steps) if not step[2])
     drawn = [
         text((f"✓    {words}", "dim"))
