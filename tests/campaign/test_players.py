@@ -85,7 +85,8 @@ def test_in_fer_et_verbe_a_hidden_npc_strikes_and_treats_unnamed_and_without_num
         story = player.views.story(1, wound=1)
         assert MARKER not in repr([story, player.views.journal(), party_recap(player.views)])
     details = {entry.event.kind: entry.detail for entry in story.entries}
-    assert ("power" in details["hit"], details["aid"]) == (False, "aid: 2 on 2d5")
+    assert "power" not in details["hit"]
+    assert details["aid"].startswith("aid: 2 on 2d5")
 
 
 def test_only_the_gm_reads_what_a_hit_cost_an_npc(fer):

@@ -53,7 +53,7 @@ def entry(usage, root, widespread):
             words.append(f"[{term(option)}]")
     name = " ".join(level.word for level in usage.levels[1:])
     own = table(line for line in rows(usage) if line not in widespread)
-    return f"\n### {name}\n\n`{' '.join(words[1:])}`\n\n{usage.help}\n{own}"
+    return f"\n### {name}\n\n`{' '.join(words[1:])}`\n\n{usage.help}\n{own}{table(usage.variants)}"
 
 
 def commands_page():

@@ -35,7 +35,9 @@ def test_every_limit_and_purpose_is_in_the_reference():
     numbers = [value for key, value in vars(limits).items() if key.isupper()]
     assert [number for number in (*numbers, LONGEST_LINE) if f"{number:,}" not in REFERENCE] == []
     rolls = (DOCS / "rules.md").read_text(encoding="utf-8").partition("## Rolls")[2]
-    assert [purpose for purpose in purposes_of(game_type("silicium")()) if f"`{purpose}`" not in rolls] == []
+    assert [
+        purpose for purpose in purposes_of(game_type("silicium")(), ["of another game"]) if f"`{purpose}`" not in rolls
+    ] == []
 
 
 def test_the_example_script_runs_and_its_json_keys_are_in_the_reference(cli):

@@ -68,6 +68,7 @@ from sequelae.campaign.views.description import (
     TrackRow,
     TrackSection,
 )
+from sequelae.campaign.views.game_actions import expectations, needed_action
 from sequelae.campaign.views.growth import Growth, Turnover, ValueChange, growth
 from sequelae.campaign.views.odds import (
     CareOdds,

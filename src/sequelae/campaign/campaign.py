@@ -16,6 +16,7 @@ from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Action
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.downtime import Downtime
+from sequelae.campaign.actions.game_actions import Do
 from sequelae.campaign.actions.striking import Impossible
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
@@ -280,6 +281,8 @@ class Campaign:
         )
         if isinstance(action, Downtime):
             action.close_requests(connection, action_id)
+        elif isinstance(action, Do):
+            action.close_requests(context, action_id)
         return action_id
 
     def undo(self, expected: int | None = None) -> Step:

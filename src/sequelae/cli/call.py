@@ -94,7 +94,8 @@ class Call:
     def with_rolls(self, act: Callable[[Answers], T]) -> T:
         """Call a function with the real dice that `--roll` gave, and return its result."""
 
-        rolls = parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {}
+        named = (text.partition("=")[0] for text in self.rolls)
+        rolls = parse_rolls(self.rolls, purposes_of(self.campaign.game, named)) if self.rolls else {}
         return with_totals_or_faces(Answers(rolls=rolls), act)
 
     def perform(self, action: Action) -> Reply:

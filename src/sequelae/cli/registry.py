@@ -60,6 +60,8 @@ class Command(Value):
     scriptable: bool = True
     group_help: str = ""
     """The help of the command's group. Only one command of a group has to give it."""
+    variants: Callable[[type[Game]], Iterable[tuple[str, str]]] | None = None
+    """A function that lists the forms that the command takes in a game: how each is typed, and its help."""
 
 
 def by_word(commands: Sequence[Command], position: int) -> dict[str, list[Command]]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _GMS_PURPOSES = ("complication", "sequela")
 """The kinds of roll that the GM always makes, even though they have a target number as a player's rolls do."""
+_OWN_PURPOSES = ("initiative",)
+"""The kinds of roll that a character's player makes in every game, even though they have no target number."""
 _ROUTINE_PURPOSES = ("remedy", "surgery")
 """The kinds of roll, apart from those of passing time, for which nobody waits when the action is routine."""
 
@@ -87,7 +89,8 @@ class RulesContext(Generic[W, T]):
         if purpose in self.game.harm.roll_purposes:
             owner = by or self._attacker
         else:
-            is_own = purpose in self.game.sheet.own_rolls or (target is not None and purpose not in _GMS_PURPOSES)
+            is_test = target is not None and purpose not in _GMS_PURPOSES
+            is_own = is_test or purpose in (*_OWN_PURPOSES, *self.game.sheet.own_rolls)
             owner = (by or character) if is_own else None
         roller = owner or by or character
         asked = self.dice.who_rolls(

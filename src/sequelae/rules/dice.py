@@ -19,6 +19,8 @@ from sequelae.text import shortened
 from sequelae.value import Value, replace
 
 T = TypeVar("T")
+TypedRoll = int | tuple[int, ...]
+"""What a person has typed for real dice. A tuple is one whole roll: every face, or else only the result."""
 
 
 class Die(Value):
@@ -29,6 +31,11 @@ class Die(Value):
 
     def __str__(self) -> str:
         return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    @property
+    def words(self) -> str:
+        """The dice as a reader is told to roll them."""
+        return str(self)
 
     def read(self, faces: Iterable[int]) -> int:
         """Return the result that these faces make."""
@@ -63,8 +70,21 @@ class Die(Value):
         """Refuse a typed value that is not a possible result. `label` names the purpose of the roll."""
         if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
-            details = {"dice": self, "low": self.lowest, "high": self.highest, "value": value}
+            details = {"dice": self.words, "low": self.lowest, "high": self.highest, "value": value}
             raise Refused(message.format(purpose=_(label), **details), field="roll")
+
+    def checked(self, typed: TypedRoll, label: str) -> TypedRoll:
+        """Return what was typed for this one roll, or refuse it unless it is a possible result or every face."""
+        if isinstance(typed, int):
+            self.check(typed, label)
+            # A pool's result is wrapped, so that it is never read as a face together with the next one.
+            return (typed,) if isinstance(self, Pool) else typed
+        if len(typed) == 1:
+            return self.checked(typed[0], label)
+        if len(typed) != self.count or not all(1 <= face <= self.sides for face in typed):
+            message = _("The {purpose} roll is {dice}: give its result, or each die from 1 to {sides}.")
+            raise Refused(message.format(purpose=_(label), dice=self.words, sides=self.sides), field="roll")
+        return typed
 
 
 class Pool(Die):
@@ -74,6 +94,14 @@ class Pool(Die):
 
     def __str__(self) -> str:
         return f"{self.count}d{self.sides}k{'h' if self.keeps_best else 'l'}"
+
+    @property
+    def words(self) -> str:
+        dice = Die(self.count, self.sides)
+        if self.count == 1:
+            return str(dice)
+        form = _("{dice}, keep the best") if self.keeps_best else _("{dice}, keep the worst")
+        return form.format(dice=dice)
 
     def read(self, faces: Iterable[int]) -> int:
         return max(faces) if self.keeps_best else min(faces)
@@ -182,7 +210,7 @@ class TestRule(Value):
 class Answers:
     """The real dice and decisions given so far. An action that needs more raises a `Question`, and is run again."""
 
-    rolls: dict[str, list[int | None]] = field(default_factory=dict)
+    rolls: dict[str, list[TypedRoll | None]] = field(default_factory=dict)
     """The typed results for each purpose, in order. None leaves that one roll to the app."""
     decisions: list[bool] = field(default_factory=list)
     """The GM's answers to yes-or-no questions, in the order in which they are asked."""
@@ -298,9 +326,15 @@ def parse_roll_value(text: str) -> int:
     return 100 if text == "00" else int(text)
 
 
-def parse_rolls(texts: Iterable[str], purposes: Mapping[str, str] | None = None) -> dict[str, list[int | None]]:
+def parse_typed_roll(text: str) -> TypedRoll:
+    """Parse what was typed for one roll: its result, or its faces with spaces or commas between them."""
+    values = tuple(map(parse_roll_value, text.replace(",", " ").split() or [text]))
+    return values[0] if len(values) == 1 else values
+
+
+def parse_rolls(texts: Iterable[str], purposes: Mapping[str, str] | None = None) -> dict[str, list[TypedRoll | None]]:
     """Parse real dice written as `damage=6,2`. If `purposes` is given, each text must name one, in any language."""
-    rolls: dict[str, list[int | None]] = {}
+    rolls: dict[str, list[TypedRoll | None]] = {}
     for text in texts:
         word, equals, values = text.partition("=")
         purpose = word if purposes is None else find_key(word, purposes)
@@ -409,30 +443,39 @@ class Dice:
         faces = self._answers.faces
         index = self._used[purpose]
         left = self._answers.rolls.get(purpose, [])[index:]
-        is_whole_pool = isinstance(die, Pool) and len(left) >= die.count and None not in left[: die.count]
+        first = left[0] if left else None
+        if isinstance(first, tuple):
+            self._used[purpose] += 1
+            if len(first) == 1:
+                return first[0]
+            if len(first) != die.count:
+                raise _neither_total_nor_faces(purpose, die)
+            return first
+        numbers = [value for value in left[: die.count] if isinstance(value, int)]
+        is_whole_pool = isinstance(die, Pool) and len(numbers) == die.count
         if is_whole_pool or (left and faces and purpose in faces):
-            given = [value for value in left[: die.count] if value is not None and 1 <= value <= die.sides]
+            given = [value for value in numbers if 1 <= value <= die.sides]
             if len(given) < die.count:
                 raise _neither_total_nor_faces(purpose, die)
             self._used[purpose] += die.count
             return tuple(given)
         self._used[purpose] += 1
-        if not left or left[0] is None:
+        if first is None:
             return None
-        if len(left) > 1 and not die.gives(left[0]) and self._may_be_faces(purpose, [die]):
+        if len(left) > 1 and not die.gives(first) and self._may_be_faces(purpose, [die]):
             raise FacesGiven(purpose)
         dice = self._typed.setdefault(purpose, [])
         dice.append(die)
         has_every_face = len(self._answers.rolls[purpose]) >= sum(typed.count for typed in dice)
-        if has_every_face and not die.gives(left[0]) and self._may_be_faces(purpose, dice):
+        if has_every_face and not die.gives(first) and self._may_be_faces(purpose, dice):
             raise FacesGiven(purpose)  # In a sum such as 2d10 + d4, a face of the first dice was taken for their total.
-        return left[0]
+        return first
 
     def _may_be_faces(self, purpose: str, dice: list[Die]) -> bool:
         if self._answers.faces is None or all(die.count == 1 for die in dice):
             return False
         sides = max(die.sides for die in dice)
-        return all(value is not None and 1 <= value <= sides for value in self._answers.rolls[purpose])
+        return all(isinstance(value, int) and 1 <= value <= sides for value in self._answers.rolls[purpose])
 
     def check_totals(self, *, time_passed: bool) -> None:
         """Check for leftover typed values, which may mean that the user typed individual dice rather than totals.
@@ -473,15 +516,19 @@ class Dice:
     def unused(self) -> dict[str, list[int]]:
         """Return the typed values that no roll has used, by purpose."""
         left = {
-            purpose: [value for value in values[self._used[purpose] :] if value is not None]
+            purpose: [number for value in values[self._used[purpose] :] for number in _numbers_in(value)]
             for purpose, values in self._answers.rolls.items()
         }
         return {purpose: values for purpose, values in left.items() if values}
 
 
+def _numbers_in(typed: TypedRoll | None) -> tuple[int, ...]:
+    return (typed,) if isinstance(typed, int) else typed or ()
+
+
 def _neither_total_nor_faces(purpose: str, die: Die) -> Refused:
     message = _("The “{purpose}” roll is {dice}: give its total, or each of its {count} faces.")
-    return Refused(message.format(purpose=purpose, dice=die, count=die.count), field="roll")
+    return Refused(message.format(purpose=purpose, dice=die.words, count=die.count), field="roll")
 
 
 def with_totals_or_faces(answers: Answers, act: Callable[[Answers], T]) -> T:

@@ -25,3 +25,7 @@ def roll_for_newcomers(context: RulesContext) -> None:
             roll = context.roll(character, "initiative", die)
             character.initiative = roll.value + total(terms)
             context.record(InitiativeRolled(character.initiative, terms), character, rolls=[roll], rule="initiative")
+        if character.initiative is not None:
+            # A place that the GM gave them before the roll would overrule it.
+            turns = context.world.turns
+            turns.order = [slot for slot in turns.order if slot[0] != character.id]

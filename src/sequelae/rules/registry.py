@@ -1,6 +1,7 @@
 """Find the games that can be played: each folder of `games` whose `__init__` names a `GAME`, and game files."""
 
 import importlib
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -45,15 +46,26 @@ def game_of(file: Data) -> Game:
     return game
 
 
+def _with_id(game_id: str) -> type[Game] | None:
+    """Return the built-in game of that id. Only the folders whose names start with the id are imported."""
+    folders = (folder for folder in _folders() if folder.startswith(game_id.replace("-", "_")))
+    return next((game for game in map(_game_in, folders) if game and game.id == game_id), None)
+
+
 def title_of(game_id: str) -> str:
-    return games()[game_id].title if game_id in games() else game_id.removeprefix(FILE_PREFIX)
+    game = _with_id(game_id)
+    return game.title if game else game_id.removeprefix(FILE_PREFIX)
 
 
-def purposes_of(game: Game) -> dict[str, str]:
+def purposes_of(game: Game, named: Iterable[str]) -> dict[str, str]:
     """Return the label of each purpose that a real die can be given for.
 
-    The purposes of other games are included, so that such a die is reported as unused rather than refused.
+    If the game lacks one of the `named` purposes, those of the other games are included, so that such a die is reported
+    as unused rather than refused.
     """
+    own = {**CORE_PURPOSES, **game.words.purposes}
+    if all(purpose in own for purpose in named):
+        return own
     others = {key: label for other in games().values() for key, label in other.words.purposes.items()}
     return {**CORE_PURPOSES, **others, **game.words.purposes}
 
@@ -62,9 +74,8 @@ def game_type(name: str) -> type[Game]:
     """Return the class of the game that has this id or title, in any language, or refuse."""
     if name.startswith(FILE_PREFIX):
         return interpreter()
-    folder = name.replace("-", "_")  # If it is there, the other games need not be loaded.
-    if folder in _folders() and (game := _game_in(folder)) and game.id == name:
-        return game
+    if found := _with_id(name):
+        return found
     for game in games().values():
         if fold_key(name) == fold_key(game.id):
             return game

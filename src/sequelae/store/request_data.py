@@ -1,6 +1,6 @@
 """What a request keeps as JSON while it is under way. These fields are stored, so their names are permanent."""
 
-from sequelae.rules.dice import DefenceOffer, Roll
+from sequelae.rules.dice import DefenceOffer, Roll, TypedRoll
 from sequelae.rules.events.storage import StoredEvent
 from sequelae.value import Value
 
@@ -47,7 +47,7 @@ class KeptAnswers(Value, kw_only=True, omit_defaults=True):
 
     rolled: list[tuple[int, Roll]]
     """The rolls so far, in order, each with the id of the character whom it was about."""
-    rolls: dict[str, list[int | None]]
+    rolls: dict[str, list[TypedRoll | None]]
     """The real dice that are not used yet, by purpose. None leaves a roll to the app."""
     decisions: list[bool]
     ask_rolls: bool

@@ -13,7 +13,7 @@ from sequelae.i18n import N_, _
 from sequelae.text import capitalised
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import FLOW_COMMANDS, proposing
+from sequelae.tui.flows import FLOW_COMMANDS, game_actions, proposing
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
@@ -169,8 +169,13 @@ class MainScreen(Shell):
             found[example] = _("Armour: {columns}").format(columns=" / ".join(map(_, columns.values())))
         return found
 
+    def _page_commands(self) -> tuple[Command[Page], ...]:
+        """Return the commands of the present page, with the game's own actions if the page offers them."""
+        offered = game_actions.game_commands(self.controller.game.actions) if self.tab.id in game_actions.PAGES else ()
+        return (*self.tab.commands, *offered)
+
     def bound_commands(self) -> list[BoundCommand]:
-        own = bound_commands(self.tab.commands, self.page, _(self.tab.title)) if self.page else []
+        own = bound_commands(self._page_commands(), self.page, _(self.tab.title)) if self.page else []
         playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
@@ -185,7 +190,7 @@ class MainScreen(Shell):
         return awaited_die | {command.id: "" for command in own} | suggested
 
     def own_commands(self) -> list[ListedCommand]:
-        return [*self.tab.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
+        return [*self._page_commands(), *FLOW_COMMANDS, *MAIN_COMMANDS]
 
     def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
         return competing_commands_in_campaign(command)

@@ -126,7 +126,7 @@ class Notifier:
             if before == _stage(request):
                 continue
             mine = request.roll and request.roll.mine
-            if self._gm and (request.kind, request.state) == ("time", "done"):
+            if self._gm and request.is_wait and request.state == "done":
                 self._finished_wait = request.id
             if self._gm and request.state == "waiting":
                 # The key accepts the oldest waiting request, which may not be this one.

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.dice import Answers, Die, RollNeeded, parse_roll_value
+from sequelae.rules.dice import Answers, Die, Pool, RollNeeded, TypedRoll, parse_typed_roll
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import text
@@ -16,17 +16,18 @@ from sequelae.value import Value
 APP_ROLLS_THIS_ONE = "a"
 APP_ROLLS_THE_REST = "A"
 STEP_BACK = "left"
+_SEPARATORS = (" ", "space", ",")
 # The top row of a French keyboard without Shift.
 _AZERTY_DIGITS = dict(zip("&é\"'(-è_çà", "1234567890", strict=True))
 
 
-class DiePrompt(Dialog[int | str]):
+class DiePrompt(Dialog[TypedRoll | str]):
     """Asks what a die shows. `label` names what the die is rolled for."""
 
     WIDTH = 74
 
     def __init__(self, roller: str, die: Die, label: str) -> None:
-        super().__init__(_("{name} rolls {dice}").format(name=roller, dice=die))
+        super().__init__(_("{name} rolls {dice}").format(name=roller, dice=die.words))
         self._die = die
         self._label = label
         self.digits = ""
@@ -38,21 +39,29 @@ class DiePrompt(Dialog[int | str]):
         yield self._error
 
     @property
+    def _is_pool(self) -> bool:
+        return isinstance(self._die, Pool) and self._die.count > 1
+
+    @property
     def _takes_one_digit(self) -> bool:
-        return self._die.highest < 10
+        return self._die.highest < 10 and not self._is_pool
 
     def opened(self) -> None:
         die = self._die
-        self._typed.show(
-            (f"{die} = ", "accent"), (self.digits, "strong"), "_ ", (f"({die.lowest}-{die.highest})", "dim")
-        )
+        hint = f"({die.lowest}-{die.highest})"
+        if self._is_pool:
+            hint = _("(all {count} dice, with spaces, or only the one that counts)").format(count=die.count)
+        name = Die(die.count, die.sides) if isinstance(die, Pool) else die
+        self._typed.show((f"{name} = ", "accent"), (self.digits, "strong"), "_ ", (hint, "dim"))
 
     def press(self, key: str) -> bool:
         key = _AZERTY_DIGITS.get(key, key)
         if key in _AZERTY_DIGITS.values():
-            self.digits = (self.digits + key)[:5]
+            self.digits = (self.digits + key)[: 5 * self._die.count]
             if self._takes_one_digit:
                 self._accept()
+        elif key in _SEPARATORS and self._die.count > 1:
+            self.digits = f"{self.digits.rstrip()} ".lstrip()
         elif key == "backspace":
             self.digits = self.digits[:-1]
         elif key == "enter" and self.digits:
@@ -63,10 +72,12 @@ class DiePrompt(Dialog[int | str]):
         return True
 
     def _accept(self) -> None:
-        value = parse_roll_value(self.digits)
+        typed = self.digits
         self.digits = ""
+        if self._is_pool and self._die.sides < 10:
+            typed = " ".join(typed)  # Each digit is a face, so the spaces can be left out.
         try:
-            self._die.check(value, self._label)
+            value = self._die.checked(parse_typed_roll(typed), self._label)
         except Refused as refusal:
             self._error.show((f"✗ {refusal}", "grave"))
             self._error.display = True
@@ -130,7 +141,7 @@ class RealDice:
         """Ask for a die, and put the reply in the answers. Return False if the user cancels the action."""
         answers = self._answers
         place = (question.purpose, len(answers.rolls.get(question.purpose, ())))
-        answer: int | str | None = APP_ROLLS_THIS_ONE
+        answer: TypedRoll | str | None = APP_ROLLS_THIS_ONE
         if place not in self._left_to_app:
             answer = await RollPrompt(question, self._typed[-1].words if self._typed else "").ask()
         if answer == STEP_BACK:
@@ -140,7 +151,8 @@ class RealDice:
         elif answer == APP_ROLLS_THIS_ONE:
             self._left_to_app.add(place)
             answers.rolls.setdefault(question.purpose, []).append(None)
-        elif isinstance(answer, int):
-            self._typed.append(_TypedDie(f"{_(question.label)} {answer}", deepcopy(answers)))
+        elif isinstance(answer, int | tuple):
+            shown = answer if isinstance(answer, int) else " ".join(map(str, answer))
+            self._typed.append(_TypedDie(f"{_(question.label)} {shown}", deepcopy(answers)))
             answers.rolls.setdefault(question.purpose, []).append(answer)
         return answer is not None

@@ -58,7 +58,7 @@ from sequelae.campaign.actions.enrolment import COPIES
 from sequelae.campaign.actions.equipped import NEWCOMER, AddEquipped
 from sequelae.campaign.actions.fall import Fall
 from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
-from sequelae.campaign.actions.game_actions import Do
+from sequelae.campaign.actions.game_actions import Do, own_option
 from sequelae.campaign.actions.gear import (
     WORN,
     AddArmour,

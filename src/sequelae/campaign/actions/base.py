@@ -53,11 +53,13 @@ class Proposal(Value):
     """The character's chance of success, where it depends on no hidden number."""
     played: bool = False
     """Whether the action was tried on the player's view of the world, so that the player may see the result."""
+    own_kind: str = ""
+    """The kind of the request, where it depends on the action's values."""
 
     @property
     def kind(self) -> str:
         """The kind of the request."""
-        return self.action.request_kind or self.action.kind
+        return self.own_kind or self.action.request_kind or self.action.kind
 
 
 class Action(Value, forbid_unknown_fields=True):

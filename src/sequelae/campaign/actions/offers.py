@@ -3,10 +3,12 @@
 Every label and help here is a message to translate.
 """
 
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Literal
 
 from sequelae.i18n import N_
+from sequelae.rules.game import Game
 from sequelae.value import Value
 
 PageId = Literal["table", "sheet", "armour", "healing", "journal", "rules"]
@@ -35,6 +37,8 @@ class CommandLine(Value):
     help: str
     group_help: str = ""
     """The help of the command's group. Only one command of a group has to give it."""
+    variants: Callable[[type[Game]], Iterable[tuple[str, str]]] | None = None
+    """A function that lists the forms that the command takes in a game: how each is typed, and its help."""
 
 
 class PaletteEntry(Value):

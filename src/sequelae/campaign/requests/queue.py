@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import REASON, Action, Attack, Downtime, RollTest, TreatComplication, defence_field
+from sequelae.campaign.actions import REASON, Action, Attack, Do, Downtime, RollTest, TreatComplication, defence_field
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -23,7 +23,7 @@ from sequelae.campaign.views.supposed import SupposedViews
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, limits, scheduler
-from sequelae.rules.dice import Answers, Die
+from sequelae.rules.dice import Answers, Die, TypedRoll
 from sequelae.rules.fields import MODIFIER, NumberField
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
@@ -226,7 +226,9 @@ class Requests:
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
-    def _give_die(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> RequestRow:
+    def _give_die(
+        self, context: CampaignContext, number: int | str, value: TypedRoll | None, step: int | None
+    ) -> RequestRow:
         """Fill in the die that a request is waiting for, and return the request. The caller must save or run it.
 
         If the request awaits a choice of defence, leaving it to the app chooses the default.
@@ -243,13 +245,13 @@ class Requests:
         if value is not None:
             if not (context.viewer.gm or read_switches(context.loader.connection)["real-dice"]):
                 raise Refused(_("This table does not take players' real dice."), field="roll")
-            Die.parse(roll.dice).check(value, context.game.words.purpose(roll.purpose))
+            value = Die.parse(roll.dice).checked(value, context.game.words.purpose(roll.purpose))
         request.answers = replace(answers, rolls=answers.rolls | {roll.purpose: [value]})
         request.roll = replace(roll, given=True, given_by_gm=context.viewer.gm)
         request.state = "accepted"
         return request
 
-    def roll(self, number: int, value: int | None = None, *, step: int | None = None) -> RequestView:
+    def roll(self, number: int, value: TypedRoll | None = None, *, step: int | None = None) -> RequestView:
         """Supply the die that a request is waiting for. If `value` is None, the app rolls the die.
 
         `step` identifies the roll that the player was shown. The call is refused if that roll has already been made.
@@ -339,7 +341,7 @@ class Requests:
         return action.amended(changes)
 
     def roll_for_them(
-        self, number: int | str, value: int | None = None, *, step: int | None = None, rest: bool = False
+        self, number: int | str, value: TypedRoll | None = None, *, step: int | None = None, rest: bool = False
     ) -> Progress:
         """Supply a player's die on their behalf, as the GM, and continue the request.
 
@@ -395,8 +397,8 @@ class Requests:
         if not (may_ask_defence or self.played() or (self._campaign.viewer.gm and self.awaited())):
             return self._campaign.perform(action, answers)
         with self._runner(answers) as runner:
-            kind = "time" if isinstance(action, Wait | Downtime) else "action"
             whole = runner.gm_context()
+            kind = "time" if _is_a_wait(action, whole) else "action"
             started_at = whole.now
             request = _new_request(kind, self._user, None, action, whole)
             others = requests.in_state(runner.connection, "accepted", "rolling")
@@ -456,6 +458,11 @@ class Requests:
                     set_action(request, as_accepted(whole, request))
                 steps.append(self._run(runner, request))
         return steps
+
+
+def _is_a_wait(action: Action, whole: CampaignContext) -> bool:
+    """Tell whether an action is meant to pass time or a turn. Some of a game's own actions take no time."""
+    return action.takes_time(whole.game) if isinstance(action, Do) else isinstance(action, Wait | Downtime)
 
 
 def _has_passed_time(request: RequestRow, outcome: Outcome | None, started_at: int) -> bool:

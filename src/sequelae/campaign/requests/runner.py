@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import Action, Advance, Attack, Downtime, Hold
+from sequelae.campaign.actions import Action, Advance, Attack, Do, Downtime, Hold
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.time import Wait, time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -48,7 +48,7 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
     """Return an action for the remaining time, if this request's wait was the last action and stopped at a danger."""
     connection = whole.loader.connection
     action = action_of(request)
-    if request.kind != "time" or request.action_id != requests.last_action(connection):
+    if request.kind not in timing.WAITING_KINDS or request.action_id != requests.last_action(connection):
         return None
     events = [recorded.event for recorded in journal.events_of(connection, request.action_id) if not recorded.undone]
     if not any(isinstance(event, TimePassed) and event.stopped for event in events):
@@ -58,6 +58,8 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
 
 def remainder(action: Action, events: Sequence[Event], game: Game, now: int) -> Action:
     """Return the action that passes the rest of a wait's time. `events` are those of the part that has passed."""
+    if isinstance(action, Do):
+        return replace(action, risks=0, spent=action.spent + time_taken(events))
     if not isinstance(action, Advance | Downtime) or not (action.duration or action.to):
         if isinstance(action, Downtime):
             return Downtime()

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from sequelae.campaign.actions import Action, Attack, GiveAid, SetCare
+from sequelae.campaign.actions import Action, Attack, Do, GiveAid, SetCare
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests import timing
 from sequelae.campaign.requests.runner import action_of
@@ -92,9 +92,12 @@ def as_accepted(whole: CampaignContext, request: RequestRow) -> Action:
     """Return the action to run for an accepted request.
 
     If the `defend` switch is on and an attack names no defence, the first defence that all its targets have is used.
-    The switch does not overrule a usual defence, or the choice of a player character.
+    The switch does not overrule a usual defence, or the choice of a player character. An action of the game that takes
+    time is shared by everyone who has asked for it.
     """
     action = action_of(request)
+    if isinstance(action, Do):
+        return action.with_fellows(whole)
     if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
         for defence in attacks.combat_of(whole.game).defences:
             with suppress(Refused):

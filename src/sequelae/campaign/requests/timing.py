@@ -2,12 +2,15 @@
 
 from sqlalchemy import Connection
 
+from sequelae.campaign.actions.game_actions import TIMED_REQUEST
 from sequelae.campaign.context import CampaignContext
 from sequelae.rules import turns
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
 
-PASSING_KINDS = ("turn", "time")
+WAITING_KINDS = ("time", TIMED_REQUEST)
+"""The kinds of request that pass time: the GM's wait, and a player's action that takes time."""
+PASSING_KINDS = ("turn", *WAITING_KINDS)
 """The kinds of request that end a turn or pass time."""
 
 
@@ -55,4 +58,4 @@ def would_move_the_clock(context: CampaignContext, request: RequestRow) -> bool:
         return False
     if request.kind == "turn":
         return len(turns.to_come(context.game, context.world)) < 2
-    return request.kind == "time"
+    return request.kind in WAITING_KINDS

@@ -4,15 +4,18 @@ from sequelae.campaign.access import secrecy
 from sequelae.campaign.actions import (
     Action,
     Attack,
+    Do,
     GiveAid,
     Hit,
     RollTest,
+    StartFight,
 )
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.requests import stepping_back
 from sequelae.campaign.requests.runner import GMS_KINDS, action_of, step_of
 from sequelae.campaign.requests.switches import as_accepted
+from sequelae.campaign.requests.timing import WAITING_KINDS
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules.dice import DefenceOffer, Die
 from sequelae.rules.events.harm import HitTaken
@@ -116,6 +119,11 @@ class RequestView(Value, kw_only=True):
         return self.state in OPEN
 
     @property
+    def is_wait(self) -> bool:
+        """Whether the request passes a length of time, which a danger may cut short."""
+        return self.kind in WAITING_KINDS
+
+    @property
     def headline(self) -> str:
         return labelled(self.player or _("GM"), self.summary)
 
@@ -153,6 +161,10 @@ def _test_result(context: CampaignContext, request: RequestRow) -> Entry | None:
 def _summary_and_details(context: CampaignContext, request: RequestRow) -> tuple[str, str]:
     """Word what a request asks for, and its details."""
     action = action_of(request)
+    if request.kind in GMS_KINDS and isinstance(action, Do):
+        return _(action.declared(context.game).label), ""
+    if isinstance(action, StartFight):
+        return _("A fight starts"), ""
     if request.kind == "time":
         return _("Time passes"), ""
     if request.kind == "action":

@@ -47,7 +47,7 @@ class TurnView(Value, kw_only=True):
     action: int
     """Which of the character's actions in the round this is, counted from 0."""
     initiative: int | None
-    """The initiative of this turn. None in a game without initiative, and for players."""
+    """The initiative of this turn. None in a game without initiative, before it is rolled, and where it is secret."""
     state: Literal["done", "now", "to come", "skipped"]
 
 
@@ -131,22 +131,24 @@ def sheet_for(viewer: Viewer, game: Game, world: World, character: Character) ->
 
 
 def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
-    """Return the turns of the round. Players are given the order, but not the initiatives."""
+    """Return the turns of the round. Players are given the order, and no initiative but those that the party rolled."""
     slots = turns.order(game, world)
     to_come = turns.to_come(game, world)
     initiatives = {character.id: game.turns.initiatives(character) for character in world.on_table}
     shown = viewer.gm and any(map(any, initiatives.values()))
+    rolled = {character.id: character for character in world.on_table if character.initiative is not None}
     left = set(slots if world.fight_started_at is None else to_come)
+
+    def initiative(key: int, action: int) -> int | None:
+        is_shown = key in rolled and (viewer.gm or not rolled[key].npc) if rolled else shown
+        return initiatives[key][action] if is_shown else None
 
     def state(slot: Slot) -> Literal["done", "now", "to come", "skipped"]:
         if not turns.can_act(world.characters[slot[0]]) or turns.is_lost(world, slot):
             return "skipped"
         return "now" if [slot] == to_come[:1] else "to come" if slot in left else "done"
 
-    return [
-        TurnView(character=key, action=n, initiative=initiatives[key][n] if shown else None, state=state((key, n)))
-        for key, n in slots
-    ]
+    return [TurnView(character=key, action=n, initiative=initiative(key, n), state=state((key, n))) for key, n in slots]
 
 
 KeptSheets = dict[int, tuple[object, CharacterView]]

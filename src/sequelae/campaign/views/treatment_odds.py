@@ -9,7 +9,7 @@ from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules import aid, remedies
-from sequelae.rules.dice import D100, Answers, Dice
+from sequelae.rules.dice import D100, Answers, Dice, TypedRoll
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.state import Character
 from sequelae.rules.terms import total
@@ -84,7 +84,11 @@ def _operated(context: CampaignContext, action: Amputate | Operate, roll: int) -
     """Return copies of the context and the patient after the operation, if the surgeon rolls this."""
     patient = deepcopy(context.active(action.character))
     world = replace(context.world, characters=context.world.characters | {patient.id: patient})
-    rolls: dict[str, list[int | None]] = {"surgery": [roll], "complication": [D100.sides], "unconscious": [D100.sides]}
+    rolls: dict[str, list[TypedRoll | None]] = {
+        "surgery": [roll],
+        "complication": [D100.sides],
+        "unconscious": [D100.sides],
+    }
     loader = copy(context.loader)
     loader.world = world
     supposed = replace(context, world=world, loader=loader, dice=Dice(0, Answers(rolls)), events=[])

@@ -86,6 +86,7 @@ def _command(action_type: type[Action], command: CommandLine) -> Command:
         function=partial(_perform, action_type),
         options=next(game_options, None),
         group_help=command.group_help,
+        variants=command.variants,
     )
 
 

@@ -10,7 +10,7 @@ from sequelae.cli.output.requests import message_json, message_line, request_jso
 from sequelae.cli.parameters import Modifier, Name, Text, Words, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
-from sequelae.rules.dice import parse_roll_value
+from sequelae.rules.dice import parse_typed_roll
 from sequelae.rules.fields import NumberField
 
 topic = Topic(N_("Players"))
@@ -93,12 +93,14 @@ def decline(
 def roll(
     call: Call,
     number: _Number,
-    value: Annotated[Text, argument("VALUE", N_("A real die. By default the app rolls."))] = None,
+    value: Annotated[
+        Text, argument("VALUE", N_("A real roll: its result, or every face, like 6,3. By default the app rolls."))
+    ] = None,
     rest: Annotated[bool, flag("--rest", N_("Let the app roll all its later dice too."))] = False,
 ) -> Reply:
 
     requests = _requests(call)
-    progress = requests.roll_for_them(number, None if value is None else parse_roll_value(value), rest=rest)
+    progress = requests.roll_for_them(number, None if value is None else parse_typed_roll(value), rest=rest)
     requests.carry_on()
     return _progress_reply(progress)
 

@@ -1,9 +1,12 @@
 """The options that games declare as fields, turned into parameters of a command."""
 
+from collections.abc import Sequence
+
 from sequelae.cli.parameters import METAVARS, among, flag, option
-from sequelae.cli.registry import GameOptions, Parameter
+from sequelae.cli.registry import Command, GameOptions, Parameter
 from sequelae.i18n import Bilingual, _, labelled
 from sequelae.rules.fields import Field
+from sequelae.rules.game import Game
 from sequelae.rules.registry import games, interpreter
 from sequelae.text import capitalised
 from sequelae.value import replace
@@ -35,13 +38,24 @@ def _parameter(key: str, by_game: dict[str, Field], game_count: int) -> Paramete
     return replace(parameter, name=PREFIX + key)
 
 
-def parameters(fields_of: GameOptions) -> list[Parameter]:
-    """Return a parameter for each field of any game.
+def every_game() -> tuple[type[Game], ...]:
+    """Return the class of each built-in game, and that of game files. This imports them all."""
+    return (*games().values(), interpreter())
+
+
+def variants(command: Command, all_games: Sequence[type[Game]]) -> tuple[tuple[str, str], ...]:
+    """Return the forms that a command takes in these games, each with a sentence that names its game."""
+    if command.variants is None:
+        return ()
+    return tuple((typed, f"[{game.id}] {_(help)}") for game in all_games for typed, help in command.variants(game))
+
+
+def parameters(fields_of: GameOptions, all_games: Sequence[type[Game]]) -> list[Parameter]:
+    """Return a parameter for each field of any of these games.
 
     If a help text applies to only some games, it names those games.
     """
     fields: dict[str, dict[str, Field]] = {}
-    all_games = (*games().values(), interpreter())
     for game in all_games:
         for field in fields_of(game):
             fields.setdefault(field.key, {})[game.id] = field

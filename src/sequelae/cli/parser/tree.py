@@ -16,6 +16,7 @@ from sequelae.cli.registry import Command, Parameter, ParameterValue
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, language
 from sequelae.rules.fields import ChoiceField
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import CORE_PURPOSES
 from sequelae.value import replace
 
@@ -172,15 +173,24 @@ class _Leaf(_Level):
 
     allow_extra_args = True  # `invoke` refuses them, in the reader's language.
 
-    def __init__(self, command: Command, parent: Usage, campaign: Sequence[Parameter]) -> None:
+    def __init__(
+        self, command: Command, parent: Usage, campaign: Sequence[Parameter], games: Sequence[type[Game]]
+    ) -> None:
+        """The command takes the options of the given games."""
         self.command = command
-        self.game_parameters = game_options.parameters(command.options) if command.options else []
+        self.game_parameters = game_options.parameters(command.options, games) if command.options else []
         parameters = [*campaign, *command.parameters, *self.game_parameters]
         if command.options:
             parameters.append(_SET)
         if command.rolls:
             parameters.append(_ROLLS)
-        super().__init__(Usage(command.words[-1], command.help, (*parameters, *_COMMON), parent))
+        variants = game_options.variants(command, games)
+        super().__init__(Usage(command.words[-1], command.help, (*parameters, *_COMMON), parent, variants=variants))
+
+    def knows(self, words: Sequence[str]) -> bool:
+        """Return whether the command takes every long option among these words."""
+        spellings = {spelling for parameter in self.usage.options for spelling in parameter.spellings}
+        return all(word.partition("=")[0] in spellings for word in words if word.startswith("--"))
 
     def invoke(self, ctx: click.Context) -> Reply:
         call: Call = ctx.obj
@@ -206,6 +216,7 @@ class _Branch(_Level, click.Group):
         super().__init__(declared)
         self.campaign = campaign
         self.next_words = declared.next_words
+        self._narrow_leaves: dict[tuple[tuple[str, ...], tuple[type[Game], ...]], _Leaf] = {}
         self.invoke_without_command = True
         self.no_args_is_help = False
         self.callback = click.pass_context(self.run)
@@ -225,15 +236,45 @@ class _Branch(_Level, click.Group):
     def _build(self, word: str) -> click.Command:
         commands = self.next_words[word]
         if len(commands[0].words) == len(self.usage.levels):
-            return _Leaf(commands[0], self.usage, self.campaign)
+            games = game_options.every_game() if commands[0].options else ()
+            return _Leaf(commands[0], self.usage, self.campaign, games)
         parameters = (*self.campaign, *_COMMON)
         return _Verbs(Usage(word, self.usage.help_of(word), parameters, self.usage, tuple(commands)))
+
+    def _leaf_for(self, command: Command, *games: type[Game]) -> _Leaf:
+        key = (command.words, games)
+        if key not in self._narrow_leaves:
+            self._narrow_leaves[key] = _Leaf(command, self.usage, self.campaign, games)
+        return self._narrow_leaves[key]
+
+    def _narrow_leaf(self, call: Call, word: str, rest: Sequence[str]) -> _Leaf | None:
+        """Return a command with only the options of the campaign's game, so that no other game is imported.
+
+        Return None if the words call for the options of every game: to show the help, or to say whose an option is.
+        """
+        command = self.next_words[word][0]
+        is_leaf = len(command.words) == len(self.usage.levels)
+        if not (is_leaf and command.options) or set(rest) & set(_HELP.spellings):
+            return None
+        if (leaf := self._leaf_for(command)).knows(rest):
+            return leaf
+        if self.campaign:
+            if rest[0].startswith("-"):
+                return None
+            call.invocation.name = rest[0]
+        try:
+            leaf = self._leaf_for(command, type(call.campaign.game))
+        except Refused:
+            return None
+        return leaf if leaf.knows(rest) else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.next_words and not ctx.resilient_parsing:
             raise usage.unknown_command(self.usage, args[0])
+        if not ctx.resilient_parsing and (leaf := self._narrow_leaf(ctx.obj, args[0], args[1:])):
+            return args[0], leaf, args[1:]
         return super().resolve_command(ctx, args)
 
 

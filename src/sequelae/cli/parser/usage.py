@@ -25,6 +25,8 @@ class Usage(Value):
     parent: "Usage | None" = None
     commands: tuple[Command, ...] = ()
     """The commands that can follow the program or a group."""
+    variants: tuple[tuple[str, str], ...] = ()
+    """The forms that a command takes in the various games: how each is typed, and a translated sentence about it."""
 
     @property
     def levels(self) -> list["Usage"]:
@@ -105,6 +107,7 @@ def help_lines(usage: Usage) -> list[Line]:
     lines = [Line(_usage_line(usage), "heading"), Line(), Line(_(usage.help)), *_command_lines(usage)]
     arguments = [argument for level in usage.levels for argument in level.arguments]
     lines += section(_("Arguments"), _glossary((argument.metavar, _(argument.help)) for argument in arguments))
+    lines += section(_("Actions of each game"), _glossary(usage.variants))
     lines += section(_("Options"), _glossary((term(option), _(option.help)) for option in usage.options))
     if usage.parent is None:
         lines += [Line(), Line(_("Each command has its own help, such as: sequelae hit --help"))]

@@ -1,16 +1,13 @@
 """The actions that only one game has, such as a rest."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from sequelae.rules.context import RulesContext
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class GameAction(Part[W, T]):
@@ -27,11 +24,21 @@ class GameAction(Part[W, T]):
     fields: ClassVar[tuple[Field, ...]] = ()
     for_players: ClassVar[bool] = True
     """Whether a player may ask for this for their own character."""
+    for_the_party: ClassVar[bool] = False
+    """Whether the GM's form opens with the whole party chosen. It always does for an action that takes time."""
 
     @property
     def seconds(self) -> int:
         """The time that passes, once for everyone who takes part, before the action has its effect."""
         return 0
+
+    def is_needed_by(self, character: Character) -> bool:
+        """Return whether this is the healing that a character who is out of danger needs next."""
+        return False
+
+    def explain(self, context: RulesContext[W, T], character: Character, options: Values) -> str:
+        """Say what the action would do for a character who can begin it. Nothing may be rolled or changed."""
+        return ""
 
     def check(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
         """Refuse a character who cannot begin the action."""

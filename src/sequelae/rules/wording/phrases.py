@@ -7,7 +7,7 @@ from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day, format_every, spell_duration
 from sequelae.rules.damage import Protection
-from sequelae.rules.dice import Roll
+from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Attempt, Event, PointsChange
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
@@ -88,13 +88,15 @@ def marked(words: str, origin: str | None) -> str:
 
 
 def roll_text(roll: Roll, game: Game) -> str:
-    """Write a test as in `death 41 > 40`, and any other roll as in `delay: 3 on d6`."""
+    """Write a test as in `death 41 > 40`, and any other roll as in `delay: 7 on 2d6 (3, 4)`."""
+    faces = f" ({', '.join(map(str, roll.faces))})" if roll.faces else ""
     purpose = _(game.words.purpose(roll.purpose))
     if roll.target is None:
-        return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=roll.dice)
+        dice = Die.parse(roll.dice).words if roll.dice.endswith(("kh", "kl")) else roll.dice
+        return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=dice) + faces
     passing, failing = ("≥", "<") if roll.over else ("≤", ">")
     sign = passing if roll.passes else failing
-    return f"{purpose} {roll.value} {sign} {roll.target}"
+    return f"{purpose} {roll.value}{faces} {sign} {roll.target}"
 
 
 def rolls_text(rolls: Iterable[Roll], game: Game) -> str:

@@ -118,7 +118,7 @@ async def _ask_die(controller: Controller, request: RequestView, roll: AwaitedRo
     if answer == STEP_BACK:
         await step_back(controller, request)
         return False
-    value = answer if isinstance(answer, int) else None
+    value = answer if isinstance(answer, int | tuple) else None
     requests = controller.requests
     if roll.mine:
         requests.roll(request.id, value, step=roll.step)

@@ -14,6 +14,7 @@ from sequelae.campaign.actions import (
     AddItem,
     AddWeapon,
     Attack,
+    Do,
     EditCharacter,
     GiveAid,
     NextTurn,
@@ -28,6 +29,7 @@ from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.attack import AttackForm
 from sequelae.tui.flows.care import CareForm, proposed_values
 from sequelae.tui.flows.declared import form_for_request
+from sequelae.tui.flows.game_actions import form_for_game_action
 from sequelae.tui.flows.newcomers import form_for_newcomer
 from sequelae.tui.flows.purchases import form_for_purchase
 from sequelae.tui.flows.remedy import RemedyForm
@@ -93,6 +95,8 @@ def _form_for(controller: Controller, request: RequestView) -> tuple[ActionForm,
         case TreatComplication() if patient:
             chosen = {"by": action.by, "wound": action.wound, "using": action.using or None}
             return RemedyForm(controller, patient), chosen | dict(action.options)
+        case Do():
+            return form_for_game_action(controller, action)
         case AddCharacter() | AddEquipped():
             return form_for_newcomer(controller, action)
         case AddItem() | AddArmour() | AddWeapon() | EditCharacter() if proposer:

@@ -1,11 +1,13 @@
-"""The one command that opens whatever a patient needs: first aid, a remedy, care or surgery."""
+"""The one command that opens whatever a patient needs: first aid, a remedy, care, surgery or a rest."""
 
-from sequelae.campaign import CharacterView, SequelaView, wound_to_remedy
+from sequelae.campaign import CharacterView, SequelaView, needed_action, wound_to_remedy
 from sequelae.rules.game import Game
+from sequelae.rules.parts.actions import GameAction
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.aid import aid_target, give_aid
 from sequelae.tui.flows.care import CareForm
+from sequelae.tui.flows.game_actions import do_game_action
 from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.flows.surgery import SurgeryForm
 
@@ -44,12 +46,24 @@ def _later_treatment(controller: Controller, patient: CharacterView) -> ActionFo
     return None
 
 
+def _game_action_for(controller: Controller, patient: CharacterView) -> type[GameAction] | None:
+    """Return the game's own healing action, if that is what a patient needs. A remedy comes before it."""
+    if not patient.active or patient.known != "all" or patient.side == "foe" or controller.table.round:
+        return None
+    if wound_to_remedy(controller.views, patient.id):
+        return None
+    return needed_action(controller.views, patient.id)
+
+
 async def treat_selected(controller: Controller) -> None:
     """Open first aid while a friend needs it, and otherwise the treatment that the selected character needs next."""
     controller.require_someone()
     patient = controller.selected
     form = None
     if patient and not _first_aid_comes_first(controller, patient):
+        if game_action := _game_action_for(controller, patient):
+            await do_game_action(controller, game_action, patient)
+            return
         form = _later_treatment(controller, patient)
     if form:
         await form.ask()
