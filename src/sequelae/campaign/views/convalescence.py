@@ -15,7 +15,7 @@ from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import ConditionView
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules import aid, danger, wounds
 from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.context import RulesContext
@@ -23,17 +23,17 @@ from sequelae.rules.events import Tone
 from sequelae.rules.events.characters import condition_of
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game
-from sequelae.rules.odds import Recovery, passing, supposing
+from sequelae.rules.odds import Cure, Recovery, passing, supposing
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.recoveries import recovery as recovery_of
 from sequelae.rules.state import Care, Character, Wound
 from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import skill_label
-from sequelae.rules.wording.phrases import sum_text
+from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
 
 _LIKELY = 0.5
-Need = Literal["release", "aid", "care", "condition", "round", "roll", "time", ""]
+Need = Literal["release", "aid", "care", "condition", "cure", "round", "roll", "time", ""]
 
 
 class HealingStep(Value, kw_only=True):
@@ -73,6 +73,16 @@ class Convalescence(Value, kw_only=True):
     advice: str
     """What to do next."""
     wounds: dict[int, HealingStep]
+    cure: Cure | None = None
+    """What the patient needs in a game where time heals nothing."""
+
+    @property
+    def cure_text(self) -> str:
+        """The chances of the cure in one line, or nothing if the patient needs none."""
+        if self.cure is None:
+            return ""
+        chances = (f"{label} {percent(chance)}" for label, chance in self.cure.chances.items())
+        return labelled(self.cure.heading, joined(*chances))
 
     @property
     def tone(self) -> Tone:
@@ -214,6 +224,10 @@ def _bill(context: RulesContext, patient: Character, discharged_at: int | None) 
     return patient.care.cost * (discharged_at // DAY - context.now // DAY)
 
 
+def _cure(game: Game, patient: Character) -> Cure | None:
+    return game.odds.cure(game, patient) if game.odds and patient.open_wounds else None
+
+
 def _advice(
     context: RulesContext, patient: Character, fit_at: int | None, kills: float, viewer: Viewer
 ) -> tuple[Need, str]:
@@ -227,6 +241,8 @@ def _advice(
             must_wait = (patient.crisis_retry_from or 0) > context.now
             return ("round", _("wait")) if must_wait else ("aid", _(game.crisis.remedy))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
+    if cure := _cure(game, patient):
+        return "cure", next(_(declared.label) for declared in game.actions if declared.key == cure.action).lower()
     if plan := better_care(context, patient, viewer):
         doctor = aid.helper_of(context, plan)
         if doctor and (game.care.doctored_levels or plan.level == patient.care.level):
@@ -298,6 +314,7 @@ def convalescence_in(
         bill=_bill(context, patient, discharged_at),
         need=need,
         advice=advice,
+        cure=_cure(game, patient),
         wounds={
             wound.number: _healing_step(context, patient, wound, secret=secret)
             for wound in game.wounds.of(patient, "stable")

@@ -155,7 +155,7 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))
-        elif game.odds and not character.dead:
+        elif game.odds and not character.dead and not game.odds.cure(game, character):
             cares = tuple(_cares(context, game.odds, character, wound, viewer))
             view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
         found.append(view)

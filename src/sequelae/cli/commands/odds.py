@@ -50,7 +50,9 @@ def odds(
     hit = actions.Hit([name], call.options, by, weapon, location, description or "")
     ((target, found),) = hit_odds(views, hit).items()
     working = [Line(line, "faint", indent=2, hang=2) for line in views.explain_hit(hit)[target]]
-    figures = [Line(hit_text(found, game), indent=2), Line(mean_loss_text(found), indent=2)]
+    figures = [Line(hit_text(found, game), indent=2)]
+    if game.sheet.has_points or found.mean_loss:
+        figures.append(Line(mean_loss_text(found), indent=2))
     heart_stops = found.crisis if game.crisis.key == "heart" else 0.0
     return Reply(asdict(found) | {"heart_stops": heart_stops}, [Line(target, "heading"), *working, *figures])
 
@@ -125,6 +127,8 @@ def _place_json(place: CareForecast) -> JsonObject:
 def _outlook_lines(game: Game, ahead: Convalescence) -> list[Line]:
     """Return the one likely date and the one risk, then the likely bill if the care has a price."""
     lines = [Line(f"{ahead.fit_text}. {ahead.risk_text}".strip(), ahead.tone)]
+    if ahead.cure:
+        lines.append(Line(ahead.cure_text, hang=2))
     if ahead.bill:
         lines.append(Line(_("Likely bill: {amount}.").format(amount=money_text(game, ahead.bill))))
     return lines
@@ -172,6 +176,7 @@ def prognosis(call: Call, name: Name) -> Reply:
         "kills": ahead.kills if ahead else None,
         "forecast_exact": ahead.exact if ahead else True,
         "bill": ahead.bill if ahead else None,
+        "cure": asdict(ahead.cure) if ahead and ahead.cure else None,
         "remedies": [_remedy_json(remedy, now) for remedy in remedies],
         "places": [_place_json(place) for place in places],
         "wounds": [_wound_json(wound) for wound in found.wounds],

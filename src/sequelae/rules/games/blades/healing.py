@@ -62,7 +62,7 @@ class BladesWounds(Wounds[Injury, Tables]):
         return -1 if wound.level == 2 else 0
 
     def outlook(self, character: Character, wound: Injury) -> Outlook:
-        return Outlook(level_text(wound.level), ongoing=_(_EFFECTS[wound.level]) if wound.state == "stable" else "")
+        return Outlook(level_text(wound.level), warning=_(_EFFECTS[wound.level]) if wound.state == "stable" else "")
 
     def worst_severity(self, wound: Injury) -> str:
         return next(level_text(level) for level, grade in GRADES.items() if grade == wound.worst_grade)

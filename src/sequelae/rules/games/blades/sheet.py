@@ -21,6 +21,7 @@ TRACKS = {
     "activities": N_("Activities left"),
     "vice": N_("Vice to indulge"),
 }
+_DEFAULTS = {"insight": 0, "prowess": 0, "resolve": 0, "armour_boxes": 1}
 
 
 class BladesSheet(Sheet[Injury, Tables]):
@@ -33,6 +34,10 @@ class BladesSheet(Sheet[Injury, Tables]):
     has_points = False
     track_labels = TRACKS
     own_rolls = ("resist", "recover", "indulge")
+
+    def base_value(self, character: Character, key: str) -> int | None:
+        value = super().base_value(character, key)
+        return _DEFAULTS.get(key) if value is None else value
 
     def tracks(self, character: Character) -> list[Track]:
         return [

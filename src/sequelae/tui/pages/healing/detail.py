@@ -189,6 +189,9 @@ class CaseDetail(Vertical):
             yield labelled_value(_("Likely bill"), money_text(self._controller.game, outlook.bill))
         if wound.ongoing:
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
+        if outlook and outlook.cure and wound.healed_at is None:
+            yield labelled_value(capitalised(outlook.advice), outlook.cure.needs)
+            yield outlook.cure_text, "aside"
         if character.treated_wound == wound.number and character.treated_by:
             yield labelled_value(_("First aid"), character.treated_by)
         if wound.complication:
