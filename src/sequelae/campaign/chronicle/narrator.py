@@ -34,7 +34,7 @@ from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, Re
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import at_least
 from sequelae.rules.wording.injuries import limb_words, sequela_words
-from sequelae.rules.wording.phrases import place, rounded_duration
+from sequelae.rules.wording.phrases import place, placed, rounded_duration
 
 E = TypeVar("E", bound=Event)
 
@@ -197,7 +197,7 @@ class Narrator:
                 "where": place(game, event.location),
                 "what": sequela_words(event.bare_name(game), event.label),
             }
-            return _("An injury {where} leaves {name} with {what}").format(**names, **left)
+            return placed(_("An injury {where} leaves {name} with {what}"), **names, **left)
         if event.wound is None or group == "sequelae":
             minor = self._fight and (not self._is_main_character(event) or isinstance(event, ConditionEnded))
             echo = is_part_of_a_blow(event)
@@ -234,8 +234,8 @@ class Narrator:
             names["time"] = rounded_duration(event.at - wound.taken_at)
             if left := self._simultaneous(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves {what}")
-                return form.format(what=sequela_words(left.bare_name(game), left.label), **names)
-            return _("{name}'s wound {where} heals after {time}").format(**names)
+                return placed(form, what=sequela_words(left.bare_name(game), left.label), **names)
+            return placed(_("{name}'s wound {where} heals after {time}"), **names)
         if isinstance(event, ComplicationTurnedGrave):
             return convalescence.grave_complication_words(event, game)
         if isinstance(event, ComplicationSet) and event.eased:
@@ -245,14 +245,14 @@ class Narrator:
         if isinstance(event, ComplicationSet):
             what = convalescence.complication_phrase(event, game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))
-            return "" if told else _("{name}'s wound {where} leads to {what}").format(what=what, **names)
+            return "" if told else placed(_("{name}'s wound {where} leads to {what}"), what=what, **names)
         if isinstance(event, BecameStable):
             if (by := self._carer.get((event.character, entry.action))) is None:
                 worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
-                return _("{name}'s wound {where} is no longer a danger").format(**names) if worth else ""
+                return placed(_("{name}'s wound {where} is no longer a danger"), **names) if worth else ""
             own = _("{name} dresses a wound {where} without help")
-            words = (own if by.id == event.character else _("{by} dresses {name}'s wound {where}")).format(
-                by=by.name, **names
+            words = placed(
+                own if by.id == event.character else _("{by} dresses {name}'s wound {where}"), by=by.name, **names
             )
             if worse := self._simultaneous(ComplicationSet, entry):
                 what = convalescence.complication_phrase(worse, game)
@@ -267,5 +267,5 @@ class Narrator:
         ):
             return self._own_words(entry)
         if group == "wounds" and event.at > wound.taken_at and self._first_time("worse", *about):
-            return _("{name}'s wound {where} gets worse").format(**names)
+            return placed(_("{name}'s wound {where} gets worse"), **names)
         return "" if group in ("hits", "wounds", "care", "healing") else entry.text

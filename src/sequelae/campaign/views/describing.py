@@ -37,10 +37,11 @@ from sequelae.rules.combat import DEFENCES
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
+from sequelae.rules.parts import OptionalPart
 from sequelae.rules.state import WoundState
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.descriptions import money_text, xp_text
-from sequelae.rules.wording.phrases import column_label, joined
+from sequelae.rules.wording.phrases import column_label, joined, with_asides
 from sequelae.text import capitalised
 from sequelae.value import Value, replace
 
@@ -151,7 +152,7 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
     calendar = source.game.calendar
     look = wound.description or ("" if wound.look in (wound.severity, wound.type_label) else capitalised(wound.look))
     row = InjuryRow(
-        title=f"{wound_number(wound.number)} {capitalised(wound.location_label)}",
+        title=f"{wound_number(wound.number)} {capitalised(wound.location_label or look)}".rstrip(),
         sign=_WOUND_SIGNS[wound.state],
         tone=_WOUND_TONES[wound.state],
         subject="wound",
@@ -160,6 +161,8 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
         location=wound.location,
         since=format_day(wound.taken_at, calendar),
     )
+    if not wound.location_label:
+        look = ""  # The title already says it.
     state = _(WOUND_STATES[wound.state])
     if wound.state == "healed":
         if wound.lost_with_limb:
@@ -212,7 +215,7 @@ def describe_sequela(sequela: SequelaView, game: Game) -> InjuryRow:
         facts = _phrases(sequela.effects_text, broken)
         description = sequela.description
     return InjuryRow(
-        title=f"{capitalised((fitted or sequela).label)} ({sequela.location_label})",
+        title=with_asides(capitalised((fitted or sequela).label), sequela.location_label),
         facts=facts if sequela.removed_at is None else (_("gone since"),),
         extras=(_("from wound #{number}").format(number=sequela.wound),) if sequela.wound else (),
         details=_details(Detail(description, "description")),
@@ -370,12 +373,19 @@ SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
     "secret": _secret,
 }
 """The function that describes each section of a sheet, in reading order."""
+NEEDS: dict[SectionKey, OptionalPart] = {
+    "care": "care",
+    "armour": "armour",
+    "protection": "armour",
+    "defence": "combat",
+}
+"""The part of the rules without which a game does not have a section."""
 
 
 def describe_sheet(character: CharacterView, game: Game, outlooks: Mapping[int, str] | None = None) -> SheetDescription:
     """Return a character's sheet in words. `outlooks` adds a line on what lies ahead to the wounds of those numbers."""
     source = Source(character, game, outlooks or {})
-    sections = (describe(source) for describe in SECTIONS.values())
+    sections = (describe(source) for key, describe in SECTIONS.items() if game.has(NEEDS.get(key)))
     sequelae = [describe_sequela(sequela, game) for sequela in (*character.sequelae, *character.former_sequelae)]
     wounds = [_wound_row(source, wound) for wound in sorted(character.wounds, key=lambda wound: -wound.number)]
     return SheetDescription(

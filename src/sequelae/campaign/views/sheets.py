@@ -108,8 +108,10 @@ class WoundView(Value, kw_only=True):
     number: int
     location: str
     location_label: str
+    """It is empty in a game that has no anatomy."""
     type: str
     type_label: str
+    """It is empty in a game that has only one type of damage."""
     grade: str
     worst_grade: str
     state: WoundState

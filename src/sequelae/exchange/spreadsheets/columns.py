@@ -172,7 +172,8 @@ class Columns:
             ("item", [NEW_COUNT]),
             ("character", [*defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
-        self.all = [self._column(role, item) for role, items in groups for item in items]
+        lacking = () if game.armour else ("location", "armour")
+        self.all = [self._column(role, item) for role, items in groups if role not in lacking for item in items]
         self.tracks = self._track_columns(game)
         first_skill = next(index for index, column in enumerate(self.all) if column.field is skills[0])
         self.all[first_skill:first_skill] = self.tracks
@@ -184,7 +185,7 @@ class Columns:
             item = column.field
             for word in (*item.aliases, *in_every_language(item.label), *_SYNONYMS.get(item.key, "").split(",")):
                 self._by_word.setdefault(normalised(word), column)
-        for key, label in named:
+        for key, label in named if game.armour else ():
             for word in in_every_language(label):
                 self._by_word.setdefault(normalised(word), self._by_word[normalised(key)])
         self._by_word.pop("", None)

@@ -9,7 +9,6 @@ from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_armour, star
 from sequelae.exchange.spreadsheets.cells import escaped
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
-    COVERS,
     ITEM,
     ROW_NUMBERS,
     SKILL_PREFIX,
@@ -73,7 +72,7 @@ def template(game: Game) -> list[list[Cell]]:
         body=game.anatomy.body().key,
         care=game.care.default(),
         attributes={item.key: _EXAMPLE_VALUE for item in game.sheet.fields if item.required or item.key in tested},
-        skills={game.aid.skill: _EXAMPLE_VALUE},
+        skills={game.aid.skill: _EXAMPLE_VALUE} if game.aid else {},
         notes=_("Replace these rows with yours. Add a column for each skill."),
         armour=list(starter_armour(game).values())[:1],
         weapons=list(starter_weapons(game).values())[:1],
@@ -140,10 +139,11 @@ def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[l
         column
         for column in known.all
         if column.role != "location"
+        and not column.field.implied
         and column.key not in (ITEM.key, "protection", *without)
         and (column.key in used or column.key not in (*SKILLS, "usual_defence", "pronouns", "introduction"))
     ]
-    first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)
+    first_gear = next(index for index, column in enumerate(columns) if column.role in ("armour", "weapon", "item"))
     columns[first_gear:first_gear] = own
     header: list[Cell] = [_own_header(column, known) if column in own else _header(column, known) for column in columns]
     return [header, *([_cell(column, _value(row, column)) for column in columns] for row in rows)]

@@ -63,6 +63,8 @@ def _history_cells(sheet: SheetDescription) -> dict[InjuryKey, list[TextPart]]:
 
 
 def _figure(character: CharacterView, width: int) -> list[Text]:
+    if len(character.body.locations) == 1:
+        return []
     return labelled_body(character, width, current_app().size.height - _LINES_AROUND_BODY)
 
 

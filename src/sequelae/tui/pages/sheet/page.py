@@ -83,6 +83,10 @@ class SheetPage(Page):
     SheetPage.-slim #body { column-span: 2; padding: 0 1; }
     SheetPage.-slim #numbers { row-span: 1; }
     SheetPage.-slim #weapons { max-height: 2; }
+    SheetPage.-bodiless #body { display: none; }
+    SheetPage.-bodiless #details { grid-size: 2 2; grid-columns: 1fr 1fr; grid-rows: 1fr 1fr; }
+    SheetPage.-bodiless #numbers { row-span: 1; }
+    SheetPage.-bodiless.-roomy #details { grid-size: 2 3; grid-rows: 5fr 5fr 4fr; }
     """
     shows_one_character = True
     about = N_(
@@ -176,6 +180,7 @@ class SheetPage(Page):
         character = self.controller.selected
         self.set_class(self.app.size.width < _SLIM, "-slim")
         self.set_class(self._is_roomy, "-roomy")
+        self.set_class(not self.controller.game.anatomy, "-bodiless")
         self._details.display = self._standing.display = character is not None
         if character is None:
             self._name_line.show(nobody_here())
