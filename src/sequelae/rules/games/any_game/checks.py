@@ -95,7 +95,7 @@ def _grade_faults(tables: Tables) -> Faults:
     if tables.wounds.when == "threshold" and not steps:
         yield "grades", _("no grade has a threshold, so no hit would ever wound")
     for (_lower, low), (key, high) in pairwise(steps):
-        if low.attributes == high.attributes and low.number >= high.number:
+        if high.is_never_above(low):
             yield f"grades.{key}.threshold", _("it must be above that of the grade before")
     severed = {part for row in tables.sequelae.values() if row.role == "severed" for part in row.parts}
     for name, table in tables.injuries.items():

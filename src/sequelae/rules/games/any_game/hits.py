@@ -4,7 +4,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.damage import Protection
-from sequelae.rules.dice import Die, Roll
+from sequelae.rules.dice import Die, Pool, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.games.any_game import amounts, course
@@ -37,6 +37,11 @@ def damage_of(game: FileRules, options: BlowOptions) -> amounts.Amount:
     return amount
 
 
+def _repeated(die: Die, times: int) -> list[Die]:
+    """Return the rolls that make a roll so many times over. Dice that are added up become one roll."""
+    return [die] * times if isinstance(die, Pool) else [Die(die.count * times, die.sides)]
+
+
 class Threat(Value):
     """A blow, a fall or a strike against one character, before any die is rolled."""
 
@@ -56,7 +61,7 @@ class Threat(Value):
         attacker = blow.attacker
         if amount.attributes and attacker is None:
             message = _("Say who strikes: the damage counts their {attribute}.")
-            raise Refused(message.format(attribute=game.sheet.label(amount.attributes[0][0])), field="attacker")
+            raise Refused(message.format(attribute=game.sheet.label(amount.attributes[0])), field="attacker")
         course.check_time(game, options.heals_in)
         terms = amount.terms(lambda key: game.sheet.value(attacker, key) if attacker else 0)
         bonus = [("bonus", options.bonus)] if options.bonus else []
@@ -72,7 +77,7 @@ class Threat(Value):
         times = max(1, metres // tables.fall.metres)
         kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.harm.usual_type)
         terms = [(key, value * times) for key, value in amount.terms(lambda key: game.sheet.base_value(target, key))]
-        dice = tuple(Die(die.count * times, die.sides) for die in amount.dice)
+        dice = tuple(rolled for die in amount.dice for rolled in _repeated(die, times))
         return cls(game, target, Blow({}, location=location), BlowOptions(type=kind), dice, terms)
 
     @classmethod

@@ -118,8 +118,8 @@ def _with_location_dice(file: Data) -> Data:
 def _scale_penalties(defaults: Data, file: Data) -> None:
     """Multiply the default penalties, and a supply's bonus, to suit the range of the file's dice for tests."""
     with suppress(ValueError):
-        die = amounts.die_of(str(table_at(file, "tests").get("dice", "d20")))
-        factor = max(1, (die.highest - die.count + 1) // 10)
+        die = amounts.die_or_pool(str(table_at(file, "tests").get("dice", "d20")))
+        factor = max(1, (die.highest - die.lowest + 1) // 10)
         for row in (*table_at(defaults, "grades").values(), *table_at(defaults, "condition_presets").values()):
             if isinstance(row, dict) and isinstance(penalty := row.get("penalty", 0), int):
                 row["penalty"] = penalty * factor
