@@ -22,7 +22,7 @@ FAULTS = {
     "grade.a = { threshold = 3 }": "grade: there is no such key (the nearest is “grades”)",
     "attributes.grit = 2\ndamage.less = 'girt'": "damage.less: there is no attribute “girt” (the nearest is “grit”)",
     "damage.less = 'd6'": "damage.less: no dice are rolled for it",
-    "fall.damage = \"__import__('os')\"": "fall.damage: “__import__('os')” is not a sum",
+    "fall.damage = \"__import__('os')\"": "fall.damage: there is no function “__import__”",
     "fall.damage = '21d6'": "fall.damage: a roll has at most 20 dice, of at most 100 sides",
     "tests.dice = 'd66'": "tests.dice: d66 is only for a table of injuries",
     "tests.roll = 'over'": "tests.target: a roll over needs the number to reach",

@@ -10,7 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die, Roll
+from sequelae.rules.dice import Die, Pool, Roll
 from sequelae.rules.fields import TextField
 from sequelae.rules.state import Character
 from sequelae.text import fold, shortened
@@ -30,12 +30,24 @@ def signed_terms(text: str) -> list[tuple[Sign, str]]:
     return [(-1 if sign == "-" else 1, term) for sign, term in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
+def _with_pool(ways: list[int], pool: Pool) -> list[int]:
+    """Return the number of ways to make each total, from the lowest up, once the result of a pool is added."""
+    kept = [face**pool.count - (face - 1) ** pool.count for face in range(1, pool.sides + 1)]
+    combined = [0] * (len(ways) + pool.sides - 1)
+    for offset, pool_ways in enumerate(kept if pool.keeps_best else reversed(kept)):
+        for index, count in enumerate(ways, offset):
+            combined[index] += count * pool_ways
+    return combined
+
+
 @lru_cache(maxsize=64)
 def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
     """Return the chance of each total of these dice."""
     ways = [1]
-    lowest = sum(die.count for die in dice)
-    for sides in (die.sides for die in dice for _each in range(die.count)):
+    lowest = sum(die.lowest for die in dice)
+    for pool in (die for die in dice if isinstance(die, Pool)):
+        ways = _with_pool(ways, pool)
+    for sides in (die.sides for die in dice if not isinstance(die, Pool) for _each in range(die.count)):
         sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
         ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
     whole = sum(ways)

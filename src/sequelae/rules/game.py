@@ -89,7 +89,7 @@ class Game(Generic[W, T]):
         self.overrides = overrides or {}
         self._changed = [key for key, _value in leaves(self.overrides)]
         self.tables: T = validated(
-            self.tables_type, self.base, self.overrides, self.harm.types, list(self.armour.columns)
+            self.tables_type, self.base, self.overrides, type(self).harm.types, list(type(self).armour.columns)
         )
 
     @classmethod

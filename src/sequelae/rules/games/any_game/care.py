@@ -41,7 +41,9 @@ class FileNursing(Nursing[FileWound, Tables]):
         super().__init__(game)
         tables = self.tables
         self.levels = {key: row.name.message for key, row in tables.care.items()}
-        self.skill = tables.aid.test if tables.complications else None
+        tests = {key: row.test for key, row in tables.care.items() if row.test}
+        self.doctored_levels = tuple(tests)
+        self.skill = next(iter(tests.values()), tables.aid.test if tables.complications else None)
         self.fields = fields.AID if self.skill else ()
 
     def recovery(self, character: Character) -> int:

@@ -8,11 +8,12 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.fields import parse_values
-from sequelae.rules.games.any_game import amounts
+from sequelae.rules.games.any_game import amounts, testing
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileRules, Tables
 from sequelae.rules.raw_tables import Data, leaves, table_at
 from sequelae.rules.tables import rule_refusal, with_suggestion
 from sequelae.rules.vocabulary import SKILLS
+from sequelae.text import fold_key
 
 Faults = Iterator[tuple[str, str]]
 """The rule key and the cause of each fault."""
@@ -24,6 +25,9 @@ def check(game: FileRules) -> None:
     tables = game.tables
     for faults in (
         _sheet_faults(tables),
+        _test_faults(tables),
+        _track_faults(tables),
+        _care_faults(tables),
         _dice_faults(tables),
         _grade_faults(tables),
         _effect_faults(tables),
@@ -59,8 +63,46 @@ def _sheet_faults(tables: Tables) -> Faults:
         yield "points.maximum", _("it must be at least {limit}").format(limit=1)
     if NO_ARMOUR in tables.armour.numbers:
         yield f"armour.numbers.{NO_ARMOUR}", _("that word is kept for damage that meets no armour")
-    if tables.tests.roll == "over" and tables.tests.target is None:
+
+
+def _test_faults(tables: Tables) -> Faults:
+    tests = tables.tests
+    die = amounts.die_or_pool(tests.dice)
+    within_the_dice = _("it must be a result of the dice, from {low} to {high}").format(
+        low=die.lowest, high=die.highest
+    )
+    if tests.roll == "over" and tests.target is None:
         yield "tests.target", _("a roll over needs the number to reach")
+    if tests.roll == "pool" and die.count > 1:
+        yield "tests.dice", _("a pool is made of one kind of die, such as d6")
+    if tests.roll == "pool" and not die.gives(tests.target or 0):
+        yield "tests.target", within_the_dice
+    for key, roll in (("natural_success", tests.natural_success), ("natural_failure", tests.natural_failure)):
+        if roll is not None and not die.gives(roll):
+            yield f"tests.{key}", within_the_dice
+    successes, failures = testing.natural_results(tests)
+    if set(successes) & set(failures):
+        yield "tests.natural_failure", _("the same roll would always succeed and always fail")
+
+
+def _track_faults(tables: Tables) -> Faults:
+    taken = {fold_key(key) for key in (*tables.attributes, *tables.anatomy, *SKILLS, "status", "cause", "money", "xp")}
+    for key, row in tables.tracks.items():
+        if fold_key(key) in taken:
+            yield f"tracks.{key}", _("a sheet already uses that key: choose another, and keep this word as its name")
+        if isinstance(row.maximum, int) and row.maximum < 1:
+            yield f"tracks.{key}.maximum", _("it must be at least {limit}").format(limit=1)
+
+
+def _care_faults(tables: Tables) -> Faults:
+    first_test = next((row.test for row in tables.care.values() if row.test), None)
+    for index, (key, row) in enumerate(tables.care.items()):
+        if row.test and index == 0:
+            yield f"care.{key}.test", _("the first level of care is everyone's, so it cannot need a doctor")
+        if row.test and row.test != first_test:
+            yield f"care.{key}.test", _("every level of care that has a test must have the same one")
+        if row.failed_speed and not row.test:
+            yield f"care.{key}.test", _("it is missing")
 
 
 def _fault_if_refused(key: str, read: Callable[[Checked], object], value: Checked) -> Faults:

@@ -8,7 +8,7 @@ from sequelae.rules.clock import LONGEST
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
 from sequelae.rules.events.care import AidGiven, AidStarted
-from sequelae.rules.games.any_game.events import Endangered, SurvivalRolled
+from sequelae.rules.games.any_game.events import DoctorTested, Endangered, SurvivalRolled
 from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
@@ -189,3 +189,31 @@ def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> N
     context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="aid")
     if test.success:
         stabilise(context, patient, wound)
+
+
+def awaits_the_doctor(context: FileContext, patient: Character, wound: FileWound) -> bool:
+    """Return whether a wound has yet to have its doctor's test, under a doctor who is able to make it."""
+    care = patient.care
+    if wound.doctor_succeeded is not None or not care.has_doctor or not context.game.tables.care[care.level].test:
+        return False
+    doctor = aid.helper_of(context, care)
+    return doctor.able if doctor else care.helper is None
+
+
+def doctor_terms(context: FileContext, patient: Character) -> Terms:
+    """Return the terms of the chance that the patient's doctor has."""
+    return aid.skill_terms(context, patient.care, context.game.care.skill or "")
+
+
+def consult_the_doctor(context: FileContext, patient: Character) -> None:
+    """Make the doctor's test for each stable wound that has not had one."""
+    if not context.game.care.doctored_levels:
+        return
+    doctor = aid.helper_of(context, patient.care)
+    for wound in context.game.wounds.of(patient, "stable"):
+        if awaits_the_doctor(context, patient, wound):
+            terms = doctor_terms(context, patient)
+            test = context.test(patient, "doctor", total(terms), by=doctor)
+            wound.doctor_succeeded = test.success
+            event = DoctorTested(terms=terms, success=test.success, special=test.special)
+            context.record(event, patient, wound, by=doctor, rolls=[test.roll], rule=f"care.{patient.care.level}")

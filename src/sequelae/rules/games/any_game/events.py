@@ -7,7 +7,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, Public, Wording
-from sequelae.rules.events.care import AidGiven, AidStarted
+from sequelae.rules.events.care import AidGiven, AidStarted, Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Game
 from sequelae.rules.games.any_game.tables import Tables
@@ -25,6 +25,7 @@ from sequelae.rules.wording.phrases import (
     sum_text,
     test_text,
     with_asides,
+    with_result,
     wound_name,
 )
 from sequelae.value import Value
@@ -163,4 +164,16 @@ class SurvivalRolled(Attempt):
         return Wording(text, test_text(self.terms, self, game), "plain" if self.success else "grave")
 
 
-EVENT_TYPES = (FileHit, FileWounded, Endangered, SurvivalRolled, AidStarted, AidGiven)
+class DoctorTested(Treated):
+    """A doctor has made the one test that decides how fast a wound heals under their care."""
+
+    kind = "doctor"
+    told = "never"
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{by} tends {name}'s {wound}") if self.by else _("A doctor tends {name}'s {wound}")
+        attempt = form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game))
+        return Wording(with_result(attempt, self), test_text(self.terms, self, game), self.tone)
+
+
+EVENT_TYPES = (FileHit, FileWounded, Endangered, SurvivalRolled, DoctorTested, AidStarted, AidGiven)

@@ -26,6 +26,7 @@ PURPOSES = {
     "healing": N_("healing"),
     "deadline": N_("deadline"),
     "survival": N_("survival"),
+    "doctor": N_("doctor"),
 }
 TERMS = {
     "dice": N_("dice"),

@@ -53,6 +53,9 @@ class FileHarm(Harm[FileWound, Tables]):
             kind, label=row.name.message, like=row.like, lingers=kind.lingers if self.tables.exposure else None
         )
 
+    def is_blast(self, blow: Blow) -> bool:
+        return self.tables.damage.rolled_once
+
     def hit(self, context: FileContext, target: Character, blow: Blow) -> None:
         hits.suffer(context, Threat.of_blow(self.game, target, blow), "attack")
 

@@ -5,6 +5,7 @@ from sequelae.i18n import _
 from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Pool, Roll
+from sequelae.rules.dice_sums import DiceSum, SignedDice
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.games.any_game import amounts, course
@@ -224,7 +225,7 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
     target = threat.target
     blow = threat.blow
     location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
-    rolls = [context.roll(target, "damage", die) for die in threat.dice]
+    rolls = blow.roll_damage(context, target, DiceSum(tuple(SignedDice(1, die) for die in threat.dice))).rolls
     working = [("dice", sum(roll.value for roll in rolls)), *threat.terms] if rolls else list(threat.terms)
     guard = threat.guard(location)
     before = target.points

@@ -1,11 +1,13 @@
 """Exact odds for a game file."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice
 
 from sequelae.i18n import N_
+from sequelae.rules import wounds
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice_sums import totals
 from sequelae.rules.games.any_game import amounts, course
@@ -15,6 +17,7 @@ from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locatio
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
+from sequelae.value import replace
 
 _POINTS_ONLY = N_("no wound")
 _MOST_CHECKS = 5_000
@@ -131,7 +134,7 @@ class FileOdds(Odds[FileWound, Tables]):
         return int(game.tables.seconds(game.tables.aid.takes))
 
     def explain_period(self, context: FileContext, patient: Character, wound: FileWound) -> str:
-        speed = context.game.tables.care[patient.care.level].speed
+        speed = context.game.tables.care[patient.care.level].speed_for(wound)
         return format_duration(wound.heals_in) + (f" ÷ {speed} %" if speed != 100 else "")
 
     def death_next_check(self, context: FileContext, patient: Character, wound: FileWound) -> float:
@@ -166,4 +169,11 @@ class FileOdds(Odds[FileWound, Tables]):
         left = (wound.due_at or context.now) - context.now
         drawn = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
         sequela = 1.0 if course.harm_of(context.game, wound).leaves else drawn
-        return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
+        if not course.awaits_the_doctor(context, patient, wound):
+            return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
+        fails = _fails(context.game, course.doctor_terms(context, patient))
+        tended_period = wounds.period(context.game, patient, replace(wound, doctor_succeeded=True))
+        tended = max(1, math.ceil(tended_period * (1 - wounds.share_served(wound, context.now))))
+        (sooner, chance), (later, _rest) = sorted([(tended, 1 - fails), (left, fails)])
+        mean = tended * (1 - fails) + left * fails
+        return Recovery(heals=1.0, mean=mean, sequela=sequela, curve=((sooner, chance), (later, 1.0)))

@@ -33,6 +33,7 @@ Game files that are older than the `stunned` preset may have their own, which mu
 _OPTIONAL = ("combat", "waking", "exposure")
 _SHORT: dict[str, dict[type, str]] = {
     "attributes": {int: "default"},
+    "tracks": {int: "maximum", str: "maximum"},
     "types": {str: "armour"},
     "anatomy": {str: "part"},
 }
@@ -119,7 +120,8 @@ def _scale_penalties(defaults: Data, file: Data) -> None:
     """Multiply the default penalties, and a supply's bonus, to suit the range of the file's dice for tests."""
     with suppress(ValueError):
         die = amounts.die_or_pool(str(table_at(file, "tests").get("dice", "d20")))
-        factor = max(1, (die.highest - die.lowest + 1) // 10)
+        counts_dice = table_at(file, "tests").get("roll") == "pool"
+        factor = 1 if counts_dice else max(1, (die.highest - die.lowest + 1) // 10)
         for row in (*table_at(defaults, "grades").values(), *table_at(defaults, "condition_presets").values()):
             if isinstance(row, dict) and isinstance(penalty := row.get("penalty", 0), int):
                 row["penalty"] = penalty * factor
@@ -172,9 +174,8 @@ def _range(value: JsonValue) -> JsonValue:
 
 
 def _expand_sheet(data: Data) -> None:
-    _expand_rows(
-        table_at(data, "attributes"), _SHORT["attributes"], lambda key: _default_name(key[:1].upper() + key[1:])
-    )
+    for name in ("attributes", "tracks"):
+        _expand_rows(table_at(data, name), _SHORT[name], lambda key: _default_name(key[:1].upper() + key[1:]))
     if "initiative" in table_at(data, "attributes"):
         data.setdefault("initiative", "initiative")
     _expand_rows(table_at(data, "care"), {})

@@ -14,6 +14,12 @@ NAMES = {
     "points": N_("points"),
     "maximum": N_("maximum"),
     "at_zero": N_("with none left"),
+    "tracks": N_("tracks"),
+    "starts_full": N_("starts full"),
+    "natural_success": N_("roll that always succeeds"),
+    "natural_failure": N_("roll that always fails"),
+    "rolled_once": N_("one roll for all the targets"),
+    "failed_speed": N_("speed after a failed test, in %"),
     "initiative": N_("initiative"),
     "tests": N_("tests"),
     "roll": N_("the roll"),
@@ -62,7 +68,7 @@ NAMES = {
 }
 NOTES = {
     "at_zero": N_("unconscious, dead or nothing."),
-    "tests.roll": N_("under: the dice make at most the skill. over: the dice and the skill reach the target."),
+    "tests.roll": N_("under: roll at most the skill. over: add the skill to reach the target. pool: a die a point."),
     "when": N_("threshold: by the damage. no-points: when points run out. gm: when the GM says so."),
     "penalties": N_("worst: only the worst wound counts. sum: they add up."),
 }

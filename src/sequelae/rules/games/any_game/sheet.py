@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.games.any_game import course, fields
+from sequelae.rules.dice import TestRule
+from sequelae.rules.games.any_game import course, fields, testing
 from sequelae.rules.games.any_game.fields import BlowOptions
-from sequelae.rules.games.any_game.tables import FileRules, FileWound, Tables
+from sequelae.rules.games.any_game.tables import FileContext, FileRules, FileWound, Tables
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character
 from sequelae.rules.terms import total
+from sequelae.rules.tracks import Track
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import fold_key
 
@@ -25,6 +26,7 @@ class FileSheet(Sheet[FileWound, Tables]):
     def __init__(self, game: FileRules) -> None:
         super().__init__(game)
         self.fields = fields.sheet(self.tables)
+        self.track_labels = {key: row.name.message for key, row in self.tables.tracks.items()}
         self.test_keys = tuple(self.tables.attributes)
         self.dies_without_points = self.tables.points.at_zero == "dead"
 
@@ -33,6 +35,7 @@ class FileSheet(Sheet[FileWound, Tables]):
         yield f"care.{character.care.level}", character.care.level in tables.care
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.attributes if key != "points")
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.skills)
+        yield from ((f"tracks.{key}", key in tables.tracks) for key in character.tracks)
         kinds: list[str | None] = [wound.type for wound in character.wounds]
         kinds += [BlowOptions.of(weapon.options).type for weapon in character.weapons]
         yield from ((f"types.{kind}", kind in tables.types) for kind in kinds if kind)
@@ -86,10 +89,17 @@ class FileSheet(Sheet[FileWound, Tables]):
         return super().penalty(character) + others
 
     def test_rule(self, chance: int) -> TestRule:
-        die = Die.parse(self.tables.tests.dice)
-        target = self.tables.tests.target or 0
-        over = self.tables.tests.roll == "over"
-        return TestRule(die, target - chance if over else target + chance, over=over)
+        return testing.rule_for(self.tables.tests, chance)
+
+    def tracks(self, character: Character) -> list[Track]:
+        own = (
+            Track(key, max(0, course.figure(self.game, character, row.maximum)), starts_full=row.starts_full)
+            for key, row in self.tables.tracks.items()
+        )
+        return [*super().tracks(character), *own]
+
+    def settle(self, context: FileContext, character: Character) -> None:
+        course.consult_the_doctor(context, character)
 
 
 class FileTurnOrder(TurnOrder[FileWound, Tables]):

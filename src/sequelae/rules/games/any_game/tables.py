@@ -40,6 +40,7 @@ from sequelae.text import clean, fold, fold_key, shortened
 
 MOST_ROWS = 200
 MOST_ARMOUR_NUMBERS = 6
+MOST_TRACKS = 10
 NO_ARMOUR = "none"
 # What a sheet, its form or a sum already calls something else.
 _TAKEN = (
@@ -64,6 +65,8 @@ class FileWound(Wound):
     overdue: bool = False
     """Whether the wound's healing time in rounds has passed, so that it heals once the turns in `ends_after` are over.
     """
+    doctor_succeeded: bool | None = None
+    """The result of the doctor's test for this wound, or None if no doctor has made it."""
 
     def changes(self) -> dict[str, int]:
         return self.effects
@@ -138,6 +141,7 @@ def _rows(least: int = 0, most: int = MOST_ROWS) -> AfterValidator:
 
 Row = TypeVar("Row")
 Key = Annotated[str, AfterValidator(_key)]
+AttributeKey = Annotated[str, AfterValidator(_attribute_key)]
 Rows = Annotated[dict[Key, Row], _rows(1)]
 Sum = Annotated[int | str, _sum(dice=False)]
 Time = Annotated[str, _time(varies=True)]
@@ -166,10 +170,22 @@ class Points(RuleTable):
     at_zero: Literal["unconscious", "dead", "nothing"] = "unconscious"
 
 
+class TrackRow(RuleTable):
+    """A counter that every sheet has besides the points."""
+
+    name: Words
+    maximum: Sum
+    starts_full: bool = False
+
+
 class Tests(RuleTable):
-    dice: Annotated[str, AfterValidator(lambda text: str(amounts.die_of(text)))] = "d20"
-    roll: Literal["under", "over"] = "under"
+    dice: Annotated[str, AfterValidator(lambda text: str(amounts.die_or_pool(text)))] = "d20"
+    roll: Literal["under", "over", "pool"] = "under"
     target: Modifier | None = None
+    natural_success: Positive | None = None
+    """The roll that succeeds whatever the chance, as does any better roll."""
+    natural_failure: Positive | None = None
+    """The roll that fails whatever the chance, as does any worse roll."""
 
 
 class CombatRules(RuleTable):
@@ -194,6 +210,8 @@ class TypeRow(RuleTable):
 class DamageRules(RuleTable):
     less: Sum = 0
     by_location: bool = True
+    rolled_once: bool = False
+    """Whether one roll of damage serves all the targets of a hit, as for a blast."""
 
 
 class FallRules(RuleTable):
@@ -288,12 +306,20 @@ class CareRow(RuleTable):
     name: Words
     speed: Annotated[int, Field(ge=1, le=10_000)] = 100
     recovery: Sum = 0
+    test: Tested | None = None
+    """What a doctor tests, once for each wound. A level that has a test needs a doctor."""
+    failed_speed: Annotated[int, Field(ge=1, le=10_000)] | None = None
+
+    def speed_for(self, wound: FileWound) -> int:
+        """Return how fast a wound heals at this level, in percent. Only a doctor's success earns a tested speed."""
+        return self.speed if self.test is None or wound.doctor_succeeded else self.failed_speed or 100
 
 
 class Tables(CoreTables):
     title: Annotated[str, AfterValidator(lambda text: shortened(text, limits.NAME_LENGTH))]
-    attributes: Annotated[dict[Annotated[str, AfterValidator(_attribute_key)], Attribute], _rows()] = Field({})
+    attributes: Annotated[dict[AttributeKey, Attribute], _rows()] = Field({})
     points: Points
+    tracks: Annotated[dict[AttributeKey, TrackRow], _rows(most=MOST_TRACKS)] = Field({})
     initiative: Sum = 0
     tests: Tests = Tests.model_construct()
     combat: CombatRules | None = None
@@ -363,12 +389,12 @@ class Tables(CoreTables):
         return [part] if part else table.parts or list(PARTS)
 
     def tests_named(self) -> set[str]:
-        """Return the attributes and the skills that an attack, a defence, first aid or a wound's check tests."""
+        """Return the attributes and the skills that attacks, defences, first aid, doctors and wounds' checks test."""
         harms = [*self.grades.values(), *(row for _key, row in self.every_injury())]
         named = {harm.check.test for harm in harms if harm.check and harm.check.test}
         if self.combat:
             named |= {self.combat.melee, self.combat.ranged, self.combat.dodge}
-        return named | {self.aid.test}
+        return named | {self.aid.test} | {row.test for row in self.care.values() if row.test}
 
     def harm(self, grade: str, injury: str | None) -> GradeRow:
         """Return what a wound does: its grade's row, with the values that its injury replaces."""

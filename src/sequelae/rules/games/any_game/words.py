@@ -23,6 +23,7 @@ class FileWords(Words[FileWound, Tables]):
             f"injuries.{key.partition('.')[2]}": row.name.message for key, row in self.tables.every_injury()
         }
         names |= {f"attributes.{key}": row.name.message for key, row in self.tables.attributes.items()}
+        names |= {f"tracks.{key}": row.name.message for key, row in self.tables.tracks.items()}
         names |= {f"types.{key}": row.name.message for key, row in self.tables.types.items()}
         names |= {f"grades.{key}": row.name.message for key, row in self.tables.grades.items()}
         names |= {f"care.{key}": row.name.message for key, row in self.tables.care.items()}

@@ -152,7 +152,7 @@ class FileWounds(Wounds[FileWound, Tables]):
         return (course.harm_of(self.game, wound).risk or None) if self.tables.complications else None
 
     def healing_period(self, character: Character, wound: FileWound) -> int:
-        return max(1, wound.heals_in * 100 // self.tables.care[character.care.level].speed)
+        return max(1, wound.heals_in * 100 // self.tables.care[character.care.level].speed_for(wound))
 
     def resolve(self, context: FileContext, character: Character, wound: FileWound) -> None:
         course.run_out(context, character, wound)

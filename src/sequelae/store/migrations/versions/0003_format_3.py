@@ -8,6 +8,7 @@ from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
 )
+from sequelae.store.migrations.format_3.doctors_tests import add_doctors_tests
 from sequelae.store.migrations.format_3.old_notes import keep_old_notes
 from sequelae.store.migrations.format_3.possessions import add_possessions
 from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
@@ -39,3 +40,4 @@ def upgrade() -> None:
     add_lost_turns_and_defences()
     add_whispers_between_players()
     add_tracks_and_crises()
+    add_doctors_tests()
