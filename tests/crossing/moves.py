@@ -11,11 +11,13 @@ from sequelae.campaign import Campaign, Invitations, Requests, Talk, Viewer, act
 from sequelae.campaign.actions.diary import WriteDiary
 from sequelae.campaign.actions.free_rolls import RollDice
 from sequelae.errors import Refused
-from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, SKILLS, NothingToPick, ref
+from tests.crossing.kinds import can_lose_points
+from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, SKILLS, NothingToPick, ref, secret_defences
 
 MOVES = []
 ATTEMPTS = 4
 CROWD = 9
+MOST_BLOWS = 5
 
 
 def move(function):
@@ -63,7 +65,7 @@ def is_able(character):
 def give_wound(table, character, *options):
     """Enter a wound by hand, and return its number."""
     fields = table.options(table.game.wounds.fields(), "gravity", "grade")
-    place = ["--location", table.location(character), "--type", table.pick(table.game.harm.types)]
+    place = table.place(table.location(character))
     return table.run("wound", ref(character), *place, *fields, *options)["entries"][0]["wound"]
 
 
@@ -71,10 +73,10 @@ def wound_in_every_way(table):
     """Give a newcomer each grade or injury that the game has, and yield them whenever one leaves them unstable."""
     field = max(table.game.wounds.fields(), key=lambda field: len(field.choices))
     values = list(field.choices) or [table.value(field)]
-    character = table.newcomer(body="humanoid")
+    character = table.newcomer(body=table.game.tables.usual_body)
     for value in table.random.sample(values, len(values)):
-        for location in ("trunk", "head", "left-arm", "left-leg"):
-            place = ["--location", location, "--type", table.pick(table.game.harm.types)]
+        for part in ("trunk", "head", "arm", "leg"):
+            place = table.place(table.location_on(character, part))
             with suppress(Refused):  # An injury belongs to one part of the body.
                 table.run("wound", ref(character), *place, f"--set={field.key}={value}")
                 break
@@ -82,7 +84,7 @@ def wound_in_every_way(table):
         if sheet.active and any(wound.state == "unstable" for wound in sheet.wounds):
             yield sheet
         if not table.campaign.views.character(character.id).active:
-            character = table.newcomer(body="humanoid")
+            character = table.newcomer(body=table.game.tables.usual_body)
 
 
 def someone_unstable(table):
@@ -104,7 +106,7 @@ def in_a_fight(table):
 
 def lose_a_limb(table):
     """Return a newcomer who has lost a limb, and the sequela that says so."""
-    character = table.newcomer(body="humanoid")
+    character = table.newcomer(body=table.game.tables.usual_body)
     lost = [key for key in table.game.tables.sequelae if table.game.anatomy.takes_limb(key)]
     key = table.pick(key for key in lost if "leg" in table.game.tables.sequelae[key].parts)
     table.run("sequela", "add", ref(character), key, "--location", "left-leg")
@@ -173,19 +175,28 @@ def reveal_an_ambusher(table):
 @move
 def meet_an_npc_with_secret_numbers(table):
     values = dict.fromkeys(SKILLS, SECRET_SKILL)
-    if any(field.key == "points" for field in table.game.sheet.fields):
-        values["points"] = SECRET_POINTS
-    giant = table.add(table.name("Giant"), "--npc", **values)
+    giant = table.add(table.name("Giant"), "--npc", points=SECRET_POINTS, **values, **secret_defences(table.game))
     patient = table.someone(lambda character: not character.npc)
     give_wound(table, patient)
     for words in (
         ["hit", ref(giant), "--by", ref(patient), *blow(table)],
         ["aid", ref(patient), "--by", ref(giant), "--wait"],
         ["care", ref(patient), table.pick(table.game.care.doctored_levels or ["none"]), "--by", ref(giant)],
+        ["attack", ref(giant), "--by", ref(patient)],
         ["attack", ref(patient), "--by", ref(giant)],
     ):
         with suppress(Refused):
             table.run(*words)
+
+
+@move
+def correct_every_track(table):
+    for options in ([], ["--npc"]):
+        character = table.add(table.name("Veteran"), *options)
+        for shown in character.tracks:
+            step = -1 if shown.track.starts_full else 1
+            with suppress(Refused):
+                table.run("correct", ref(character), f"{shown.track.key}={max(0, shown.value + step)}")
 
 
 @move
@@ -242,9 +253,10 @@ def propose_a_purchase(table):
     protection = [1] * len(table.game.armour.columns)
     proposals = [
         actions.AddItem(character.id, table.name("Lamp"), price=5),
-        actions.AddArmour(character.id, table.name("Coat"), "all", protection, price=5),
         actions.EditCharacter(character.id, {"Whistling": table.pick([1, 2, 3])}, price=5),
     ]
+    if table.game.armour:
+        proposals.append(actions.AddArmour(character.id, table.name("Coat"), "all", protection, price=5))
     with table.as_player([character.id]) as player:
         for proposal in proposals:
             request = Requests(player).propose(proposal)
@@ -283,7 +295,9 @@ def stock_the_catalogue(table):
 def add_an_equipped_character(table):
     name = table.name("Recruit")
     numbers = "/".join("1" for _column in table.game.armour.columns)
-    steps = [actions.AddCharacter(name, table.sheet()), actions.AddArmour(name, "Coat", "all", numbers)]
+    steps = [actions.AddCharacter(name, table.sheet())]
+    if table.game.armour:
+        steps.append(actions.AddArmour(name, "Coat", "all", numbers))
     table.campaign.perform(actions.AddEquipped(steps))
 
 
@@ -337,10 +351,10 @@ def retell_a_fight(table):
 
 @move
 def attack(table):
-    for defence in ("dodge", "parry", "dodge"):
+    for defence in (["--defend", "dodge"], ["--defend", "parry"], ["--defend", "dodge"], []):
         targets = {ref(table.someone()): None, ref(table.someone()): None}
         with suppress(Refused):
-            table.run("attack", *targets, "--by", ref(table.someone(is_able)), "--defend", defence)
+            table.run("attack", *targets, "--by", ref(table.someone(is_able)), *defence)
 
 
 @move
@@ -374,6 +388,21 @@ def stop_a_heart(table):
     rolls = ["--roll", f"heart={highest}", "--location", "trunk"]
     table.run("hit", ref(target), "--type", "electric", "--damage", 10, *shock, *rolls, "--roll", "damage=4")
     table.run("aid", ref(target), "--by", ref(table.someone(is_able)))
+
+
+@move
+def strike_someone_down(table):
+    """Hit two player characters until they drop. One gets help, and the other is left to their crisis, if any."""
+    for is_helped in (True, False):
+        victim = table.add(table.name("Éloïse"), points=20)
+        for _blow in range(MOST_BLOWS):
+            if table.campaign.views.character(victim.id).able:
+                with suppress(Refused):
+                    table.run("hit", ref(victim), *blow(table))
+        if is_helped:
+            with suppress(Refused):
+                table.run("aid", ref(victim), "--by", ref(table.someone(is_able)), "--wait")
+    table.run("advance", "6r", "--through")
 
 
 @move
@@ -412,8 +441,9 @@ def lose_a_turn(table):
 @move
 def catch_fire(table):
     victim = table.someone()
-    table.run("expose", ref(victim), "--type", "fire", "--damage", 5, "--location", "trunk")
-    table.run("spread", ref(victim), "--location", "head")
+    trunk = table.location_on(victim, "trunk")
+    table.run("expose", ref(victim), "--type", "fire", "--damage", 5, "--location", trunk)
+    table.run("spread", ref(victim), "--location", table.location_on(victim, "head"))
 
 
 @move
@@ -425,7 +455,7 @@ def make_an_effort(table):
 
 @move
 def suffer_a_poison(table):
-    victim = table.someone(lambda character: character.points > 0)
+    victim = table.someone(lambda character: character.points or not table.game.sheet.has_points)
     name = table.words_about(victim, "Venom")
     for _dose in range(2):
         table.run("condition", "add", ref(victim), name, "--loses", 1, "--every", "1r", "--resist", "dodge")
@@ -444,9 +474,11 @@ def have_a_preset_condition(table):
 @move
 def suffer_in_secret(table):
     victim = table.add(table.name("Éloïse"))
-    figures = ["--secret", "--penalty", 1, "--loses", 1, "--every", "1h"]
+    can_lose = can_lose_points(table.game)
+    figures = ["--secret", "--penalty", 1, *(["--loses", 1, "--every", "1h"] if can_lose else [])]
+    resisted = ["--resist", "dodge"] if can_lose else []
     table.run("condition", "add", ref(victim), table.secret(), *figures, "--onset", "1h")
-    table.run("condition", "add", ref(victim), table.secret(), *figures, "--resist", "dodge", "--for", "3h")
+    table.run("condition", "add", ref(victim), table.secret(), *figures, *resisted, "--for", "3h")
     table.run("condition", "add", ref(victim), table.secret(), *figures, "--onset", "900d")
     table.run("advance", "3h", "--through")
     send_there_and_back(table, victim)
@@ -513,7 +545,7 @@ def die_and_sometimes_return(table):
     character = table.someone()
     table.run("correct", ref(character), "status=dead", "--reason", table.words_about(character, "Executed"))
     if table.chance(0.3):
-        table.run("correct", ref(character), "status=conscious", "points=3", "--reason", "A miracle")
+        table.run("correct", ref(character), "status=conscious", *table.points(3), "--reason", "A miracle")
 
 
 @move
@@ -521,7 +553,7 @@ def mourn_and_resurrect(table):
     character = table.newcomer()
     table.run("correct", ref(character), "status=dead", "cause=" + table.words_about(character, "Hanged"))
     table.run("epitaph", ref(character), table.words_about(character, "Sorely missed"))
-    table.run("correct", ref(character), "status=conscious", "points=3", "--reason", "A miracle")
+    table.run("correct", ref(character), "status=conscious", *table.points(3), "--reason", "A miracle")
 
 
 @move
@@ -553,7 +585,8 @@ def heal_under_care(table):
     number = give_wound(table, patient, "--stable")
     with suppress(Refused):
         table.run("complication", "roll", ref(patient), number)
-    table.run("correct", ref(patient), "points=-1")
+    if table.game.sheet.has_points:
+        table.run("correct", ref(patient), "points=-1")
     level = table.pick(table.game.care.levels)
     doctor = ["--skill", 95] if level in table.game.care.doctored_levels else []
     table.run("care", ref(patient), level, *doctor)
@@ -609,7 +642,8 @@ def lose_the_doctor(table):
 @move
 def recover_at_a_price(table):
     patient = table.newcomer()
-    table.run("condition", "add", ref(patient), "Chill", "--loses", 1, "--every", "1d", "--for", "1min")
+    loss = ["--loses", 1, "--every", "1d"] if can_lose_points(table.game) else []
+    table.run("condition", "add", ref(patient), "Chill", *loss, "--for", "1min")
     table.run("care", ref(patient), table.game.care.default().level, "--cost", 5)
     table.run("advance", "1min", "--through")
 
@@ -714,7 +748,7 @@ def change_a_rule(table):
 def undo_and_redo(table):
     table.run("note", table.secret())  # It gives something away, so it is undone.
     table.run("undo")
-    table.run("fall", ref(table.someone()), 5)
+    table.run("test", ref(table.someone(is_able)), table.pick(SKILLS))
     table.run("undo")
     table.run("redo")
     table.run("reroll", "--reason", table.secret())

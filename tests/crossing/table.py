@@ -22,6 +22,11 @@ NUMBERS = {"damage": (1, 22), "gravity": (1, 8), "modifier": (-5, 5), "penalty":
 TEXTS = {"heals_in": "3 days", "uses": "melee", "ammo": ""}
 
 
+def secret_defences(game):
+    """Return the armour class of that NPC by its key, in a game that has one. No other character's is as high."""
+    return {field.key: min(field.maximum, SECRET_SKILL) for field in game.sheet.fields if field.key == "ac"}
+
+
 class RandomTable:
     """A campaign, and the choices that the moves in `moves.py` make about it."""
 
@@ -92,6 +97,21 @@ class RandomTable:
     def location(self, character):
         return self.pick(character.body.locations)
 
+    def location_on(self, character, part):
+        """Return the character's first location that is a `trunk`, a `head`, an `arm` or a `leg`, or else any."""
+        locations = list(character.body.locations)
+        return next((key for key in locations if self.game.anatomy.part_of(key) == part), locations[0])
+
+    def place(self, location):
+        """Give the options that say where a wound is and of what type, as far as the game has either."""
+        where = ["--location", location] if self.game.anatomy else []
+        types = self.game.harm.types
+        return [*where, "--type", self.pick(types)] if len(types) > 1 else where
+
+    def points(self, value):
+        """Give the correction of a character's points, or none in a game that has no points."""
+        return [f"points={value}"] if self.game.sheet.has_points else []
+
     def limb(self, character):
         limbs = [key for key in character.body.locations if self.game.anatomy.part_of(key) not in ("head", "trunk")]
         return self.pick(limbs)
@@ -104,6 +124,8 @@ class RandomTable:
         if field.kind == "flag":
             return "yes"
         low, high = NUMBERS.get(field.key, (1, 6))
+        if field.kind == "numbers":
+            return "/".join([str(max(low, field.minimum))] * field.count)
         lowest = 0 if field.kind == "text" else field.minimum
         return min(max(self.random.randint(low, high), lowest), field.maximum)
 
@@ -116,18 +138,24 @@ class RandomTable:
         """Make the values of a sheet whose owner fails about as often as they succeed."""
         skill = 60 if self.game.sheet.test_rule(50).die.highest == 100 else 7
         required = {field.key: self.value(field) for field in self.game.sheet.fields if field.required}
-        attributes = {field.key: min(skill, field.maximum) for field in self.game.sheet.fields}
+        numbers = [field for field in self.game.sheet.fields if field.is_figure]
+        attributes = {field.key: min(skill, field.maximum) for field in numbers}
         tested = {key: value for key, value in attributes.items() if key in self.game.sheet.test_keys}
         values = dict.fromkeys(SKILLS, skill) | tested | required
         if "points" in attributes:
             values["points"] = self.random.randint(8, 30)
-        if self.chance(0.25):
+        if len(self.game.anatomy.bodies) > 1 and self.chance(0.25):
             values["body"] = self.pick(self.game.anatomy.bodies)
         return values
 
     def add(self, name, *options, **values):
         """Add an armed character, and return them."""
-        pairs = [f"{key}={value}" for key, value in (self.sheet() | values).items()]
+        values = self.sheet() | values
+        if not any(field.key == "points" for field in self.game.sheet.fields):
+            values.pop("points", None)
+        if len(self.game.anatomy.bodies) == 1:
+            values.pop("body", None)
+        pairs = [f"{key}={value}" for key, value in values.items()]
         self.run("add", name, *pairs, "--secret", self.secret(), *options)
         for weapon in list(self.game.tables.catalogue.weapons)[:3]:
             self.run("weapon", name, weapon)

@@ -17,19 +17,19 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions import ACTION_TYPES
 from sequelae.campaign.chronicle import Chronicle
 from sequelae.cli import demos
+from sequelae.exchange.rule_files import read_game
 from sequelae.rules.events.harm import Died
-from sequelae.rules.events.storage import event_types
 from sequelae.rules.registry import games
 from sequelae.store.journal import Selection
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.tabs import TABS
 from tests.crossing import readers
+from tests.crossing.kinds import declared_kinds, wanted_kinds
 from tests.crossing.moves import keep_a_cast, play_every_move, play_move, shuffled_moves
-from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTable
+from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTable, secret_defences
 from tests.tui.driver import playing
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("CROSSING_SEEDS", "0-0").split("-"))
@@ -39,30 +39,7 @@ MOST_SHEETS = 10_000 if IS_LONG else readers.MOST_SHEETS
 MOST_ROUNDS = 10
 GAMES = {name: name for name in games()} | {path.stem: path for path in sorted(demos.FOLDER.glob("*.toml"))}
 
-NEW_KINDS = {"action do", "event track", "event initiative"}
-NO_SURGERY = {"action surgery"}
-NO_DOCTORS = {"action surgery", "action treat", "event care-lapsed", "event remedy", "event complication-grave"}
-NO_HEARTS = {"event heart", "event revival"}
-NO_TIMED_AID = {"action stop-aid", "event aid-stopped"}
-NO_ROLLS = {"action attack", "event attack", "event defence", "action aid", "event aid", "event aid-started"}
-NO_UNSTABLE_WOUNDS = {"event peril", "event survival", "event stable"}
-NOT_IN_THE_RULES = {
-    "silicium": {"action effort"},
-    "fer-et-verbe": NO_SURGERY | NO_TIMED_AID,
-    "any": {"action effort", "event recovered"} | NO_DOCTORS | NO_HEARTS | NO_TIMED_AID | NO_ROLLS | NO_UNSTABLE_WOUNDS,
-    "last-shift": {"action effort", "event no-limb"} | NO_SURGERY | NO_HEARTS,
-    "salt-and-iron": {"action effort"} | NO_SURGERY | NO_HEARTS,
-}
-"""The kinds of action and of event that each game has no rule for. Every other kind must be played."""
-
 LEAK = re.compile(rf"{SECRET}|\b{SECRET_POINTS}\b|[a-zé] {SECRET_SKILL} [-+=]|[≤≥<>] {SECRET_SKILL}\b", re.IGNORECASE)
-
-
-def declared_kinds(game):
-    """List the kinds that the product declares, without those that other tests declare for themselves."""
-    declared = {f"action {kind}": action_type for kind, action_type in ACTION_TYPES.items()}
-    declared |= {f"event {kind}": event_type for kind, event_type in event_types(type(game)).items()}
-    return {kind for kind, declaring in declared.items() if declaring.__module__.startswith("sequelae.")}
 
 
 def played_kinds(table):
@@ -73,7 +50,7 @@ def played_kinds(table):
 
 def play(table, game):
     """Play every move, then go on until each kind of action and event has happened."""
-    wanted = declared_kinds(table.game) - NEW_KINDS - NOT_IN_THE_RULES.get(game, set())
+    wanted = wanted_kinds(game, table.game)
     refused = play_every_move(table)
     later_rounds = (shuffled_moves(table) for _round in range(MOST_ROUNDS - 1))
     for moves in chain([refused], later_rounds):
@@ -100,7 +77,7 @@ def deaths_without_a_cause(table):
             return death.condition
         # The GM can also take a character's last point by hand, which no blow explains.
         by_hand = death.cause == "points" and death.wound is None and death.dealt_by is None
-        return death.cause == "heart" or by_hand or death.wound or death.dealt_by
+        return death.cause == table.game.crisis.death_cause or by_hand or death.wound or death.dealt_by
 
     return [death for death in deaths if not has_its_cause(death)]
 
@@ -112,6 +89,23 @@ def leaks(readings):
         text = result if isinstance(result, str) else repr(result)
         if leak := LEAK.search(text):
             found.append((reader, text[max(0, leak.start() - 150) : leak.end() + 50]))
+    return found
+
+
+def numbers_of_npcs(views, game, tracks):
+    """List what a viewer reads of the tracks and the sheets of NPCs. These numbers are too small to plant."""
+    npcs = [character for character in views.table().characters if character.npc]
+    found = [character.name for character in npcs if character.tracks or character.attributes or character.skills]
+    labels = "|".join(re.escape(track.label(game)) for track in tracks)
+    track_value = re.compile(rf"\b({labels})\W{{1,3}}-?\d+ ?[→/]|PointsChange\(", re.IGNORECASE)
+    entries = views.entries()
+    found += [entry.text for entry in entries if entry.event.audience == "npc" and track_value.search(repr(entry))]
+
+    # The target of an attack roll can be the armour class of whoever is attacked.
+    attacks = [entry for entry in entries if entry.event.kind == "attack" and "Giant" in repr(entry)]
+    for key, value in secret_defences(game).items():
+        defence = re.compile(rf"({re.escape(game.sheet.label(key))} |[≥>] |target=){value}\b")
+        found += [entry.text for entry in attacks if defence.search(repr(entry))]
     return found
 
 
@@ -177,7 +171,9 @@ def read_everything(campaign, role):
 
 def check_as_a_player(table, own, *, in_full):
     """Check that no secret reaches the player who has the characters in `own`."""
+    tracks = {shown.track for character in table.characters() for shown in character.tracks}
     with closing(table.as_player(own)) as campaign:
+        assert numbers_of_npcs(campaign.views, campaign.game, tracks) == []
         if in_full:
             assert leaks(read_everything(campaign, "player")) == []
             assert leaks(readers.read_shared_files(table)) == []
@@ -187,7 +183,9 @@ def check_as_a_player(table, own, *, in_full):
 
 def check_as_the_gm(table, *, in_full):
     """Check that the GM does read the secrets, which shows that a leak would be noticed."""
+    tracks = {shown.track for character in table.characters() for shown in character.tracks}
     with closing(Campaign.open(table.path)) as campaign:
+        assert numbers_of_npcs(campaign.views, campaign.game, tracks)
         readings = read_everything(campaign, "owner") if in_full else readers.read_wording(campaign, MOST_SHEETS)
         assert {"table", "journal", "chapters"} <= dict(leaks(readings)).keys()
     if in_full:
@@ -216,4 +214,7 @@ def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(ga
 
 
 def test_every_kind_of_action_and_event_is_played_in_some_game():
-    assert set.intersection(*(NOT_IN_THE_RULES.get(game, set()) for game in GAMES)) == set()
+    every_game = {name: games()[name]() if name in games() else read_game(rules) for name, rules in GAMES.items()}
+    declared = set().union(*map(declared_kinds, every_game.values()))
+    wanted = set().union(*(wanted_kinds(name, game) for name, game in every_game.items()))
+    assert declared - wanted == set()
