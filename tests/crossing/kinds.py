@@ -22,6 +22,10 @@ def imports(game, name):
     return any(hasattr(module, name) for key, module in list(sys.modules.items()) if key.startswith(f"{package}."))
 
 
+def lists_event(game, kind):
+    return any(event_type.kind == kind for event_type in game.event_types)
+
+
 def can_lose_points(game):
     return game.sheet.has_points or overrides(game.sheet, Sheet.lose)
 
@@ -43,7 +47,8 @@ CONDITIONS = {
     "action attack, event attack": lambda game: game.combat,
     "event defence": lambda game: game.combat and game.combat.defences,
     "action aid, event stable, event peril, event survival": lambda game: game.aid,
-    "event aid": lambda game: game.aid and any(event.kind == "aid" for event in game.event_types),
+    "event aid": lambda game: game.aid and lists_event(game, "aid"),
+    "event hit": lambda game: lists_event(game, "hit"),
     "action stop-aid, event aid-started, event aid-stopped": has_timed_aid,
     "event armour, event armour-wear": lambda game: game.armour,
     "event fell": lambda game: game.falls,
@@ -55,7 +60,7 @@ CONDITIONS = {
     "event track": lambda game: imports(game, "TrackChanged"),
     "event condition-loss, event resisted": can_lose_points,
     "event recovered": lambda game: overrides(game.care, Nursing.recovery),
-    "event healed": lambda game: overrides(game.wounds, Wounds.healing_period),
+    "event healed, event no-sequela": lambda game: overrides(game.wounds, Wounds.healing_period),
     "action care, event care, event care-paid, event care-ended": lambda game: game.care,
     "event care-lapsed": has_doctors,
     "action complication, action draw-complication, event complication": lambda game: game.tables.complications,

@@ -594,6 +594,17 @@ def heal_under_care(table):
 
 
 @move
+def do_the_games_own_actions(table):
+    """Have a hurt character do each action several times, since some have their effect only in the end."""
+    for declared in table.game.actions:
+        character = table.newcomer()
+        give_wound(table, character, "--stable")
+        for _time in range(4):
+            with suppress(Refused):
+                table.run("do", declared.key, ref(character), *table.options(declared.fields), "--through")
+
+
+@move
 def treat_a_complication(table):
     patient = someone_with_a_complication(table)
     supply = table.words_about(patient, "Salve")
@@ -830,6 +841,9 @@ def plan_a_week(table):
 def carry_out_requests_in_a_downtime(table):
     character = table.add(table.name("Éloïse"))
     give_wound(table, character, "--stable")
+    if not table.game.care:
+        table.run("downtime", "--for", "1d", "--through")
+        return
     plan = actions.SetCare(character.id, table.game.care.default().level)
     with table.as_player([character.id]) as player:
         request = Requests(player).propose(plan)

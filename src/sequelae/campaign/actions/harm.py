@@ -307,6 +307,8 @@ class EnterWound(Action):
 
     def _served(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> Fraction:
         """Return the share of the wound's next healing period that has already passed."""
+        if not seconds:
+            return Fraction(0)  # The period is 0 too, if time does not heal the wound.
         whole = wounds.period(context.game, character, wound)
         if seconds >= whole:
             message = _("The next step of this wound's healing takes {time}: the time served must be shorter.")
