@@ -44,6 +44,7 @@ class TopBar(Bar):
         controller = self._main.controller
         return (
             self._main.tab,
+            self._main.tabs,
             controller.table.title,
             _moment(controller.table),
             controller.campaign.read_only,
@@ -52,7 +53,8 @@ class TopBar(Bar):
 
     def _tabs(self, *, keys: bool) -> Text:
         tabs = Text()
-        for tab, command in GO_COMMANDS.items():
+        for tab in self._main.tabs:
+            command = GO_COMMANDS[tab]
             key = f"{command.key} " if keys else ""
             title = _(tab.title)
             if tab == self._main.tab:
@@ -89,10 +91,15 @@ class MainScreen(Shell):
         self.controller = Controller(campaign, self, selected)
         self.notifier = Notifier(self.controller)
         self.leave = leave
-        self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
+        self.tab = next((tab for tab in self.tabs if tab.id == tab_id), TABS[0])
         self._pages = {self.tab: self.tab.page(self.controller)}
         self._bar = TopBar(self)
         self._holder = Container(self._pages[self.tab], id="pages")
+
+    @property
+    def tabs(self) -> list[Tab]:
+        """The tabs that the campaign's game has."""
+        return [tab for tab, command in GO_COMMANDS.items() if command.is_in_game]
 
     def content(self) -> ComposeResult:
         yield self._bar
@@ -203,7 +210,15 @@ def competing_commands_in_campaign(command: ListedCommand) -> list[ListedCommand
 
 
 GO_COMMANDS: dict[Tab, Command[MainScreen]] = {
-    tab: Command(f"go.{tab.id}", tab.key, tab.title, tab.title, partial(MainScreen.go, page=tab.id), who="player")
+    tab: Command(
+        f"go.{tab.id}",
+        tab.key,
+        tab.title,
+        tab.title,
+        partial(MainScreen.go, page=tab.id),
+        who="player",
+        needs=tab.needs,
+    )
     for tab in TABS
 }
 MAIN_COMMANDS: tuple[Command[MainScreen], ...] = (

@@ -14,7 +14,7 @@ from sequelae.tui.flows.surgery import SurgeryForm
 
 def is_operable(game: Game, sequela: SequelaView) -> bool:
     """Return whether the game has surgery that could remove this sequela."""
-    return bool(game.surgery.fields) and not sequela.takes_limb and sequela.prosthesis is None
+    return bool(game.surgery) and not sequela.takes_limb and sequela.prosthesis is None
 
 
 def _first_aid_comes_first(controller: Controller, patient: CharacterView) -> bool:
