@@ -1,7 +1,6 @@
 """The bodies of a game, and the limbs that its characters have lost."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import _
 from sequelae.rules.body import Body, Location
@@ -9,9 +8,6 @@ from sequelae.rules.dice import Die
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, Sequela
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class Anatomy(Part[W, T]):

@@ -1,15 +1,11 @@
 """The numbers that a piece of armour has, and the protection that they give."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from sequelae.rules.damage import Protection, protection
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, Piece
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class Armour(Part[W, T]):

@@ -1,7 +1,6 @@
 """The care under which characters heal, and the points that they regain."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import N_
 from sequelae.rules.context import RulesContext
@@ -10,9 +9,6 @@ from sequelae.rules.parts import Part
 from sequelae.rules.state import Care, Character, Medic
 from sequelae.rules.terms import Terms
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class Nursing(Part[W, T]):

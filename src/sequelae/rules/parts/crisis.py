@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 class Crisis(Part[W, T]):
     """What happens to a character whose `crisis_due_at` is set.
 
-    The game sets that time to begin a crisis, and calls `vitals.end_crisis` to end it. Meanwhile the character does
-    not wake, and first aid goes to the crisis before any wound. Each label is a message to translate.
+    The game begins a crisis with `vitals.begin_crisis`, and ends it with `vitals.end_crisis`. Meanwhile the character
+    does not wake, and first aid goes to the crisis before any wound. Each label is a message to translate.
 
     For the ward and the chronicle, the event that begins the crisis subclasses `CrisisOnset`, and an event that rescues
     the character overrides `Event.ends_crisis`.

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import _
 from sequelae.rules.context import RulesContext
@@ -13,9 +12,6 @@ from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
 from sequelae.value import Value
-
-if TYPE_CHECKING:
-    pass
 
 
 class Blow(Value):

@@ -1,7 +1,6 @@
 """Harm that nobody deals with a blow: falls, exposures and effort."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import N_
 from sequelae.rules.context import RulesContext
@@ -9,9 +8,6 @@ from sequelae.rules.damage import Lingering
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class Falls(Part[W, T]):

@@ -1,7 +1,6 @@
 """Operations, which remove a sequela, fit a prosthesis or take off a limb."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import N_
 from sequelae.rules.context import RulesContext
@@ -11,9 +10,6 @@ from sequelae.rules.state import Character, Medic, Prosthesis
 from sequelae.rules.terms import Terms
 from sequelae.rules.type_variables import T, W
 from sequelae.value import Value
-
-if TYPE_CHECKING:
-    pass
 
 
 class SurgeryAim(Value):

@@ -1,15 +1,10 @@
 """The order in which characters act in a fight."""
 
-from typing import TYPE_CHECKING
-
 from sequelae.rules.dice import Die
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class TurnOrder(Part[W, T]):

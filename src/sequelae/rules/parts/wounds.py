@@ -6,7 +6,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -17,9 +17,6 @@ from sequelae.rules.state import Character, WoundDetails
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import grade_label, grade_rank
 from sequelae.value import Value
-
-if TYPE_CHECKING:
-    pass
 
 
 class Outlook(Value):
@@ -56,7 +53,7 @@ class Wounds(Part[W, T]):
         """Return the inputs that say how grave a wound is, as a paper sheet would."""
 
     def values(self, wound: W) -> dict[str, int | str | None]:
-        """Return a wound's present values for the `wound_fields`."""
+        """Return a wound's present value for each of the `fields`."""
         return {item.key: getattr(wound, item.key) for item in self.fields()}
 
     def worst_severity(self, wound: W) -> str:
@@ -104,7 +101,7 @@ class Wounds(Part[W, T]):
     def amend(
         self, context: RulesContext[W, T], character: Character, wound: W, state: str, options: Mapping[str, object]
     ) -> None:
-        """Change a wound to the state and the `wound_fields` values that the GM gives, and reset its timer to match."""
+        """Change a wound to the state and the values of `fields` that the GM gives, and reset its timer to match."""
 
     def base_risk(self, wound: W) -> int | None:
         """Return a wound's percent chance of a complication, or None if such a wound never rolls for one."""
