@@ -73,7 +73,7 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
         raise Refused(message.format(skill=context.game.sheet.label(skill)), field="skill")
     terms = max(lent, own, key=total) if lent else own
     extras = [("helper", context.game.sheet.penalty(helper) if helper else 0), ("modifier", options.modifier)]
-    return terms + [term for term in extras if term[1]]
+    return context.game.sheet.scaled(helper, terms + [term for term in extras if term[1]], medic.options)
 
 
 def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | None:
@@ -151,11 +151,11 @@ def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Char
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:
     """Return the wound to treat, or refuse. With no number, it is the most urgent treatable one, then the oldest."""
     game = context.game
-    candidates: list[Wound] = game.wounds.of(patient, "unstable")
-    candidates.sort(key=lambda wound: -game.wounds.aid_urgency(patient, wound))
+    candidates: list[Wound] = [wound for wound in game.wounds.of(patient) if game.aid.is_wanted(wound)]
+    candidates.sort(key=lambda wound: (wound.state != "unstable", -game.wounds.aid_urgency(patient, wound)))
     if number is not None:
         candidates = [context.wound(patient, number)]
-        if candidates[0].state != "unstable":
+        if not game.aid.is_wanted(candidates[0]):
             message = _("Wound #{number} of {name} is not unstable: it needs no first aid.")
             raise Refused(message.format(number=number, name=patient.name), field="wound")
     if not candidates:

@@ -61,7 +61,7 @@ def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
     else:
         own = weapon_terms(game, attacker, blow.options, "skill")
     terms = [*own, *combat_of(game).modifiers(game, blow), ("modifier", options.modifier)]
-    return terms[:1] + [term for term in terms[1:] if term[1]]
+    return game.sheet.scaled(attacker, terms[:1] + [term for term in terms[1:] if term[1]], blow.options)
 
 
 def defence_terms(game: Game, defender: Character, defence: str | None, blow: Blow) -> Terms | None:

@@ -19,7 +19,7 @@ from sequelae.rules.events.conditions import (
 )
 from sequelae.rules.game import Game
 from sequelae.rules.odds import passing
-from sequelae.rules.state import Character, Condition, Incubation, stronger
+from sequelae.rules.state import Character, Condition, Incubation, Slot, stronger
 from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
@@ -63,6 +63,23 @@ def begin(
     if dose.no_turn and in_rounds and dose.ends_at is not None:
         # Rounds are counted from the start of this one, or the seconds left over would cost a further turn.
         dose.ends_at -= turns.seconds_into_round(context.game, context.world)
+    _add(context, character, dose, rolls)
+
+
+def begin_until(
+    context: RulesContext, character: Character, dose: Condition, rounds: int, last: Slot, rolls: Sequence[Roll] = ()
+) -> None:
+    """Give a character a condition that lasts through the turn `last`, so many rounds after the present one."""
+    game = context.game
+    order = turns.order(game, context.world)
+    dose.ends_after = order[: order.index(last) + 1]
+    dose.overdue = rounds == 0
+    dose.ends_at = turns.next_round_at(game, context.world) + max(0, rounds - 1) * game.tables.round_seconds
+    _add(context, character, dose, rolls)
+
+
+def _add(context: RulesContext, character: Character, dose: Condition, rolls: Sequence[Roll]) -> None:
+    """Add a dose whose times are set, merging it with any like it, and record that."""
     earlier = next((other for other in character.conditions if other.merges_with(dose)), None)
     condition = _combined(context, character, earlier, dose) if earlier else dose
     character.conditions = [*(other for other in character.conditions if other is not earlier), condition]

@@ -223,8 +223,8 @@ class Answers:
 
     The key is the character's id, the purpose, and the number of earlier rolls with that character and purpose.
     """
-    agreed: frozenset[int] = frozenset()
-    """The ids of the characters for whom the GM answered yes when the action being replayed was first performed."""
+    agreed: frozenset[tuple[int, str]] = frozenset()
+    """The character's id and the topic of each yes that the GM gave when a replayed action was first performed."""
     players: frozenset[int] = frozenset()
     """The ids of the characters whose players roll their own dice."""
     defences: dict[int, str] = field(default_factory=dict)
@@ -502,9 +502,12 @@ class Dice:
         self._replayed[key] += 1
         return rolls[index]
 
-    def decide(self, character: Character, prompt: str) -> bool:
-        """Return the GM's answer to a yes-or-no question. The answer is no when there is nobody to ask."""
-        if character.id in self._answers.agreed:
+    def decide(self, character: Character, prompt: str, topic: str = "") -> bool:
+        """Return the GM's answer to a yes-or-no question. The answer is no when there is nobody to ask.
+
+        If one action can ask different questions about a character, `topic` is the kind of event that a yes records.
+        """
+        if (character.id, topic) in self._answers.agreed:
             return True
         self._decided += 1
         if self._decided <= len(self._answers.decisions):

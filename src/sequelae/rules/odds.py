@@ -138,7 +138,7 @@ class Odds(ABC, Generic[W, T]):
         """Return what a wounded patient needs in place of time, or None if time heals their wounds."""
         return None
 
-    def stages(self, wound: W) -> tuple[Sequence[W], int]:
+    def stages(self, context: RulesContext[W, T], patient: Character, wound: W) -> tuple[Sequence[W], int]:
         """Return a copy of a stable wound at each stage of healing, the mildest first, and the index of its own."""
         return [wound], 0
 

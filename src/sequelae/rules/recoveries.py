@@ -324,7 +324,7 @@ def recovery(
     rules = game.tables.afflictions
     if offer and first is not None:
         first = max(first, now + rules.retry_days * DAY)
-    ladder, index = game.odds.stages(wound)
+    ladder, index = game.odds.stages(context, patient, wound)
     supplied, exact = (0, True) if first is None else _supplied_attempts(context, patient, wound, first)
     if offer and supplied and _takes_the_plans_supply(patient, offer):
         supplied -= 1

@@ -11,6 +11,7 @@ from sequelae.rules import care, conditions, hazards, initiative, limits, notes,
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events.care import CareEnded, PointsRecovered
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Exposure, Incubation, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
@@ -240,6 +241,9 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             game.crisis.resolve(context, character)
         case "waking", _:
             vitals.wake(context, character)
+        case "track", _ if due := game.sheet.gain_at_midnight(character):
+            key, amount = due
+            context.record(TrackChanged(key, tracks.change(game, character, key, amount)), character)
         case "midnight", _ if context.is_routine or not game.care.recovers_only_in_downtime:
             gain = midnight_gain(game, character)
             tracks.change(game, character, tracks.POINTS, gain)

@@ -66,4 +66,5 @@ def effect_terms(game: Game, character: Character, key: str, family: str | None 
 def own_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
     """Return the terms of a character's chance with an attribute or a skill, before any modifier."""
     penalty = [("penalty", value)] if (value := game.sheet.penalty(character)) else []
-    return [(key, game.sheet.test_value(character, key)), *effect_terms(game, character, key, family), *penalty]
+    terms = [(key, game.sheet.test_value(character, key)), *effect_terms(game, character, key, family), *penalty]
+    return game.sheet.scaled(character, terms, {})

@@ -21,6 +21,7 @@ Kind = Literal[
     "remedy",
     "neglect",
     "midnight",
+    "track",
 ]
 Subject = Exposure | Treatment | Wound | Condition | Incubation | Character
 
@@ -99,6 +100,8 @@ def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
             yield Timer("neglect", at, wound)
     if midnight_gain(game, character):
         yield Timer("midnight", next_midnight(after), character)
+    if game.sheet.gain_at_midnight(character):
+        yield Timer("track", next_midnight(after), character)
 
 
 def next_due(game: Game, character: Character, now: int) -> int | None:

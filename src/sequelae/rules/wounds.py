@@ -192,7 +192,9 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
         decided = context.dice.decide(
-            character, prompt.format(name=character.name, location=game.anatomy.label(wound.location))
+            character,
+            prompt.format(name=character.name, location=game.anatomy.label(wound.location)),
+            SequelaGained.kind,
         )
     if decided:
         # Its entry shows the effects, which are ours even where the severing is printed.

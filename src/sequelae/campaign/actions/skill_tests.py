@@ -2,17 +2,17 @@
 
 from typing import Annotated
 
+import msgspec
+
 from sequelae.campaign.actions.base import Action, Number
-from sequelae.campaign.actions.inputs import Argument, Option, Subject
+from sequelae.campaign.actions.inputs import Argument, GameOptions, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.characters import SkillTested
-from sequelae.rules.fields import (
-    MODIFIER,
-)
+from sequelae.rules.fields import MODIFIER, RawValues
 from sequelae.rules.skills import SKILL_NAME, own_terms, value_key
 from sequelae.rules.terms import Terms, total
 
@@ -28,6 +28,9 @@ class RollTest(Action):
     character: Annotated[Ref, Subject()]
     skill: Annotated[str, Argument(SKILL_NAME, N_("A skill or an attribute on their sheet."))]
     modifier: Annotated[Number | None, Option(MODIFIER)] = None
+    options: Annotated[RawValues, GameOptions(lambda game: game.sheet.test_fields)] = msgspec.field(
+        default_factory=dict
+    )
 
     def terms(self, context: CampaignContext) -> Terms:
         """Return the terms whose sum is the chance of success."""
@@ -44,7 +47,8 @@ class RollTest(Action):
             hint = _("There are: {candidates}.").format(candidates=", ".join(map(game.sheet.label, testable)))
             raise Refused(f"{message} {hint}" if testable else message, field="skill")
         modifier = MODIFIER.parse(self.modifier)
-        return own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
+        terms = own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
+        return game.sheet.scaled(character, terms, context.options(lambda game: game.sheet.test_fields, self.options))
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)

@@ -71,8 +71,9 @@ def _answers(game: Game, events: list[Event]) -> Answers:
             earlier[event.character or 0, roll.purpose].append(roll)
     severed = {key for key, row in game.tables.sequelae.items() if row.role == "severed"}
     agreed = (
-        event.character or 0
+        (event.character or 0, topic)
         for event in events
+        for topic in ("", event.kind)
         if event.gm_agreed or (isinstance(event, SequelaGained) and event.key in severed)
     )
     return Answers(earlier=earlier, agreed=frozenset(agreed))

@@ -148,7 +148,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         next_step=outlook.next_step if running else "",
         ongoing=outlook.ongoing if running else "",
         warning=outlook.warning if running else "",
-        treatable=character.active and wound.state == "unstable" and game.aid.untreatable(character, wound) is None,
+        treatable=character.active and game.aid.is_wanted(wound) and game.aid.untreatable(character, wound) is None,
         risk=wound.risk,
         complication=complication,
         taken_at=wound.taken_at,

@@ -34,6 +34,14 @@ class FirstAid(Part[W, T]):
         """Return the terms that can replace a helper's skill, if their equipment has a skill of its own."""
         return []
 
+    def helps_stable(self, wound: W) -> bool:
+        """Return whether first aid can still do something for a stable wound. In most games it cannot."""
+        return False
+
+    def is_wanted(self, wound: W) -> bool:
+        """Return whether a wound is one that first aid is for, even if it cannot be given at this moment."""
+        return wound.state == "unstable" or (wound.state == "stable" and self.helps_stable(wound))
+
     def give(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic) -> None:
         """Treat an unstable wound, or start to."""
         raise self.missing()

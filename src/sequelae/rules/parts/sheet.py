@@ -10,9 +10,10 @@ from sequelae.i18n import _
 from sequelae.rules import tracks
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll, TestRule
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, RawValues
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms
 from sequelae.rules.tracks import POINTS, Track
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import skill_label
@@ -29,6 +30,8 @@ class Sheet(Part[W, T]):
     """Attributes that wounds depend on, which no sequela or condition may touch."""
     test_keys: tuple[str, ...] = ()
     """Attributes that can be tested like a skill."""
+    test_fields: tuple[Field, ...] = ()
+    """The inputs of a test besides the GM's modifier, such as its difficulty. `scaled` is given their values."""
     dies_without_points: bool = False
     has_points: bool = True
     """Whether characters have one pool of points, which is then their first track."""
@@ -41,6 +44,13 @@ class Sheet(Part[W, T]):
         """Return the penalty of the worst open wound, plus that of each condition."""
         worst = min((self.game.wounds.penalty(cast(W, wound)) for wound in character.open_wounds), default=0)
         return worst + sum(condition.penalty_among(character.conditions) for condition in character.conditions)
+
+    def scaled(self, character: Character | None, terms: Terms, options: RawValues) -> Terms:
+        """Return the terms of a chance with what is not a plain sum, such as a difficulty that halves it.
+
+        `options` are those of the test, the attack or the aid. The terms may have been through this method already.
+        """
+        return terms
 
     def base_value(self, character: Character, key: str) -> int | None:
         """Return the value of an attribute or a skill before any effect, or None if the sheet lacks it.
@@ -76,6 +86,10 @@ class Sheet(Part[W, T]):
 
         This is called after each action and each timer that names the character, so it must do nothing the second time.
         """
+
+    def gain_at_midnight(self, character: Character) -> tuple[str, int] | None:
+        """Return the key of a track other than the points that the next midnight changes, and the amount, or None."""
+        return None
 
     def on_waking(self, context: RulesContext[W, T], character: Character) -> None:
         """Apply what waking up gives a character."""

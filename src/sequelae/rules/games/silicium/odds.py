@@ -251,7 +251,7 @@ class SiliciumOdds(Odds[Critical, Tables]):
     def recovery(self, context: SiliciumContext, patient: Character, wound: Critical) -> Recovery:
         return recovery(context, patient, wound)
 
-    def stages(self, wound: Critical) -> tuple[Sequence[Critical], int]:
+    def stages(self, context: SiliciumContext, patient: Character, wound: Critical) -> tuple[Sequence[Critical], int]:
         return [replace(wound, gravity=gravity) for gravity in range(1, DEADLY)], wound.gravity - 1
 
     def healing_chances(self, context: SiliciumContext, patient: Character, wound: Critical) -> HealingChances:

@@ -1,0 +1,76 @@
+"""Fights in the d100 game: two turns a round, the roll to hit, and the parry by size."""
+
+import math
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import attacks
+from sequelae.rules.combat import DEFENCES, Combat
+from sequelae.rules.dice import Die, Test
+from sequelae.rules.fields import Values
+from sequelae.rules.games.d100.hits import SIZES, BlowOptions
+from sequelae.rules.games.d100.sheet import DIFFICULTY
+from sequelae.rules.games.d100.tables import Hurt, Rules, Tables
+from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.turns import TurnOrder
+from sequelae.rules.state import Character
+from sequelae.rules.terms import Terms, total
+from sequelae.rules.wording.descriptions import condition_name
+from sequelae.value import replace
+
+_NO_ATTACK = ("reeling", "incapacitated", "spent")
+_SECOND_TURN = -1000
+"""What is added to the initiative of a second turn, so that it comes after everyone's first."""
+
+
+def _size(weapon: Values) -> int:
+    return list(SIZES).index(BlowOptions.of(weapon).size)
+
+
+def _parrying_weapon(defender: Character) -> Values:
+    """Return the options of the defender's largest close weapon, or those of a bare hand."""
+    held = (weapon.options for weapon in defender.weapons if not BlowOptions.of(weapon.options).ranged)
+    bare_hand: Values = {"size": "small"}
+    return max(held, key=_size, default=bare_hand)
+
+
+class TwoTurns(TurnOrder[Hurt, Tables]):
+    def initiatives(self, character: Character) -> list[int]:
+        rolled = character.initiative or 0
+        return [rolled, rolled + _SECOND_TURN]
+
+    def initiative_roll(self, character: Character) -> tuple[Die, Terms]:
+        wits = sum(self.game.sheet.value(character, key) or 0 for key in ("dex", "int"))
+        return Die(1, 10), [("reflexes", math.ceil(wits / 2))]
+
+
+class PercentileCombat(Combat[Hurt, Tables]):
+    defences = {"parry": DEFENCES["parry"]}  # noqa: RUF012
+    skills = ("melee", "archery")
+    fields = (DIFFICULTY,)
+    derived = ("attack_roll", "attack_skill")
+
+    def family(self, weapon: Values) -> str:
+        return "archery" if BlowOptions.of(weapon).ranged else "melee"
+
+    def modifiers(self, game: Rules, blow: Blow) -> Terms:
+        for condition in blow.attacker.conditions if blow.attacker else ():
+            if blow.attacker and condition.key in _NO_ATTACK and not condition.secret:
+                state = condition_name(game, condition.key, condition.label)
+                message = _("{name} cannot attack now ({condition}).")
+                raise Refused(message.format(name=blow.attacker.name, condition=state), field="attacker")
+        return []
+
+    def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
+        return replace(blow, options=blow.options | {"attack_roll": attack.roll.value, "attack_skill": total(terms)})
+
+    def defence_terms(self, game: Rules, defender: Character, defence: str, blow: Blow) -> Terms:
+        if BlowOptions.of(blow.options).ranged:
+            raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
+        return attacks.weapon_terms(game, defender, _parrying_weapon(defender), "defend")
+
+    def past_defence(self, game: Rules, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
+        sizes_smaller = _size(blow.options) - _size(_parrying_weapon(defender))
+        if sizes_smaller <= 0:
+            return None
+        return replace(blow, options=blow.options | {"halved": True}) if sizes_smaller == 1 else blow

@@ -1,0 +1,280 @@
+"""Blows and falls in the d100 game: damage, armour, the Endurance test, and what a grave wound does."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import conditions, limbs, skills, tracks, turns, vitals, wounds
+from sequelae.rules.clock import MINUTE
+from sequelae.rules.dice import D100, Die, Roll, Test
+from sequelae.rules.dice_sums import DiceSum, DiceSumField
+from sequelae.rules.events import PointsChange
+from sequelae.rules.fields import AMMO, USES, ChoiceField, Field, FlagField, NumberField, RawValues, Values
+from sequelae.rules.games import common
+from sequelae.rules.games.d100 import course, events
+from sequelae.rules.games.d100.sheet import damage_modifier
+from sequelae.rules.games.d100.tables import MAJOR, Context, Hurt, Rules, Tables
+from sequelae.rules.options import Options
+from sequelae.rules.parts.harm import Blow, Harm
+from sequelae.rules.parts.hazards import Falls
+from sequelae.rules.state import Character, Condition, WoundDetails
+from sequelae.rules.terms import total
+from sequelae.rules.wording.phrases import by_location, joined, protection_text
+from sequelae.value import replace
+
+ARMOUR = "armour"
+SIZES = {"small": N_("small"), "medium": N_("medium"), "large": N_("large"), "huge": N_("huge")}
+_TURNS_REELING = Die(1, 3)
+
+
+class BlowOptions(Options):
+    """The values of the fields of a weapon and of an attack."""
+
+    damage: str = ""
+    type: str | None = None
+    size: str = "medium"
+    source: str | None = None
+    unarmed: bool = False
+    ranged: bool = False
+    firearm: bool = False
+    attack_roll: int | None = None
+    attack_skill: int | None = None
+    bleed: bool = False
+    luck: bool = False
+    sever: bool = False
+    halved: bool = False
+    """Whether a parry with a weapon one size smaller has stopped half of the damage."""
+
+    @property
+    def damage_type(self) -> str:
+        return self.type or common.SOURCE_TYPES.get(self.source or "", "slashing")
+
+    @property
+    def dice(self) -> DiceSum:
+        if not self.damage:
+            raise Refused(_("Give the damage: dice like d8+1, or a number."), field="damage")
+        return DiceSum.parse(self.damage, "damage")
+
+    def attack_test(self, game: Rules) -> Test | None:
+        """Return the roll that Endurance must beat, if there was one. With no skill, it is an ordinary success."""
+        if self.attack_roll is None:
+            return None
+        if self.attack_skill is None:
+            return Test(Roll("attack", str(D100), self.attack_roll, self.attack_roll))
+        rule = game.sheet.test_rule(self.attack_skill)
+        return rule.judge(Roll("attack", str(D100), self.attack_roll, rule.target))
+
+
+def modifier_of(game: Rules, blow: Blow) -> DiceSum:
+    """Return the damage modifier of a blow. A firearm has none, and a plain number is taken to include it."""
+    options = BlowOptions.of(blow.options)
+    if blow.attacker is None or options.firearm or not options.dice.dice:
+        return DiceSum()
+    return damage_modifier(game, blow.attacker)
+
+
+def endurance_chance(game: Rules, character: Character) -> int:
+    return total(skills.own_terms(game, character, "endurance"))
+
+
+def withstands(endurance: Test, attack: Test | None) -> bool:
+    return endurance.success if attack is None else endurance.beats(attack)
+
+
+def spend_luck(context: Context, character: Character, location: str) -> PointsChange:
+    """Spend a luck point to leave a location 1 short of a major wound, and return the change of luck."""
+    game = context.game
+    tracks.set_to(game, character, location, 1 - tracks.find(game, character, location).maximum)
+    return tracks.change(game, character, course.LUCK, -1)
+
+
+def _reel(context: Context, victim: Character) -> None:
+    """Keep the victim of a serious wound from attacking in their next d3 turns."""
+    game = context.game
+    world = context.world
+    roll = context.roll(victim, "reeling", _TURNS_REELING)
+    dose = Condition(key="reeling", since=context.now)
+    order = turns.order(game, world)
+    own = [slot for slot in order if slot[0] == victim.id]
+    past = [*turns.over(game, world), *turns.to_come(game, world)[:1]]
+    rounds, index = divmod(sum(slot in past for slot in own) + roll.value - 1, len(own))
+    if world.fight_started_at is None:
+        conditions.begin(context, victim, dose, (rounds + 1) * game.tables.round_seconds, rolls=[roll])
+    else:
+        conditions.begin_until(context, victim, dose, rounds, own[index], rolls=[roll])
+
+
+def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptions, hit: events.LocationHit) -> None:
+    """Test Endurance against a serious, major or bleeding wound, and apply what the wound does."""
+    game = context.game
+    terms = skills.own_terms(game, victim, "endurance")
+    test = context.test(victim, "endurance", total(terms))
+    holds = withstands(test, options.attack_test(game))
+    event = events.EnduranceTested(terms=terms, attack_roll=options.attack_roll, success=holds)
+    rule = "rule.endurance" if options.attack_roll else "rule.unopposed"
+    context.record(event, victim, wound, rolls=[test.roll], rule=rule)
+    on_limb = course.is_limb(game, wound.location)
+    if wound.grade == MAJOR:
+        if not (holds or on_limb):
+            vitals.kill(context, victim, "wound", wound, hit=hit)
+            return
+        course.start_deadline(context, victim, wound)
+        if on_limb:
+            wounds.offer_severing(context, victim, wound, options.sever or None)
+            course.set_helpless(context, victim, "incapacitated", is_helpless=True)
+        if not (holds and on_limb):
+            vitals.knock_out(context, victim)
+    elif wound.grade == "serious":
+        if not (holds or on_limb):
+            taken = total([*hit.damage_dealt(), *(hit.stopped or ())])
+            wound.out_until = max(wound.out_until, context.now + taken * MINUTE)
+            vitals.knock_out(context, victim)
+        elif not (holds or wound.useless):
+            wound.useless = True
+            context.record(events.LimbDisabled(), victim, wound, rule="rule.endurance")
+        if victim.able:
+            _reel(context, victim)
+    if options.bleed and not (holds or wound.bleeding):
+        wound.bleeding = True
+        course.schedule(context, wound, course.deadline_of(wound))
+        context.record(events.BleedingBegan(), victim, wound, rule="rule.bleeding")
+
+
+def _uses_luck(context: Context, victim: Character, location: str, options: BlowOptions) -> bool:
+    """Return whether a luck point is spent on a wound that has just become major. The GM is asked for the party."""
+    if not tracks.value(context.game, victim, course.LUCK):
+        return False
+    prompt = _("{name} takes a major wound ({location}). Do they spend a luck point to make it serious?")
+    words = prompt.format(name=victim.name, location=context.game.anatomy.label(location))
+    return options.luck or (not victim.npc and context.dice.decide(victim, words, events.LuckSpent.kind))
+
+
+def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationHit, rolls: list[Roll | None]) -> None:
+    """Take a hit's damage from its location, then record the hit and apply its wound."""
+    game = context.game
+    options = BlowOptions.of(blow.options)
+    location = hit.location
+    loss = max(0, total([*hit.damage_dealt(), *(hit.stopped or ())]))
+    maximum = tracks.find(game, victim, location).maximum
+    is_flesh = not game.anatomy.is_artificial(victim, location)
+    change = tracks.change(game, victim, location, -loss if is_flesh else 0)
+    hit = replace(hit, points=change, track=location)
+    if not (loss and is_flesh):
+        context.record(hit, victim, by=blow.attacker, rolls=rolls, rule="rule.hit")
+        if loss >= maximum:
+            limbs.break_prosthesis(context, victim, location)
+        return
+    turns_major = change.after <= -maximum < change.before
+    luck = (
+        spend_luck(context, victim, location)
+        if turns_major and _uses_luck(context, victim, location, options)
+        else None
+    )
+    manner = "unarmed" if options.unarmed else "ranged" if options.ranged else "melee"
+    details = WoundDetails(location=location, type=hit.type, source=options.source, description=blow.description)
+    details["dealt_by"] = "fall" if hit.cause == "fall" else manner
+    wound = course.wound_at(game, victim, location) or course.add_wound(context, victim, details)
+    wound.aided = False
+    if course.regrade(context, victim, wound):  # The blow that makes a wound graver gives it its look.
+        vars(wound).update(details, dealer=context.dealer)
+    if wound.grade == MAJOR and wound.waiting_since is None:
+        wound.waiting_since = context.now
+    hit = replace(hit, grade=wound.grade)
+    context.record(hit, victim, wound, by=blow.attacker, rolls=rolls, rule="rule.hit")
+    if luck:
+        context.record(events.LuckSpent(luck), victim, wound, rule="rule.luck")
+    if wound.grade != "minor" or options.bleed:
+        _suffer(context, victim, wound, options, hit)
+
+
+class LocationHarm(Harm[Hurt, Tables]):
+    types = {key: replace(kind, scars=True, lingers=None) for key, kind in common.DAMAGE_TYPES.items()}  # noqa: RUF012
+    usual_type = "slashing"
+    sources = common.SOURCES
+    weapon_fields = (
+        DiceSumField(
+            "damage", N_("Damage"), hint="d8+1", help=N_("The weapon's dice, or the whole damage as a number.")
+        ),
+        replace(common.DAMAGE_TYPE, hint=N_("slashing")),
+        ChoiceField("size", N_("Size"), choices=SIZES, hint=N_("medium")),
+        common.SOURCE,
+        FlagField("unarmed", N_("Bare hands")),
+        FlagField("ranged", N_("Ranged"), help=N_("It is shot or thrown, with archery.")),
+        FlagField("firearm", N_("Firearm"), help=N_("The attacker's damage modifier is not added.")),
+        USES,
+        AMMO,
+    )
+    attack_fields = (
+        NumberField(
+            "attack_roll",
+            N_("Attack's roll"),
+            minimum=1,
+            maximum=100,
+            hint=N_("unopposed"),
+            help=N_("The roll to hit, which Endurance must beat."),
+            often=True,
+        ),
+        NumberField("attack_skill", N_("Attack's skill"), help=N_("The skill of that roll, to tell a critical.")),
+        FlagField("bleed", N_("Bleed"), help=N_("The wound bleeds unless Endurance wins."), often=True),
+        FlagField("luck", N_("Target's luck"), help=N_("The target spends a luck point if the wound is major.")),
+        FlagField("sever", N_("Severs"), help=N_("A major slashing wound severs the limb.")),
+    )
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        options = BlowOptions.of(weapon)
+        applies = {"size": not options.ranged, "firearm": options.ranged, "sever": options.damage_type == "slashing"}
+        return [item for item in among if applies.get(item.key, True)]
+
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)
+
+    def hit(self, context: Context, target: Character, blow: Blow) -> None:
+        options = BlowOptions.of(blow.options)
+        dice = options.dice
+        location, where = wounds.locate(context, target, blow.location)
+        weapon = dice.roll(context, target, "damage")
+        modifier = modifier_of(self.game, blow).roll(context, target, "damage")
+        damage = max(0, weapon.total + modifier.total)
+        parried = damage // 2 if options.halved else 0
+        armour = min(damage - parried, self.game.armour.protection(target, location, ARMOUR).total)
+        hit = events.LocationHit(
+            cause="attack",
+            weapon=blow.weapon,
+            points=None,
+            dealt=[("damage", weapon.total), ("damage_modifier", damage - weapon.total)],
+            stopped=[("parry", -parried), (ARMOUR, -armour)],
+            location=location,
+            type=options.damage_type,
+        )
+        _land(context, target, blow, hit, [where, *weapon.rolls, *modifier.rolls])
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        weapon = BlowOptions.of(blow.options).dice
+        damage = replace(weapon, dice=weapon.dice + modifier_of(self.game, blow).dice)
+        formulas = {}
+        for location in [blow.location] if blow.location else self.game.anatomy.body(target).locations:
+            protection = self.game.armour.protection(target, location, ARMOUR)
+            formulas[location] = f"{damage} - {protection_text(protection, self.game, {})}"
+        return by_location(self.game, target, formulas)
+
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        size = "" if weapon.ranged else _(SIZES[weapon.size])
+        return joined(f"{self.type_label(weapon.damage_type)} {weapon.dice}", size)
+
+
+class LocationFalls(Falls[Hurt, Tables]):
+    def resolve(self, context: Context, target: Character, metres: int, location: str | None) -> None:
+        """Roll all the dice again for each location. A location that is given is the first one."""
+        count = math.ceil(metres / self.tables.fall.metres)
+        die = Die.parse(self.tables.fall.dice)
+        dice = Die(min(99, count * die.count), die.sides)
+        for index in range(count):
+            if target.dead:
+                return
+            landing, where = wounds.locate(context, target, None if index else location)
+            roll = context.roll(target, "damage", dice)
+            dealt = [("damage", roll.value)]
+            hit = events.LocationHit(cause="fall", points=None, dealt=dealt, stopped=[], location=landing, type="blunt")
+            _land(context, target, Blow({}), hit, [where, roll])

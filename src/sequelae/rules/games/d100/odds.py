@@ -1,0 +1,138 @@
+"""The exact odds of the d100 game: the grade of a blow, a deadline against First Aid, and the date of healing."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from sequelae.i18n import _
+from sequelae.rules import tracks, wounds
+from sequelae.rules.clock import format_every
+from sequelae.rules.dice import Test, TestRule
+from sequelae.rules.dice_sums import DiceSum
+from sequelae.rules.events import Event
+from sequelae.rules.games.d100 import course, hits
+from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, outcomes, passing, probability
+from sequelae.rules.parts.harm import Blow
+from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import total
+from sequelae.rules.wording.phrases import counted_points
+from sequelae.value import replace
+
+
+@lru_cache(maxsize=1024)
+def _loses(endurance: TestRule, attack: Test | None) -> Fraction:
+    """Return the chance that an Endurance test loses."""
+    return Fraction(sum(not hits.withstands(test, attack) for _chance, test in outcomes(endurance)), 100)
+
+
+@lru_cache(maxsize=1024)
+def _at_location(
+    damage: DiceSum, armour: int, points: int, maximum: int, *, halved: bool, lucky: bool
+) -> tuple[dict[str, Fraction], Fraction]:
+    """Return the chance of each grade at one location, and the average loss there."""
+    grades = dict.fromkeys(GRADES, Fraction(0))
+    mean_loss = Fraction(0)
+    for rolled, chance in damage.distribution().items():
+        if (loss := (math.ceil(rolled / 2) if halved else rolled) - armour) > 0:
+            if lucky and points > -maximum:
+                loss = min(loss, points + maximum - 1)
+            grades[course.grade_of(points - loss, maximum)] += chance
+            mean_loss += chance * loss
+    return grades, mean_loss
+
+
+def _seconds_to_death(context: Context, patient: Character, wound: Hurt) -> int:
+    """Return how soon an unstable wound kills if it is not treated."""
+    due_in = (wound.due_at or context.now) - context.now
+    times = [] if wound.grace is None else [due_in + wound.grace]
+    if wound.bleeding:
+        levels_left = course.DEADLY_FATIGUE - tracks.value(context.game, patient, course.FATIGUE)
+        times.append(due_in + (levels_left - 1) * context.game.tables.round_seconds)
+    return min(times)
+
+
+def _stages(game: Rules, patient: Character, wound: Hurt) -> list[Hurt]:
+    """Return a copy of a wound at each step that its healing has left, from the last to the present one."""
+    maximum = tracks.find(game, patient, wound.location).maximum
+    losses = range(wound.lost, 0, -course.healing_rate(game, patient))
+    return [replace(wound, lost=lost, grade=course.grade_of(maximum - lost, maximum)) for lost in reversed(losses)]
+
+
+class PercentileOdds(Odds[Hurt, Tables]):
+    stand_in_skill = 50
+
+    def hit(self, game: Rules, target: Character, blow: Blow) -> HitOdds:
+        options = hits.BlowOptions.of(blow.options)
+        weapon = options.dice
+        damage = replace(weapon, dice=weapon.dice + hits.modifier_of(game, blow).dice)
+        loses = _loses(game.sheet.test_rule(hits.endurance_chance(game, target)), options.attack_test(game))
+        by_key = {track.key: track for track in game.sheet.tracks(target)}
+        lucky = options.luck and by_key[course.LUCK].value_for(target) > 0
+        grades = dict.fromkeys(GRADES, Fraction(0))
+        mean_loss = death = knock_out = Fraction(0)
+        for location, chance in locations(game, target, blow.location):
+            if game.anatomy.is_artificial(target, location):
+                continue
+            track = by_key[location]
+            armour = game.armour.protection(target, location, hits.ARMOUR).total
+            points = track.value_for(target)
+            there, loss = _at_location(damage, armour, points, track.maximum, halved=options.halved, lucky=lucky)
+            grades = {grade: so_far + chance * there[grade] for grade, so_far in grades.items()}
+            mean_loss += chance * loss
+            if course.is_limb(game, location):
+                knock_out += chance * there[MAJOR] * loses
+            else:
+                death += chance * there[MAJOR] * loses
+                knock_out += chance * (there[MAJOR] * (1 - loses) + there["serious"] * loses)
+        return HitOdds(
+            critical=probability(grades[MAJOR]),
+            death=probability(death),
+            mean_loss=float(mean_loss),
+            knock_out=probability(knock_out) if target.status == "conscious" else 0.0,
+            grades={GRADES[grade]: probability(chance) for grade, chance in grades.items()},
+        )
+
+    def death_next_check(self, context: Context, patient: Character, wound: Hurt) -> float:
+        return float(context.now + _seconds_to_death(context, patient, wound) == wound.due_at)
+
+    def death_within_hour(self, context: Context, patient: Character, wound: Hurt) -> float:
+        return float(_seconds_to_death(context, patient, wound) <= HORIZON)
+
+    def death(self, context: Context, patient: Character, wound: Hurt, medic: Medic | None) -> Death | None:
+        game = context.game
+        seconds = _seconds_to_death(context, patient, wound)
+        if medic is None:
+            return Death(1.0, seconds, on_time=True)
+        if wound.bleeding and medic.helper == patient.id:
+            return None  # Their skill falls as they bleed.
+        round_seconds = game.tables.round_seconds
+        first_retry = min(round_seconds, (wound.due_at or context.now) - context.now)
+        attempts = (not wound.aid_failed) + len(range(first_retry, seconds, round_seconds))
+        fails = 1 - passing(game.sheet.test_rule(total(game.aid.terms(context, wound, medic))))
+        return Death(probability(fails**attempts), seconds, on_time=True)
+
+    def recovery(self, context: Context, patient: Character, wound: Hurt) -> Recovery:
+        game = context.game
+        if not game.wounds.healing_period(patient, wound):
+            return Recovery(heals=0.0)
+        later = _stages(game, patient, wound)[:-1]
+        left = (wound.due_at or context.now) - context.now + sum(wounds.period(game, patient, each) for each in later)
+        risk = (wound.risk or 0) if wound.complication else 0
+        return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
+
+    def stages(self, context: Context, patient: Character, wound: Hurt) -> tuple[Sequence[Hurt], int]:
+        stages = _stages(context.game, patient, wound)
+        return stages, len(stages) - 1
+
+    def explain_period(self, context: Context, patient: Character, wound: Hurt) -> str:
+        if not (seconds := context.game.wounds.healing_period(patient, wound)):
+            return ""
+        points = counted_points(course.healing_rate(context.game, patient), context.game)
+        return f"{points} {format_every(seconds)} ({_(GRADES[wound.grade])})"
+
+    def explain_risk(self, game: Rules, wound: Hurt, history: Sequence[Event]) -> str:
+        if wound.worst_grade != MAJOR:
+            return ""
+        return _("{risk} % for its grade").format(risk=game.tables.healing.risk)

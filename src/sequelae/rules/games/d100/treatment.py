@@ -1,0 +1,172 @@
+"""What can be done about a d100 wound: First Aid, the Healing test, a luck point, and maiming."""
+
+import math
+from collections.abc import Callable
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import aid, tracks, vitals, wounds
+from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.dice import Die
+from sequelae.rules.events.care import AidGiven
+from sequelae.rules.events.tracks import TrackChanged
+from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
+from sequelae.rules.games.d100 import course, events, hits
+from sequelae.rules.games.d100.sheet import DIFFICULTY
+from sequelae.rules.games.d100.tables import MAJOR, Context, Hurt, Tables
+from sequelae.rules.parts.actions import GameAction
+from sequelae.rules.parts.aid import FirstAid
+from sequelae.rules.parts.care import Nursing
+from sequelae.rules.state import Character, Medic
+from sequelae.rules.terms import Terms, total
+
+WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
+POINTS_LOST = NumberField("lost", N_("Points lost"), required=True, minimum=1, maximum=99)
+
+
+class PercentileFirstAid(FirstAid[Hurt, Tables]):
+    fields = (SKILL, DIFFICULTY, MODIFIER)
+
+    def helps_stable(self, wound: Hurt) -> bool:
+        return wound.grade != MAJOR and not wound.aided
+
+    def terms(self, context: Context, wound: Hurt, medic: Medic) -> Terms:
+        return aid.skill_terms(context, medic, self.skill)
+
+    def untreatable(self, patient: Character, wound: Hurt) -> str | None:
+        if not wound.aid_failed:
+            return None
+        message = _("First Aid has failed on wound #{number} of {name}: try again next round.")
+        return message.format(number=wound.number, name=patient.name)
+
+    def give(self, context: Context, patient: Character, wound: Hurt, medic: Medic) -> None:
+        helper = aid.helper_of(context, medic)
+        terms = self.terms(context, wound, medic)
+        test = context.test(patient, "aid", total(terms), by=helper)
+        event = AidGiven(terms=terms, success=test.success, special=test.special)
+        context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="rule.aid")
+        if test.success and self.helps_stable(wound):
+            roll = context.roll(patient, "regained", Die.parse(self.tables.healing.aid_dice), by=helper)
+            change = tracks.change(self.game, patient, wound.location, roll.value)
+            context.record(TrackChanged(wound.location, change), patient, wound, rolls=[roll], rule="healing.aid_dice")
+        if wound.state == "unstable" and not test.success:
+            wound.aid_failed = True
+            course.schedule(context, wound, course.deadline_of(wound))
+            return
+        wound.aided = True
+        if wound.state == "unstable":
+            course.stabilise(context, patient, wound)
+
+
+class Healers(Nursing[Hurt, Tables]):
+    skill = "healing"
+    fields = (SKILL, MODIFIER)
+
+
+def _chosen_wound(
+    context: Context, character: Character, options: Values, suits: Callable[[Hurt], bool], refusal: str
+) -> Hurt:
+    """Return the open wound that suits an action, or refuse. With no number, it is the most urgent one."""
+    rules = context.game.wounds
+    number = WOUND.value_in(options)
+    named = rules.of(character) if number is None else [context.wound(character, number)]
+    suited = [wound for wound in named if wound.state != "healed" and suits(wound)]
+    if not suited:
+        raise Refused(refusal.format(name=character.name), field="wound" if number else "name")
+    return max(suited, key=lambda wound: (wound.state == "unstable", rules.aid_urgency(character, wound)))
+
+
+class SpendLuck(GameAction[Hurt, Tables]):
+    key = "luck"
+    label = N_("Spend a luck point")
+    help = N_("Turn a major wound that has not been treated yet into a serious one.")
+    fields = (WOUND,)
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        refusal = _("{name} has no untreated major wound.")
+        wound = _chosen_wound(context, character, options, lambda wound: wound.grace is not None, refusal)
+        if not tracks.value(self.game, character, course.LUCK):
+            raise Refused(_("{name} has no luck point left.").format(name=character.name), field="name")
+        wounds.require_flesh(self.game, character, wound.location)
+        luck = hits.spend_luck(context, character, wound.location)
+        context.record(events.LuckSpent(luck), character, wound, rule="rule.luck")
+        wound.worst_grade = "serious"
+        course.follow_tracks(context, character)
+        # Whoever is alive with a major wound to the head or body has won their Endurance test.
+        only_cause = all(other.grade != MAJOR and not other.out_until for other in self.game.wounds.of(character))
+        if character.status == "unconscious" and only_cause:
+            vitals.wake(context, character)
+
+
+class HealingTest(GameAction[Hurt, Tables]):
+    key = "healing"
+    label = N_("Healing test")
+    help = N_("Start a major wound healing. The doctor in charge rolls, or else the best healer at hand.")
+    fields = (WOUND, SKILL, DIFFICULTY)
+
+    def is_needed_by(self, character: Character) -> bool:
+        return any(wound.waiting_since is not None for wound in self.game.wounds.of(character, "stable"))
+
+    def _healer(self, context: Context, patient: Character, options: Values) -> Medic:
+        if SKILL.key in options:
+            return Medic(options=options)
+        if patient.care.has_doctor:
+            return Medic(helper=patient.care.helper, options=patient.care.options | options)
+        at_hand = aid.at_hand(aid.skilled(context, "healing"), patient)
+        healer = next((other for other in at_hand if other is not patient), None)
+        return Medic(helper=healer.id if healer else None, options=options)
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        refusal = _("{name} has no major wound that is waiting for a Healing test.")
+        wound = _chosen_wound(context, character, options, lambda wound: wound.waiting_since is not None, refusal)
+        if (wait := wound.healing_test_from - context.now) > 0:
+            message = _("Wound #{number} of {name} was treated recently. It can be tried again in {time}.")
+            raise Refused(message.format(number=wound.number, name=character.name, time=format_duration(wait)))
+        medic = self._healer(context, character, options)
+        aid.check_helper(context, medic, "healing", character)
+        healer = aid.helper_of(context, medic)
+        terms = aid.skill_terms(context, medic, "healing")
+        test = context.test(character, "healing", total(terms), by=healer)
+        event = events.HealingTested(terms=terms, success=test.success, special=test.special)
+        context.record(event, character, wound, by=healer, rolls=[test.roll], rule="rule.healing_test")
+        if not test.success:
+            wound.healing_test_from = context.now + DAY
+            return
+        days_allowed = max(1, math.ceil(terms[0][1] / 20))
+        is_late = context.now - (wound.waiting_since or 0) >= days_allowed * DAY
+        wound.waiting_since = None
+        if wound.state == "unstable":
+            course.stabilise(context, character, wound)
+        if is_late and wound.location not in self.game.anatomy.lost_limbs(character):
+            wound.maimed = True
+            context.record(events.TendedTooLate(), character, wound, rule="rule.healing_test")
+
+
+class Maim(GameAction[Hurt, Tables]):
+    key = "maim"
+    label = N_("Maim")
+    help = N_("Lower for good the maximum of a location whose major wound has waited too long.")
+    fields = (WOUND, POINTS_LOST)
+    for_players = False
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        any_is_maimed = WOUND.key not in options and any(
+            wound.maimed for wound in self.game.wounds.of(character, "stable")
+        )
+
+        def suits(wound: Hurt) -> bool:
+            return wound.maimed if any_is_maimed else wound.worst_grade == MAJOR
+
+        wound = _chosen_wound(context, character, options, suits, _("{name} has no major wound."))
+        track = tracks.find(self.game, character, wound.location)
+        points = track.value_for(character)
+        lost = POINTS_LOST.require(options[POINTS_LOST.key])
+        if lost >= track.maximum:
+            message = _("A location keeps at least 1 point, and this one has a maximum of {maximum}.")
+            raise Refused(message.format(maximum=track.maximum), field=POINTS_LOST.key)
+        effects = {wound.location: -lost}
+        wounds.add_sequela(context, character, "maimed", wound.location, wound, rule="rule.maiming", effects=effects)
+        wound.maimed = False
+        # A lower maximum takes no further points, and does not make a mending wound major again.
+        floor = points if wound.grade == MAJOR else 1 - (track.maximum - lost)
+        tracks.set_to(self.game, character, wound.location, max(points, floor))
