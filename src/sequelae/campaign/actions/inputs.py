@@ -45,6 +45,8 @@ class FieldInput(Value):
     """A function that turns what was given into what the action stores, where the two differ."""
     gm_only: bool = False
     """Whether a player must leave the value to the GM."""
+    needs_points: bool = False
+    """Whether a form leaves the value out in a game that has no pool of points."""
 
     def field_for(self, game: Game, subject: Character | None) -> Field:
         """Return the field as it is in this game, for this subject."""

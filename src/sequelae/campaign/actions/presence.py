@@ -11,7 +11,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import vitals
+from sequelae.rules import tracks, vitals
 from sequelae.rules.events.characters import OutReason, Revealed
 from sequelae.rules.fields import (
     ChoiceField,
@@ -78,5 +78,6 @@ class SetPresence(Action):
         if character.presence == "retired":
             require_free_name(context, character.name, but=character)
             # The rules may have lowered their maximum while they were away.
-            character.points = min(character.points, context.game.sheet.max_points(character))
+            if character.points > context.game.sheet.max_points(character):
+                tracks.reset(context.game, character, tracks.POINTS)
         vitals.set_presence(context, character, presence, reason)

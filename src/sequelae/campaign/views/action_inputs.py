@@ -19,7 +19,8 @@ def form_fields(views: Views, action_type: type[Action], subject_id: int | None)
                     fields[declared.name] = [single.field_for(game, subject)]
                 case Group(members=members):
                     allowed = (member for member in members if gm or not member.gm_only)
-                    fields[declared.name] = [member.field_for(game, subject) for member in allowed]
+                    useful = (member for member in allowed if game.sheet.has_points or not member.needs_points)
+                    fields[declared.name] = [member.field_for(game, subject) for member in useful]
                 case GameOptions(fields_of=fields_of):
                     fields[declared.name] = list(fields_of(game)) if gm else action_type.player_options(game)
     return fields

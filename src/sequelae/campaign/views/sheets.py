@@ -404,8 +404,9 @@ class CharacterView(Value, kw_only=True):
 
     @property
     def other_tracks(self) -> list[TrackView]:
-        """Every track but the one pool of points."""
-        return [shown for shown in self.tracks if shown.track.key != POINTS]
+        """Every track that can change, other than the one pool of points."""
+        changeable = (shown for shown in self.tracks if shown.track.minimum < shown.track.maximum)
+        return [shown for shown in changeable if shown.track.key != POINTS]
 
     def points_at(self, location: str) -> TrackView | None:
         """Return a location's own points, or None if it has none or the viewer may not know them."""

@@ -104,8 +104,17 @@ def protection_text(character: CharacterView, location: str) -> str:
     return "/".join(map(str, numbers)) + (WORN if damaged else "")
 
 
+def location_points(character: CharacterView, location: str) -> Text:
+    """Draw a location's own points after a space, or nothing in a game where it has none."""
+    shown = character.points_at(location)
+    if shown is None:
+        return Text()
+    style_name: StyleName = "grave" if shown.value <= 0 else "bad" if shown.value < shown.track.maximum else "plain"
+    return text((f" {shown.figures}", style_name))
+
+
 def small_body(character: CharacterView, width: int) -> Text:
-    """Draw the figure in five lines, with the armour and the wounds of each location beside it.
+    """Draw the figure in five lines, with the points, the armour and the wounds of each location beside it.
 
     Limbs with identical labels share a line. If the labels still need more than five lines, the result is a line or two
     taller. A body that has no drawing is shown as a list.
@@ -118,11 +127,14 @@ def small_body(character: CharacterView, width: int) -> Text:
         armour = {place: words if words.endswith(WORN) else f"{words} " for place, words in armour.items()}
     marks = {place: marks_at(character, place) for place in body.locations}
     names = {place: _(location.label) for place, location in body.locations.items()}
+    points = {place: location_points(character, place) for place in body.locations}
+    figures = {place: (armour[place], points[place].plain) for place in body.locations}
     for group, (first, *others) in body.groups.items():
-        if group != WHOLE and all(armour[key] == armour[first] and not marks[key] for key in (first, *others)):
+        if group != WHOLE and all(figures[key] == figures[first] and not marks[key] for key in (first, *others)):
             names = {place: name for place, name in names.items() if place not in others} | {first: _(group)}
 
-    room = width - (drawing.width + GAP if drawing else 0)
+    points_width = max(drawn.cell_len for drawn in points.values())
+    room = width - (drawing.width + GAP if drawing else 0) - points_width
     armour_width = max(map(len, armour.values())) + 1 if any(map(any, numbers.values())) else 0
     signs_width = max(len(found) for found in marks.values())
     spare = room - armour_width - signs_width
@@ -132,6 +144,8 @@ def small_body(character: CharacterView, width: int) -> Text:
         place: [
             text(
                 fitted((abridged(name, name_width), "plain" if marks[place] else "dim"), name_width),
+                " " * (points_width - points[place].cell_len),
+                points[place],
                 (armour[place].rjust(armour_width) if armour_width else "", "plain" if any(numbers[place]) else "dim"),
                 gap,
                 signs_text(marks[place], room - name_width - armour_width - len(gap)),

@@ -43,7 +43,7 @@ class BladesSheet(Sheet[Injury, Tables]):
         return [
             Track("stress", self.tables.stress.boxes),
             Track("trauma", self.tables.stress.traumas),
-            Track("clock", self.tables.healing.segments),
+            Track("clock", self.tables.healing.segments, sign="◔"),
             Track("armour", self.value(character, "armour_boxes") or 0),
             Track("activities", self.tables.downtime.activities, minimum=-limits.MODIFIER, starts_full=True),
             Track("vice", 1),

@@ -16,20 +16,19 @@ from sequelae.campaign import (
 )
 from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
-from sequelae.tui.widgets.figure import SMALL_HEIGHT, Mark, location_style, marks_at, protection_text, signs_text
+from sequelae.tui.widgets.figure import (
+    SMALL_HEIGHT,
+    Mark,
+    location_points,
+    location_style,
+    marks_at,
+    protection_text,
+    signs_text,
+)
 from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 
 _ROOM_FOR_LABELS = 14
-
-
-def _points_at(character: CharacterView, location: str) -> Text:
-    """Draw a location's own points after a space, or nothing in a game where it has none."""
-    shown = character.points_at(location)
-    if shown is None:
-        return Text()
-    style_name: StyleName = "grave" if shown.value <= 0 else "bad" if shown.value < shown.track.maximum else "plain"
-    return text((f" {shown.figures}", style_name))
 
 
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
@@ -37,7 +36,7 @@ def _name(character: CharacterView, location: str, marks: list[Mark], width: int
     healed = sum(wound.state == "healed" and not wound.lost_with_limb for wound in wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
     armour = f" {protection_text(character, location)}" if any(piece.worn for piece in character.armour) else ""
-    points = _points_at(character, location)
+    points = location_points(character, location)
     name = abridged(_(character.body.locations[location].label), width - len(armour) - points.cell_len)
     return text((name, "strong" if marks else "dim"), points, armour, (f"  {past}" if past else "", "aside"))
 

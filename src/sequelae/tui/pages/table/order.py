@@ -105,10 +105,13 @@ def _gauge(character: CharacterView) -> TrackView | None:
 
 
 def _track_fact(shown: TrackView) -> _Fact:
-    style_name: StyleName = "bad" if shown.track.is_health or shown.track.shown_in_crisis else "plain"
+    style_name: StyleName = "bad" if shown.track.is_health else "plain"
     fullest = f"{shown.label} {shown.boxes or shown.figures}"
     brief = f"{shown.label} {shown.value}"
-    return _Fact(style_name, (fullest, min(fullest, brief, key=len), brief, ""))
+    if not (sign := shown.track.sign):
+        return _Fact(style_name, (fullest, min(fullest, brief, key=len), brief, ""))
+    briefest = f"{sign}{shown.value}"
+    return _Fact(style_name, (fullest, f"{sign} {shown.boxes or shown.figures}", briefest))
 
 
 def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
@@ -119,6 +122,11 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
         return facts + [_Fact("grave", (harm.state,)) for harm in character.ongoing if harm.state != character.state]
     if character.crisis_due_in is not None:
         facts.append(_Fact("grave", (character.crisis_names.state,)))
+    gauge = _gauge(character)
+    tracks = [shown for shown in character.pressing_tracks if shown != gauge]
+    if critical := [shown for shown in tracks if shown.track.shown_in_crisis]:
+        wordings = zip(*(_track_fact(shown).forms for shown in critical), strict=False)
+        facts.append(_Fact("grave", tuple(" ".join(forms) for forms in wordings)))
     unhealed = [wound for wound in character.wounds if wound.state != "healed"]
     worst = max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None)
     unstable = worst is not None and worst.state == "unstable"
@@ -151,9 +159,7 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
     has_news = len(facts) > (1 if character.hidden else 0)
     if not has_news and (character.is_hurt or not character.disabilities):
         facts.append(_Fact("dim", (character.state,)))
-    gauge = _gauge(character)
-    tracks = [_track_fact(shown) for shown in character.pressing_tracks if shown != gauge]
-    return facts + tracks + _sequelae(character)
+    return facts + [_track_fact(shown) for shown in tracks if shown not in critical] + _sequelae(character)
 
 
 def _state(facts: list[_Fact], width: int) -> Text:

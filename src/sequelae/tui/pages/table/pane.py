@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Dangers, DangerView, WeaponChance, WeaponView, weapon_chances
+from sequelae.campaign import CharacterView, Dangers, DangerView, TrackView, WeaponChance, WeaponView, weapon_chances
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
+from sequelae.text import capitalised
 from sequelae.tui.browsing import key_hint
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers, table_dangers
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
 from sequelae.tui.widgets.figure import sequela_line, small_body
-from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, fitted, join_with_dots, text, wrapped
 
 _LINES_FOR_A_BODY = 7
 _ROOMY = 40
@@ -29,6 +30,11 @@ def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text
     room = width - len(figure) - 1
     name = fitted((weapon.name, "strong"), max(1, min(cell_len(weapon.name), room - len(stock))))
     return text(fitted(text(name, (stock, "plain" if weapon.stock else "bad")), room), " ", figure)
+
+
+def _track(shown: TrackView) -> Text:
+    value: TextPart = (shown.boxes or shown.figures, "bad" if shown.track.is_health else "plain")
+    return text((f"{capitalised(shown.label)} ", "dim"), value)
 
 
 class CharacterPane(TextPanel):
@@ -83,9 +89,15 @@ class CharacterPane(TextPanel):
         danger = self._danger_of(character)
         # A danger is told whole, even if the weapons and the body must make way.
         spare = height - (len(wrapped(danger_text(danger), width)) if danger else 0)
+        if critical := [_track(track) for track in character.pressing_tracks if track.track.shown_in_crisis]:
+            saves = join_with_dots(critical, width)
+            spare -= len(saves.split())
+            yield saves
         has_room = controller.game.anatomy and height >= _LINES_FOR_A_BODY
+        others = [track for track in character.pressing_tracks if not track.track.shown_in_crisis]
         if has_room and len((body := small_body(character, width)).split()) <= spare:
             spare -= len(body.split())
+            others = [track for track in others if not track.track.is_location]
             yield body
             if roomy and any(piece.worn for piece in character.armour):
                 yield (_("Armour: {columns}").format(columns=self._armour_columns()), "dim")
@@ -100,6 +112,8 @@ class CharacterPane(TextPanel):
         yield from weapons[:shown]
         yield from gap if weapons else []
         yield from troubles
+        if others:
+            yield join_with_dots(list(map(_track, others)), width)
         if not troubles and not character.disabilities:
             yield (character.state, character.tone)
         yield from ((sequela_line(sequela), "dim") for sequela in character.sequelae)
