@@ -21,7 +21,6 @@ TRACKS = {
     "activities": N_("Activities left"),
     "vice": N_("Vice to indulge"),
 }
-_DEFAULTS = {"insight": 0, "prowess": 0, "resolve": 0, "armour_boxes": 1}
 
 
 class BladesSheet(Sheet[Injury, Tables]):
@@ -36,8 +35,8 @@ class BladesSheet(Sheet[Injury, Tables]):
     own_rolls = ("resist", "recover", "indulge")
 
     def base_value(self, character: Character, key: str) -> int | None:
-        value = super().base_value(character, key)
-        return _DEFAULTS.get(key) if value is None else value
+        default = next((field.default for field in self.fields if field.key == key), None)
+        return character.attributes.get(key, character.skills.get(key, default))
 
     def tracks(self, character: Character) -> list[Track]:
         return [
