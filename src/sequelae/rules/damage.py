@@ -21,6 +21,8 @@ class Lingering(Value):
     slow: bool = False
     """Whether the damage repeats at the slow interval used for cold, rather than every round."""
     spreads: bool = False
+    dice: str = ""
+    """The dice of each strike, if the game has its own. An exposure whose damage is 0 rolls them."""
 
 
 class DamageType(Value):

@@ -376,6 +376,8 @@ class Character:
     """The defence that the character makes unless another is chosen. It is empty if they usually make none."""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    """The choices in each of the sheet's lists that is not empty, such as the types of damage that are resisted."""
     money: int = 0
     """The money in the campaign's currency. It is below 0 if the character owes for their care."""
     xp: int = 0

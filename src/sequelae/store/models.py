@@ -129,6 +129,7 @@ class CharacterRow(RecordedRow, table=True):
     epitaph: str
     introduction: str
     usual_defence: str
+    lists: dict[str, list[str]] = Field(sa_type=Json)
     tracks: dict[str, int] = Field(sa_type=Json)
     initiative: int | None
 

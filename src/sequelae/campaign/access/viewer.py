@@ -21,7 +21,7 @@ _PUBLIC = {
         "campaign": "title clock fight_started_at turns overrides",
         "game_sessions": "number title date summary started_at ended_at",
         "characters": "name body npc hidden away series presence status points shortfall notes attributes skills care "
-        "tracks initiative money xp pronouns epitaph introduction usual_defence "
+        "lists tracks initiative money xp pronouns epitaph introduction usual_defence "
         "treatment exposures conditions incubations frozen_at wakes_at crisis_due_at crisis_retry_from",
         "armour": "character_id name covers protection against worn wear",
         "items": "character_id name count note",

@@ -64,6 +64,7 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
         secret=model.secret,
         pronouns=model.pronouns,
         introduction=model.introduction,
+        lists=dict(model.lists),
         usual_defence=model.usual_defence,
         attributes=dict(model.attributes),
         skills=dict(model.skills),

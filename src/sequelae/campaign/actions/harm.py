@@ -54,7 +54,10 @@ def _location(context: CampaignContext, character: Character, raw: str | None) -
 
 
 def _strike_damage(game: Game, subject: Character | None) -> Field:
-    return replace(EXPOSURE_DAMAGE, label=game.words.damage)
+    """Return the field for the damage of each strike, which is optional in a game that has its own dice for it."""
+    field = replace(EXPOSURE_DAMAGE, label=game.words.damage)
+    dice = [lingering.dice for lingering in game.exposures.types.values()]
+    return replace(field, required=False, hint=dice[0]) if dice and all(dice) else field
 
 
 def _unburnt_location(game: Game, subject: Character | None) -> Field:
@@ -95,7 +98,7 @@ class Expose(Action):
 
     character: Annotated[Ref, Subject()]
     type: Annotated[str, _EXPOSURE_TYPE]
-    damage: Annotated[Number, Option(_strike_damage, N_("The damage of each strike."), "N")]
+    damage: Annotated[Number | None, Option(_strike_damage, N_("The damage of each strike."), "N")] = None
     location: Annotated[str | None, LOCATION] = None
     fed: Annotated[bool, Option(_FED, N_("A fire that does not go out by itself."))] = False
     every: Annotated[str | None, Option(_EVERY, N_("The time from one strike to the next."), "DURATION")] = None
@@ -114,7 +117,7 @@ class Expose(Action):
         interval = context.duration(self.every, character, "every") if self.every else None
         every = interval.seconds if interval else None
         rolls = interval.rolls if interval else []
-        damage = EXPOSURE_DAMAGE.require(self.damage)
+        damage = replace(EXPOSURE_DAMAGE, required=not game.exposures.types[damage_type].dice).parse(self.damage) or 0
         location = _location(context, character, self.location)
         by = None if self.by is None else context.character(self.by, "by")
         hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by, rolls=rolls)

@@ -12,5 +12,6 @@ def add_tracks_and_crises() -> None:
     for old, new in _RENAMED.items():
         op.alter_column("characters", old, new_column_name=new)
     rewrite_changes("characters", lambda _row_id, row: {_RENAMED.get(key, key): value for key, value in row.items()})
+    add_recorded_column("characters", "lists", JSON_COLUMN, {})
     add_recorded_column("characters", "tracks", JSON_COLUMN, {})
     add_recorded_column("characters", "initiative", Integer(), None)

@@ -1,0 +1,57 @@
+"""Attacks against an armour class, and initiative."""
+
+from sequelae.i18n import N_
+from sequelae.rules import skills
+from sequelae.rules.combat import Combat
+from sequelae.rules.dice import Die, Test, TestRule
+from sequelae.rules.fields import FlagField, Values
+from sequelae.rules.games.fifth.hits import BlowOptions
+from sequelae.rules.games.fifth.sheet import D20, d20_with
+from sequelae.rules.games.fifth.tables import Rules, Tables
+from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.turns import TurnOrder
+from sequelae.rules.state import Character, Wound
+from sequelae.rules.terms import Terms, total
+from sequelae.value import replace
+
+ADVANTAGE = FlagField("advantage", N_("Advantage"), often=True, help=N_("Roll two dice, and keep the higher."))
+DISADVANTAGE = FlagField("disadvantage", N_("Disadvantage"), often=True, help=N_("Roll two dice, and keep the lower."))
+
+
+def _critical(blow: Blow) -> Blow:
+    return replace(blow, options={**blow.options, "critical": True})
+
+
+class Attacks(Combat[Wound, Tables]):
+    defences = {}  # noqa: RUF012
+    depends_on_target = True
+    fields = (ADVANTAGE, DISADVANTAGE)
+    derived = ("critical", "dc", "save", "saved")
+
+    def family(self, weapon: Values) -> str:
+        return "archery" if BlowOptions.of(weapon).ranged else "melee"
+
+    def weapon_terms(self, game: Rules, attacker: Character, weapon: Values) -> Terms:
+        """Return the weapon's own bonus or, if it has none, the modifier of Strength, or of Dexterity at range."""
+        options = BlowOptions.of(weapon)
+        terms = skills.own_terms(game, attacker, "dex" if options.ranged else "str", self.family(weapon))
+        return terms if options.to_hit is None else [("to_hit", options.to_hit), *terms[1:]]
+
+    def attack_rule(self, game: Rules, terms: Terms, target: Character, blow: Blow) -> TestRule:
+        options = BlowOptions.of(blow.options)
+        advantage = options.advantage or target.status == "unconscious"
+        die = d20_with(advantage=advantage, disadvantage=options.disadvantage)
+        needed = (game.sheet.value(target, "ac") or 0) - total(terms)
+        return TestRule(die, needed, over=True, specials=(1, 20)).with_natural_results(succeeding=1, failing=1)
+
+    def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
+        return _critical(blow) if attack.special else blow
+
+    def against(self, blow: Blow, target: Character) -> Blow:
+        is_helpless = target.status == "unconscious" and not BlowOptions.of(blow.options).ranged
+        return _critical(blow) if is_helpless else blow
+
+
+class Initiative(TurnOrder[Wound, Tables]):
+    def initiative_roll(self, character: Character) -> tuple[Die, Terms]:
+        return D20, skills.own_terms(self.game, character, "dex")
