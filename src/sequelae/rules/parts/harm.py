@@ -48,6 +48,8 @@ class Harm(Part[W, T]):
     weapon_fields: tuple[Field, ...]
     attack_fields: tuple[Field, ...] = ()
     """The inputs that change from one blow to the next with the same weapon."""
+    is_named: bool = False
+    """Whether the GM judges and names each harm, so that the form asks first for its figures and its description."""
     is_by_hand: bool = False
     """Whether the GM works out each hit by hand, and types the loss (the first weapon field) and the wound."""
 

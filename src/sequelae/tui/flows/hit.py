@@ -139,14 +139,21 @@ class HitForm(ActionForm):
             (seen if self.is_unfolded(item) else folded).append(control(item))
         typed = _("typed in") if self._gm else _("the GM will say") if weapon is None else None
         wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=typed)
-        yield columns([*self.character_controls(attacker, targets), wielded], self.blow_controls(seen, target))
         figures = [control(item, options.get(item.key)) for item in self._weapon_fields]
         self._chosen_weapon_values = {item.key: item.value for item in figures}
         figures += [control(DESCRIPTION)] if self.SAVES else []
+        is_open = (weapon is None and self._gm) or not self.SAVES
+        if self._game.harm.is_named:
+            seen = [*figures, *seen]
+            figures = []
+            is_open = False
+        yield columns([*self.character_controls(attacker, targets), wielded], self.blow_controls(seen, target))
         more = pgettext("fields", "More").ljust(wielded.label_width - 1)
-        yield Fold(more, *filter(None, (folded, figures)), is_open=(weapon is None and self._gm) or not self.SAVES)
+        yield Fold(more, *filter(None, (folded, figures)), is_open=is_open)
 
     def first_key(self) -> str:
+        if self._game.harm.is_named and self._weapon_fields and self.SAVES and self.get_ids("targets"):
+            return self._weapon_fields[0].key
         return "targets" if self.SAVES and (self._table.actor or not self.get_ids("targets")) else "attacker"
 
     def number_key(self) -> str | None:

@@ -7,7 +7,7 @@ from sequelae.rules.events import PointsChange
 from sequelae.rules.fields import NumberField, Values
 from sequelae.rules.games.blades import pools
 from sequelae.rules.games.blades.events import Changes, Deed, TracksMoved
-from sequelae.rules.games.blades.healing import advance_clock, segments_for
+from sequelae.rules.games.blades.healing import advance_clock, filling_chance, segments_for
 from sequelae.rules.games.blades.sheet import ATTRIBUTES
 from sequelae.rules.games.blades.tables import Context, Injury, Tables
 from sequelae.rules.parts.actions import GameAction
@@ -31,6 +31,13 @@ class Recover(GameAction[Injury, Tables]):
     label = N_("Recover from harm")
     help = N_("Spend an activity to fill the healing clock")
     fields = (_HEALER,)
+
+    def is_needed_by(self, character: Character) -> bool:
+        return bool(character.open_wounds)
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        chance = filling_chance(self.game, character, _HEALER.value_in(options) or 0)
+        return _("{chance} % to fill the clock").format(chance=round(100 * chance))
 
     def check(self, context: Context, character: Character, options: Values) -> None:
         if not character.open_wounds:
@@ -70,6 +77,7 @@ class BeginScore(GameAction[Injury, Tables]):
     label = N_("Begin a score")
     help = N_("End the downtime, and get the armour boxes back")
     for_players = False
+    for_the_party = True
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         armour = tracks.reset(self.game, character, "armour")
@@ -82,6 +90,7 @@ class BeginDowntime(GameAction[Injury, Tables]):
     label = N_("Begin a downtime")
     help = N_("Get the activities back, with a vice to indulge")
     for_players = False
+    for_the_party = True
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         activities = tracks.reset(self.game, character, "activities")

@@ -65,6 +65,7 @@ def resistance_cost(result: int) -> int:
 class BladesHarm(Harm[Injury, Tables]):
     types = _TYPES
     usual_type = "harm"
+    is_named = True
     weapon_fields = (NumberField("level", N_("Level"), required=True, minimum=1, maximum=FATAL, often=True),)
     attack_fields = (
         NumberField("ticks", N_("Armour boxes"), maximum=2, often=True, help=N_("The armour boxes to tick.")),

@@ -36,6 +36,17 @@ def segments_for(tables: Tables, result: int) -> int:
     return tables.healing.by_critical if result == pools.CRITICAL else tables.healing.by_die[result - 1]
 
 
+def segments_left(game: Game[Injury, Tables], character: Character) -> int:
+    return game.tables.healing.segments - tracks.value(game, character, "clock")
+
+
+def filling_chance(game: Game[Injury, Tables], character: Character, dice: int) -> float:
+    """Return the chance that one recovery roll of so many dice fills the clock."""
+    left = segments_left(game, character)
+    chances = pools.chances(dice)
+    return float(sum(chance for result, chance in chances.items() if segments_for(game.tables, result) >= left))
+
+
 def advance_clock(context: Context, character: Character, segments: int) -> None:
     """Fill segments of the clock. Each time that it is full, all harm goes down a level."""
     filled = tracks.value(context.game, character, "clock") + segments

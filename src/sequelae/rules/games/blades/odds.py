@@ -5,7 +5,7 @@ from sequelae.rules import tracks
 from sequelae.rules.game import Game
 from sequelae.rules.games.blades import pools
 from sequelae.rules.games.blades.harm import Threat, level_terms, overflows, resistance_cost
-from sequelae.rules.games.blades.healing import segments_for
+from sequelae.rules.games.blades.healing import filling_chance, segments_left
 from sequelae.rules.games.blades.tables import FATAL, Context, Injury, Tables
 from sequelae.rules.odds import Cure, HitOdds, Odds, Recovery
 from sequelae.rules.parts.harm import Blow
@@ -28,13 +28,11 @@ class BladesOdds(Odds[Injury, Tables]):
         return Recovery(heals=0)
 
     def cure(self, game: Game[Injury, Tables], patient: Character) -> Cure:
-        left = game.tables.healing.segments - tracks.value(game, patient, "clock")
-        filling = {}
-        for dice in range(5):
-            chances = pools.chances(dice).items()
-            label = ngettext("{count} die", "{count} dice", dice).format(count=dice) if dice else _("no dice")
-            filling[label] = float(
-                sum(chance for result, chance in chances if segments_for(game.tables, result) >= left)
-            )
+        left = segments_left(game, patient)
         needs = ngettext("{count} segment left to fill", "{count} segments left to fill", left).format(count=left)
-        return Cure("recover", needs, _("Chance that one roll fills the clock"), filling)
+        chances = {_dice_text(dice): filling_chance(game, patient, dice) for dice in range(5)}
+        return Cure("recover", needs, _("Chance that one roll fills the clock"), chances)
+
+
+def _dice_text(dice: int) -> str:
+    return ngettext("{count} die", "{count} dice", dice).format(count=dice) if dice else _("no dice")
