@@ -159,6 +159,13 @@ FER = [
     ("add Ogre vigour=15 points=50 --npc", {}),
     ("hold ogre --target konrad --damage 1 --location trunk", {}),
 ]
+BLADES = [
+    ("new --rules blades --seed 1", None),
+    ("add Arlyn prowess=2", {}),
+    ("do push arlyn", {"tracks.stress.value": 2}),
+    ("hit arlyn --level 2 --description Stabbed", {"wounds.0.level": 2}),
+    ("do recover arlyn --dice 2 --roll recover=4,1", {"tracks.clock.value": 2}),
+]
 
 
 def script_of(steps):
@@ -166,7 +173,7 @@ def script_of(steps):
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-@pytest.mark.parametrize("steps", [SILICIUM, FER], ids=["silicium", "fer-et-verbe"])
+@pytest.mark.parametrize("steps", [SILICIUM, FER, BLADES], ids=["silicium", "fer-et-verbe", "blades"])
 def test_each_command_does_its_job(cli, steps, language):
     outputs = cli(f"run tour - --json --lang {language}", script_of(steps)).values
     for (line, facts), table in zip(steps[1:], outputs[2::2], strict=True):
@@ -174,7 +181,7 @@ def test_each_command_does_its_job(cli, steps, language):
 
 
 def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
-    lines = [shlex.split(line) for line, _facts in SILICIUM + FER]
+    lines = [shlex.split(line) for line, _facts in SILICIUM + FER + BLADES]
     unused = [words for words in COMMANDS if not any(tuple(line[: len(words)]) == words for line in lines)]
     unused.remove(("requests", "defend"))  # It takes a player too.
     unused.remove(("requests", "back"))  # It takes a typed die of a player, which tests/players has.
@@ -186,7 +193,7 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     request = actions.Action.as_stored
     monkeypatch.setattr(actions.Action, "as_stored", lambda action: kinds.add(type(action).__name__) or request(action))
     texts = []
-    for name, steps, language in (("one", SILICIUM, "fr"), ("two", FER, "en")):
+    for name, steps, language in (("one", SILICIUM, "fr"), ("two", FER, "en"), ("three", BLADES, "en")):
         result = cli(f"--lang {language} run {name} -", "\n".join(line for line, _facts in steps))
         assert result.code == 0, result.err
         texts.append(result.out)

@@ -30,10 +30,12 @@ def states(one):
 
 COMMON = {"unhurt", "hurt", "unstable", "complication", "sequelae", "hidden", "secret", "unconscious", "dead", "out"}
 COMMON |= {"away", "conditions", "party", "ally", "foe", "neutral", "quadruped"}
+LONG_DEMOS = demos.SCRIPTS[:3]
+"""The demos that show every state. The others are short."""
 OWN = {"silicium": {"treated", "treating", "in care"}, "fer-et-verbe": {"loss", "fire"}}
 
 
-@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+@pytest.mark.parametrize("script", LONG_DEMOS, ids=lambda script: script.file)
 def test_a_demo_holds_every_state_and_is_sound(cli, script):
     played = cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", script.language])
     assert (played.code, played.err) == (0, "")
@@ -60,7 +62,7 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
     assert attack["entries"][0]["kind"] == "attack"
 
 
-@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+@pytest.mark.parametrize("script", LONG_DEMOS, ids=lambda script: script.file)
 def test_a_demo_has_possessions(script):
     everyone = sequelae.run(demo_path(script.file), "show")["characters"]
     party = [character for character in everyone if not character["npc"]]
@@ -77,7 +79,7 @@ def test_a_demo_has_possessions(script):
     assert all(ammunition in carried for ammunition, carried in supplies)
 
 
-@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+@pytest.mark.parametrize("script", LONG_DEMOS, ids=lambda script: script.file)
 def test_a_demo_has_a_bill_a_complication_to_treat_and_a_date(script):
     path = demo_path(script.file)
     party = [character for character in sequelae.run(path, "show")["characters"] if not character["npc"]]
@@ -89,10 +91,10 @@ def test_a_demo_has_a_bill_a_complication_to_treat_and_a_date(script):
 
 
 def test_demos_are_offered_in_the_readers_language():
-    assert [demo.title for demo in demos.demos()] == ["Neon Rain", "Les Marches de Cendre"]
-    assert [demo.game for demo in demos.demos()] == [games()[game].title for game in ("silicium", "fer-et-verbe")]
+    assert [demo.title for demo in demos.demos()[:2]] == ["Neon Rain", "Les Marches de Cendre"]
+    assert {demo.game for demo in demos.demos()} == {game.title for key, game in games().items() if key != "any"}
     with speaking("fr"):
-        assert [demo.title for demo in demos.demos()] == ["Pluie de néon", "Les Marches de Cendre"]
+        assert [demo.title for demo in demos.demos()[:2]] == ["Pluie de néon", "Les Marches de Cendre"]
 
 
 def test_creating_a_demo_never_overwrites():

@@ -605,6 +605,17 @@ def do_the_games_own_actions(table):
 
 
 @move
+def propose_the_games_own_actions(table):
+    for declared in table.game.actions:
+        character = table.add(table.name("Éloïse"))
+        give_wound(table, character, "--stable")
+        with suppress(Refused):
+            with table.as_player([character.id]) as player:
+                request = Requests(player).propose(actions.Do(declared.key, [character.id]))
+            table.run("requests", "accept", request.id)
+
+
+@move
 def treat_a_complication(table):
     patient = someone_with_a_complication(table)
     supply = table.words_about(patient, "Salve")

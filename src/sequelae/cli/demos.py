@@ -28,11 +28,17 @@ class Script(Value):
 
 _NEON_RAIN = (Script("neon-rain.txt", "Neon Rain", "en"), Script("pluie-de-neon.txt", "Pluie de néon", "fr"))
 _MARCHES = (Script("les-marches-de-cendre.txt", "Les Marches de Cendre", "fr"),)
-SCRIPTS = (*_NEON_RAIN, *_MARCHES)
+_BELL = (
+    Script("the-drowned-bell.txt", "The Drowned Bell", "en"),
+    Script("la-cloche-noyee.txt", "La Cloche noyée", "fr"),
+)
 _DEMOS = (
     (_NEON_RAIN, "L'Age du Silicium", N_("Cyberpunk. The fourth game session, in mid-fight on a rooftop.")),
     (_MARCHES, "Par le Fer et par le Verbe", N_("Fantasy, written in French. A night attack on a burning mill.")),
+    (_BELL, N_("Harm and stress"), N_("A crew of thieves, with the harm and the stress that a score has left them.")),
 )
+"""Each demo's scripts, the title of its game and a line about it. The titles are here so that no game is imported."""
+SCRIPTS = tuple(script for versions, _game, _summary in _DEMOS for script in versions)
 
 
 def demos() -> list[Demo]:
@@ -40,7 +46,7 @@ def demos() -> list[Demo]:
     found = []
     for versions, game, summary in _DEMOS:
         script = next((version for version in versions if version.language == language()), versions[0])
-        found.append(Demo(script.title, game, _(summary), partial(create, script)))
+        found.append(Demo(script.title, _(game), _(summary), partial(create, script)))
     return found
 
 

@@ -260,7 +260,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
                     name=row["name"],
                     wound=row["wound"],
                     data=row["data"],
-                    rolls=tuple(Roll(**roll) for roll in row["rolls"]),
+                    rolls=tuple(Roll(**roll | {"faces": tuple(roll.get("faces", ()))}) for roll in row["rolls"]),
                     origin=row["origin"],
                     audience=row["audience"],
                 ),

@@ -19,11 +19,11 @@ from sequelae.library import Demo
 from sequelae.rules.clock import format_day
 from sequelae.rules.fields import FlagField
 from sequelae.rules.game import Game
-from sequelae.rules.registry import games, title_of
+from sequelae.rules.registry import games
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.flows import command
-from sequelae.tui.main import competing_commands_in_campaign
+from sequelae.tui.main import MainScreen, competing_commands_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
@@ -59,6 +59,7 @@ _HOUSE_RULES = (
             help=N_("House rule: a hit that takes points lowers the numbers of the piece that it struck by 1."),
         ),
         True,
+        lambda game: bool(game.armour.columns),
     ),
     _HouseRule(
         FlagField(
@@ -119,8 +120,10 @@ class NewCampaignForm(Form[Campaign]):
 
     def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
-        about_game = own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address)
-        return lines((about_game, "dim"), *((_(rule.tick.help), "dim") for rule in self._offered_rules()))
+        about_game: list[TextPart] = [own]
+        if game := games().get(self["rules"]):
+            about_game = [(_(words), "plain") for words in (game.words.summary, game.address) if words]
+        return lines(*about_game, *((_(rule.tick.help), "dim") for rule in self._offered_rules()))
 
     async def submit(self) -> Campaign | None:
         title = CAMPAIGN_TITLE.require(self.get_text("title"))
@@ -186,7 +189,7 @@ class CampaignsScreen(Shell):
         for demo in self._demos:
             rows[demo] = [
                 demo.title,
-                title_of(demo.game),
+                demo.game,
                 (_("demo"), "accent"),
             ]
         self.rows.show(rows)
@@ -199,7 +202,7 @@ class CampaignsScreen(Shell):
         if isinstance(row, Demo):
             self._pane.label(text(row.title, (f" · {_('demo')}", "aside")))
             hint = _("Enter makes a campaign of this demo, for you to play.")
-            self._detail.show(lines(row.summary, labelled_value(_("Game"), title_of(row.game)), (hint, "dim")))
+            self._detail.show(lines(row.summary, labelled_value(_("Game"), row.game), (hint, "dim")))
         elif row:
             self._pane.label(self._summaries[row].title)
             self._detail.show(lines(*_summary_lines(self._summaries[row]), (str(row), "dim")))
@@ -235,7 +238,7 @@ class CampaignsScreen(Shell):
             self.say(_("Setting up {title}…").format(title=row.title))
             path = await asyncio.to_thread(row.create)
             await self._open_campaign(await asyncio.to_thread(Campaign.open, path))
-            if isinstance(opened := current_app().screen, Shell):
+            if isinstance(opened := current_app().screen, MainScreen) and opened.controller.table.round:
                 hint = _("A fight is on. Press {attack} to attack, {turn} for the next turn, {undo} to undo.")
                 opened.say(hint.format(**{name: command(name).key for name in ("attack", "turn", "undo")}), "accent")
         elif row:

@@ -37,7 +37,7 @@ def new(
         option(
             "--rules",
             "GAME",
-            N_("silicium, fer-et-verbe, any (freeform), or your own game file, like mine.toml."),
+            N_("fifth, d100, blades, silicium, fer-et-verbe, any (freeform), or your own game file, like mine.toml."),
             _games,
         ),
     ],

@@ -25,6 +25,8 @@ class TranslatedTitle:
 class Words(Part[W, T]):
     """A game's own words. Each label is a message to translate."""
 
+    summary: str = ""
+    """One line that tells someone who is choosing a game what this one is like."""
     points: str = N_("Points")
     points_unit: tuple[str, str] = (N_("point"), N_("points"))
     """The word that follows a number of points, in the singular and the plural."""

@@ -3,6 +3,7 @@
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import tracks
+from sequelae.rules.dice import Die
 from sequelae.rules.events import PointsChange
 from sequelae.rules.fields import NumberField, Values
 from sequelae.rules.games.blades import pools
@@ -12,6 +13,7 @@ from sequelae.rules.games.blades.sheet import ATTRIBUTES
 from sequelae.rules.games.blades.tables import Context, Injury, Tables
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.state import Character
+from sequelae.rules.wording.phrases import joined
 
 _HEALER = NumberField("dice", N_("Healer's dice"), maximum=10, hint=N_("no healer"))
 
@@ -20,6 +22,10 @@ class Push(GameAction[Injury, Tables]):
     key = "push"
     label = N_("Push oneself")
     help = N_("Take stress for an extra effort")
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        stress = tracks.value(self.game, character, "stress")
+        return _("has {stress} stress, and takes {cost} more").format(stress=stress, cost=self.tables.stress.pushing)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         stress = tracks.change(self.game, character, "stress", self.tables.stress.pushing)
@@ -36,8 +42,11 @@ class Recover(GameAction[Injury, Tables]):
         return bool(character.open_wounds)
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
-        chance = filling_chance(self.game, character, _HEALER.value_in(options) or 0)
-        return _("{chance} % to fill the clock").format(chance=round(100 * chance))
+        dice = _HEALER.value_in(options)
+        chance = filling_chance(self.game, character, dice or 0)
+        filling = _("{chance} % to fill the clock").format(chance=round(100 * chance))
+        cost = _("{count} stress").format(count=self.tables.healing.stress_alone) if dice is None else ""
+        return joined(pools.pool(dice or 0).words, filling, cost)
 
     def check(self, context: Context, character: Character, options: Values) -> None:
         if not character.open_wounds:
@@ -61,9 +70,15 @@ class Indulge(GameAction[Injury, Tables]):
     label = N_("Indulge a vice")
     help = N_("Spend an activity to clear stress")
 
+    def _dice(self, character: Character) -> Die:
+        return pools.pool(min(self.game.sheet.value(character, key) or 0 for key in ATTRIBUTES))
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        stress = tracks.value(self.game, character, "stress")
+        return _("has {stress} stress, and rolls {dice}").format(stress=stress, dice=self._dice(character).words)
+
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        dice = min(self.game.sheet.value(character, key) or 0 for key in ATTRIBUTES)
-        roll = context.roll(character, "indulge", pools.pool(dice))
+        roll = context.roll(character, "indulge", self._dice(character))
         stress = tracks.change(self.game, character, "stress", -roll.value)
         activities = tracks.change(self.game, character, "activities", -1)
         tracks.reset(self.game, character, "vice")

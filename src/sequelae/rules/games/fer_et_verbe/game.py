@@ -32,6 +32,7 @@ from sequelae.rules.wording.phrases import by_location, counted_points
 
 
 class FerEtVerbeWords(Words[Injury, Tables]):
+    summary = N_("Fantasy: every blow is a graded wound, which takes weeks to heal.")
     purposes = heart.PURPOSES | fields.PURPOSES
     rule_notes = rule_names.NOTES
     rule_names = heart.RULE_NAMES | rule_names.NAMES

@@ -49,6 +49,7 @@ def _helper_may_be_disturbed(context: SiliciumContext, patient: Character, medic
 
 
 class SiliciumWords(Words[Critical, Tables]):
+    summary = N_("Cyberpunk: percentile skills, and critical wounds that kill in minutes.")
     purposes = heart.PURPOSES | fields.PURPOSES
     rule_notes = rule_names.NOTES
     rule_names = heart.RULE_NAMES | rule_names.NAMES

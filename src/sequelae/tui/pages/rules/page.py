@@ -43,7 +43,8 @@ class RulesPage(Page):
         )
         self._explained = TextLabel()
         self._changes = TextLabel()
-        self._list = Panel("", self.rows, classes="-flush listing")
+        self._credit = TextLabel(id="credit")
+        self._list = Panel("", self.rows, self._credit, classes="-flush listing")
         self._pane = Panel("", self._explained, classes="pane")
         self._rules: list[Rule] = []
         self._loaded_overrides: Data | None = None
@@ -93,6 +94,9 @@ class RulesPage(Page):
         changed = [rule for rule in self._rules if rule.origin == "table"]
         self._list.label(title, changed_count(len(changed)))
         self._changes.show(changes_text(changed))
+        credit = self.controller.game.credit
+        self._credit.show((_(credit), "dim") if credit else "")
+        self._credit.display = bool(credit) and not (self.table or self.words)
         self._explain()
 
     def _explain(self) -> None:
