@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypedDict
 
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Roll
@@ -21,6 +21,7 @@ from sequelae.value import replace
 
 CUSTOM = "custom"
 """The key of a complication or a sequela that is in no table."""
+_IS_SEVERED = N_("{name} takes a critical cut ({location}). Is the limb severed?")
 
 
 def require_present(game: Game, character: Character, location: str | None) -> None:
@@ -181,7 +182,9 @@ def close(context: RulesContext, wound: Wound) -> None:
     wound.due_at = wound.period = None
 
 
-def offer_severing(context: RulesContext, character: Character, wound: Wound, decided: bool | None = None) -> None:
+def offer_severing(
+    context: RulesContext, character: Character, wound: Wound, decided: bool | None = None, question: str = _IS_SEVERED
+) -> None:
     """Ask the GM whether a critical cut severs the limb, unless that is already `decided`, and apply the answer."""
     game = context.game
     cuts = game.harm.types[wound.type].severs and wound.grade == "critical"
@@ -190,7 +193,7 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
     if wound.location in game.anatomy.lost_limbs(character) or not (key := _by_role(game, wound, "severed")):
         return
     if decided is None:
-        prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
+        prompt = _(question)
         decided = context.dice.decide(
             character,
             prompt.format(name=character.name, location=game.anatomy.label(wound.location)),

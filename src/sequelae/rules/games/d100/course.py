@@ -181,6 +181,8 @@ class LocationWounds(Wounds[Hurt, Tables]):
     def facts(self, wound: Hurt) -> dict[str, object]:
         awaits_healing = wound.state != "healed" and wound.waiting_since is not None
         return {
+            "grade": str(GRADES[wound.grade]),
+            "worst_grade": str(GRADES[wound.worst_grade]),
             "lost": wound.lost,
             "bleeding": wound.bleeding,
             "useless": wound.useless,

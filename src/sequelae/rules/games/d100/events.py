@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sequelae.i18n import _
 from sequelae.rules.events import Attempt, Event, Mark, PartyOnly, PointsChange, Public, Wording
-from sequelae.rules.events.care import Treated
+from sequelae.rules.events.care import AidGiven, Treated
 from sequelae.rules.events.harm import HitOutcome
 from sequelae.rules.events.tracks import SummedHit, track_text
 from sequelae.rules.game import Game
@@ -140,6 +140,7 @@ class TendedTooLate(Event):
 
 EVENT_TYPES = (
     LocationHit,
+    AidGiven,
     EnduranceTested,
     LimbDisabled,
     BleedingBegan,

@@ -25,6 +25,7 @@ from sequelae.value import replace
 
 ARMOUR = "armour"
 SIZES = {"small": N_("small"), "medium": N_("medium"), "large": N_("large"), "huge": N_("huge")}
+_IS_SEVERED = N_("{name} takes a major cut ({location}). Is the limb severed?")
 _TURNS_REELING = Die(1, 3)
 
 
@@ -74,10 +75,6 @@ def modifier_of(game: Rules, blow: Blow) -> DiceSum:
     return damage_modifier(game, blow.attacker)
 
 
-def endurance_chance(game: Rules, character: Character) -> int:
-    return total(skills.own_terms(game, character, "endurance"))
-
-
 def withstands(endurance: Test, attack: Test | None) -> bool:
     return endurance.success if attack is None else endurance.beats(attack)
 
@@ -121,7 +118,7 @@ def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptio
             return
         course.start_deadline(context, victim, wound)
         if on_limb:
-            wounds.offer_severing(context, victim, wound, options.sever or None)
+            wounds.offer_severing(context, victim, wound, options.sever or None, _IS_SEVERED)
             course.set_helpless(context, victim, "incapacitated", is_helpless=True)
         if not (holds and on_limb):
             vitals.knock_out(context, victim)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from sequelae.i18n import _
-from sequelae.rules import tracks, wounds
+from sequelae.rules import skills, tracks, wounds
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.dice_sums import DiceSum
@@ -67,7 +67,8 @@ class PercentileOdds(Odds[Hurt, Tables]):
         options = hits.BlowOptions.of(blow.options)
         weapon = options.dice
         damage = replace(weapon, dice=weapon.dice + hits.modifier_of(game, blow).dice)
-        loses = _loses(game.sheet.test_rule(hits.endurance_chance(game, target)), options.attack_test(game))
+        endurance = game.sheet.test_rule(total(skills.own_terms(game, target, "endurance")))
+        loses = _loses(endurance, options.attack_test(game))
         by_key = {track.key: track for track in game.sheet.tracks(target)}
         lucky = options.luck and by_key[course.LUCK].value_for(target) > 0
         grades = dict.fromkeys(GRADES, Fraction(0))

@@ -19,6 +19,7 @@ from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
+from sequelae.rules.wording.phrases import joined, sum_text
 
 WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
 POINTS_LOST = NumberField("lost", N_("Points lost"), required=True, minimum=1, maximum=99)
@@ -82,12 +83,18 @@ class SpendLuck(GameAction[Hurt, Tables]):
     help = N_("Turn a major wound that has not been treated yet into a serious one.")
     fields = (WOUND,)
 
-    def perform(self, context: Context, character: Character, options: Values) -> None:
+    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
         refusal = _("{name} has no untreated major wound.")
-        wound = _chosen_wound(context, character, options, lambda wound: wound.grace is not None, refusal)
+        return _chosen_wound(context, character, options, lambda wound: wound.grace is not None, refusal)
+
+    def check(self, context: Context, character: Character, options: Values) -> None:
+        wound = self._wound(context, character, options)
         if not tracks.value(self.game, character, course.LUCK):
             raise Refused(_("{name} has no luck point left.").format(name=character.name), field="name")
         wounds.require_flesh(self.game, character, wound.location)
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        wound = self._wound(context, character, options)
         luck = hits.spend_luck(context, character, wound.location)
         context.record(events.LuckSpent(luck), character, wound, rule="rule.luck")
         wound.worst_grade = "serious"
@@ -113,17 +120,30 @@ class HealingTest(GameAction[Hurt, Tables]):
         if patient.care.has_doctor:
             return Medic(helper=patient.care.helper, options=patient.care.options | options)
         at_hand = aid.at_hand(aid.skilled(context, "healing"), patient)
-        healer = next((other for other in at_hand if other is not patient), None)
+        healer = next((other for other in at_hand if other is not patient and not other.hidden), None)
         return Medic(helper=healer.id if healer else None, options=options)
 
-    def perform(self, context: Context, character: Character, options: Values) -> None:
+    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
         refusal = _("{name} has no major wound that is waiting for a Healing test.")
-        wound = _chosen_wound(context, character, options, lambda wound: wound.waiting_since is not None, refusal)
+        return _chosen_wound(context, character, options, lambda wound: wound.waiting_since is not None, refusal)
+
+    def check(self, context: Context, character: Character, options: Values) -> None:
+        wound = self._wound(context, character, options)
         if (wait := wound.healing_test_from - context.now) > 0:
             message = _("Wound #{number} of {name} was treated recently. It can be tried again in {time}.")
             raise Refused(message.format(number=wound.number, name=character.name, time=format_duration(wait)))
+        aid.check_helper(context, self._healer(context, character, options), "healing", character)
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
         medic = self._healer(context, character, options)
-        aid.check_helper(context, medic, "healing", character)
+        healer = aid.helper_of(context, medic)
+        if healer and healer.npc:  # A player may be reading, and must not learn an NPC's skill.
+            return healer.name
+        return joined(healer.name if healer else "", sum_text(aid.skill_terms(context, medic, "healing"), self.game))
+
+    def perform(self, context: Context, character: Character, options: Values) -> None:
+        wound = self._wound(context, character, options)
+        medic = self._healer(context, character, options)
         healer = aid.helper_of(context, medic)
         terms = aid.skill_terms(context, medic, "healing")
         test = context.test(character, "healing", total(terms), by=healer)
