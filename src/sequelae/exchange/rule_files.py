@@ -21,7 +21,9 @@ from sequelae.text import fold, shortened
 def to_toml(views: Views, *, everything: bool = False) -> str:
     """Return the campaign's house rules as TOML. With `everything`, include the values that were not changed."""
     game = views.game()
-    values = {rule.key: rule.value for rule in rule_book(views) if everything or rule.origin == "table"}
+    values = {
+        rule.key: rule.value for rule in rule_book(views, with_unused=True) if everything or rule.origin == "table"
+    }
     notes = [
         _("Rule values for {game}, as this table plays it. Not all of them are the game's own.").format(
             game=game.title

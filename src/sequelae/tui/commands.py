@@ -47,8 +47,7 @@ class Command(Value, Generic[Subject_contra]):
     @property
     def is_in_game(self) -> bool:
         """Whether the open game has this command. If not, it has no key, hint, palette entry or help line."""
-        game = current_app().game
-        return game is None or game.has(self.needs)
+        return current_app().game_has(self.needs)
 
 
 ListedCommand = Command[Never]

@@ -7,7 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 
 from sequelae.i18n import N_, _
+from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import BoundCommand
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
@@ -67,6 +69,14 @@ _ABBREVIATIONS = {
     N_("3r 3w"): N_("In a duration that you type, three rounds and three weeks"),
     "^s": N_("Hold Ctrl and press s"),
 }
+_NEEDS: dict[str, OptionalPart] = {
+    "▶ ✓": "turns",
+    "╳": "anatomy",
+    "■ □": "anatomy",
+    "Init.": "turns",
+    "3r 3w": "turns",
+}
+"""The part of the rules without which a game has no use for a sign or an abbreviation."""
 _IN_A_FORM = {
     N_("Enter"): N_("Confirm; in notes it is a new line, and ^s confirms"),
     N_("Esc"): N_("Leave the form"),
@@ -107,8 +117,12 @@ class Topic(Value):
             yield from (start + first, *(text(" " * start.cell_len, row) for row in rest))
 
 
+def _is_used(term: str) -> bool:
+    return current_app().game_has(_NEEDS.get(term))
+
+
 def _glossary(meanings: Mapping[str, str]) -> list[Line]:
-    return [Line((_(term), "accent"), _(meaning)) for term, meaning in meanings.items()]
+    return [Line((_(term), "accent"), _(meaning)) for term, meaning in meanings.items() if _is_used(term)]
 
 
 def topics(
@@ -130,7 +144,9 @@ def topics(
         Topic(about[0], groups.pop(about[0]), about[1]),
         *(Topic(title, entries) for title, entries in groups.items() if entries),
         Topic(_("In a form"), _glossary(_IN_A_FORM)),
-        Topic(_("Signs"), [Line((sign, style_name), _(meaning)) for sign, style_name, meaning in _SIGNS]),
+        Topic(
+            _("Signs"), [Line((sign, style_name), _(meaning)) for sign, style_name, meaning in _SIGNS if _is_used(sign)]
+        ),
         Topic(_("Abbreviations"), [*_glossary(_ABBREVIATIONS), *own]),
     ]
 

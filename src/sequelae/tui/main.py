@@ -166,7 +166,9 @@ class MainScreen(Shell):
             self.say(" · ".join(entry.text for entry in [headline, *news[-2:]]))
 
     def about(self) -> tuple[str, str]:
-        return _(self.tab.title), _(self.tab.page.about)
+        page = self.tab.page
+        added = (words for part, words in page.about_parts.items() if self.controller.game.has(part))
+        return _(self.tab.title), " ".join(map(_, (page.about, *added)))
 
     def abbreviations(self) -> Mapping[str, str]:
         game = self.controller.game

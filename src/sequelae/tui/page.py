@@ -7,6 +7,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from sequelae.errors import Refused
+from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 
@@ -16,6 +17,8 @@ class Page(Vertical):
 
     about: ClassVar[str]
     """A paragraph that describes the page in the help. It is a message to translate."""
+    about_parts: ClassVar[Mapping[OptionalPart, str]] = {}
+    """The sentences that the help adds to `about`, each only in a game that has that part."""
     commands: ClassVar[tuple[Command[Any], ...]] = ()
     """The page's own commands. A command may reuse a global key only if it has the same meaning as the global one."""
     shows_journal: ClassVar[bool] = False

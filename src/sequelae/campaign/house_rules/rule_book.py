@@ -13,6 +13,7 @@ from sequelae.i18n import _
 from sequelae.rules.body import PARTS
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, damage_type_field, location_field
+from sequelae.rules.parts import OptionalPart
 from sequelae.rules.raw_tables import leaves
 from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
@@ -20,6 +21,16 @@ from sequelae.value import Value
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
 """The rule tables that are so long that lists of rules show their entries only on request."""
+_NEEDS: dict[str, OptionalPart] = {
+    "anatomy": "anatomy",
+    "bodies": "anatomy",
+    "locations": "anatomy",
+    "usual_body": "anatomy",
+    "armour": "armour",
+    "exposure": "exposures",
+    "round_seconds": "turns",
+}
+"""The part without which a game has no use for a rule table that all games share."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr", "name")
 
@@ -96,8 +107,11 @@ def _choices(game: Game, types: Mapping[str, str], key: str, value: object) -> M
     return next((labels for labels in lists if value in labels), {})
 
 
-def rule_book(views: Views) -> list[Rule]:
-    """Return every rule value in force: the switches, the other values, then the long tables."""
+def rule_book(views: Views, *, with_unused: bool = False) -> list[Rule]:
+    """Return the rule values in force: the switches, the other values, then the long tables.
+
+    A value for a part that the game lacks is left out, unless the campaign has changed it or `with_unused` is true.
+    """
     with views.now() as context:
         game = context.game
     names = RuleNames(game)
@@ -117,6 +131,7 @@ def rule_book(views: Views) -> list[Rule]:
         )
         for key, value in (base | changed).items()
         if not key.startswith("origins.")
+        if with_unused or key in changed or game.has(_NEEDS.get(key.partition(".")[0]))
     ]
     return sorted(
         rules,

@@ -400,7 +400,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         treated_by=name_of(treatment.helper if treatment else None),
         treating=treating,
         care=care,
-        care_text=_care_text(game, care, name_of(care.helper) or "", payers_name or ""),
+        care_text=_care_text(game, care, name_of(care.helper) or "", payers_name or "") if game.care else "",
         care_payer=payers_name,
         care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care.skill or ""),
         notes=character.notes,

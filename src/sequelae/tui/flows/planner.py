@@ -140,7 +140,7 @@ class Planner(Form[Outcome]):
         self._columns = (
             Column(_("Name"), least=8),
             Column(_("State"), least=19),
-            Column(_("Care"), least=20),
+            Column(_("Care"), least=20) if controller.game.care else Column(least=0),
             Column(_("Likely fit")),
             Column(_("Death")),
         )
@@ -159,7 +159,8 @@ class Planner(Form[Outcome]):
         yield self._in_full
 
     def buttons(self) -> Mapping[str, str]:
-        return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
+        care = {"tab": _("Set their care")} if self._controller.game.care else {}
+        return {"enter": _("Preview"), **care, "escape": _("Discard")}
 
     def edits(self) -> dict[str, object]:
         return super().edits() | ({"plans": self._care.chosen} if self._care.chosen else {})
@@ -340,7 +341,7 @@ class Planner(Form[Outcome]):
         return key in ("up", "down", "tab", "pagedown") or super().press(key)
 
     async def _set_care(self) -> None:
-        if patient := self._care.table.character(self.rows.current):
+        if self._controller.game.care and (patient := self._care.table.character(self.rows.current)):
             await CareForm(self._controller, patient, self._care.treated_with(patient), self._care).ask()
             self.refresh_preview()
 

@@ -226,7 +226,9 @@ def _customer(controller: Controller) -> CharacterView:
 async def buy(controller: Controller) -> None:
     """Ask whether it is an item, a weapon or armour, and open the form for it."""
     character = _customer(controller)
-    forms: list[type[PricedForm]] = [ItemPurchaseForm, WeaponPurchaseForm, ArmourPurchaseForm]
+    forms: list[type[PricedForm]] = [ItemPurchaseForm, WeaponPurchaseForm]
+    if controller.game.armour:
+        forms.append(ArmourPurchaseForm)
     rows: dict[int, list[TextPart]] = {number: [_(form.TITLE)] for number, form in enumerate(forms)}
     chosen = await Picker(f"{_('Buy or ask for gear')} · {character.name}", rows).ask()
     if chosen is not None:

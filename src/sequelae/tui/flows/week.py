@@ -96,7 +96,7 @@ def _state(controller: Controller, character: CharacterView, ahead: Convalescenc
         yield from _wound_lines(wound, remedies.get(wound.number))
     if ahead and (is_hurt(character) or character.conditions):
         yield from ((words, ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words)
-    if is_hurt(character):
+    if is_hurt(character) and character.care_text:
         place = controller.game.tables.places.get(character.care.place)
         yield capitalised(_(place.name.message) if place else character.care_text), "dim"
     yield from _purse(controller, character)
@@ -182,7 +182,8 @@ def _steps(controller: Controller) -> dict[str, Step]:
     living = [character for character in controller.own_characters() if character.active]
     steps = {}
     if living and not controller.campaign.read_only:
-        steps["p"] = Step(_("Choose care"), set_care)
+        if controller.game.care:
+            steps["p"] = Step(_("Choose care"), set_care)
         if any(character.able for character in living) and (treating := _treating(controller)):
             steps["f"] = treating
         steps["m"] = Step(_("Write in the diary"), palette_command(WriteDiary).run)

@@ -56,6 +56,7 @@ class CatalogueDialog(Picker[int]):
         self.rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
         self.rows.steer_from_outside()
         self._tabs = TextLabel(id="tabs")
+        self._tabs.display = bool(controller.game.armour)
         self._chosen = TextLabel(id="chosen")
 
     def body(self) -> ComposeResult:
@@ -116,7 +117,7 @@ class CatalogueDialog(Picker[int]):
     def press(self, key: str) -> bool:
         flows = {"enter": self._give, _ADD: self._add, _EDIT: self._edit, _REMOVE: self._remove}
         if key == "tab" or (key in ("left", "right") and not self._filter.value):
-            self.gear = "weapons" if self.gear == "armour" else "armour"
+            self.gear = "armour" if self.gear == "weapons" and self.controller.game.armour else "weapons"
             self._items = {}
             self._draw()
         elif key not in flows:

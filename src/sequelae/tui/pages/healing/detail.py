@@ -230,7 +230,7 @@ class CaseDetail(Vertical):
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
             label = _("Points") if character.max_points else _("State")
             yield labelled_value(label, joined(character.figures_text, character.state))
-            if character.active:
+            if character.active and character.care_text:
                 yield labelled_value(_("Care plan"), character.care_text)
 
     def show(self, case: Case, hint: TextPart = "") -> None:

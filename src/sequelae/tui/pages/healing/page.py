@@ -369,6 +369,7 @@ HealingPage.commands = (
         HealingPage.open_recovery,
         2,
         needs="odds",
+        when=lambda page: page.controller.game.has("care"),
         who="player",
     ),
     Command(

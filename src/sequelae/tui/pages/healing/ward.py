@@ -95,7 +95,7 @@ def card_of(
         return Card(text(_title(character)), rows, True, style_name, notes)
     urgent = danger is not None and danger.can_be_helped
     if not urgent:
-        notes.append((capitalised(character.care_text), "dim"))
+        notes += [(capitalised(character.care_text), "dim")] if character.care_text else []
         notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
         notes += [(outlook.fit_text, "bad")] if outlook.fit_at is None and outlook.tone != "grave" else []
         notes += _main_risk(character, outlook)

@@ -39,6 +39,8 @@ class PaperWoundForm(ActionForm):
         location = control(location_field(game, body, required=True), body.trunk)
         damage_type = control(damage_type_field(game, required=True))
         complications = self._complications(str(location.value), str(damage_type.value))
+        complication = ChoiceControl("complication", _("Complication"), complications, none="-")
+        complication.display = bool(game.tables.complications)
         yield columns(
             [
                 ChoiceControl("name", _("Patient"), self.controller.names(), self.controller.selected_id),
@@ -48,7 +50,7 @@ class PaperWoundForm(ActionForm):
             ],
             [
                 control(WOUND_STATE, "stable"),
-                ChoiceControl("complication", _("Complication"), complications, none="-"),
+                complication,
                 TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
                 *([control(source_field(game))] if game.harm.sources else []),
             ],

@@ -1,6 +1,7 @@
 """The sheet of one character."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -12,6 +13,7 @@ from sequelae.campaign import CharacterView, SheetDescription, WeaponView, descr
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence, defence_fields
 from sequelae.i18n import N_, _, format_number, labelled
 from sequelae.rules.fields import MONEY
+from sequelae.rules.parts import OptionalPart
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
@@ -90,11 +92,14 @@ class SheetPage(Page):
     """
     shows_one_character = True
     about = N_(
-        "One character. The figure faces you: ▲ is an unstable wound, ● a stable one, ‡ a scar or another sequela, "
-        "╳ a lost limb, ■ a prosthesis, □ a broken one and ↓ damaged armour. A value shows its base, then what it is "
-        "worth now; * marks one that was not typed in. + and - raise and lower the number under the cursor, and digits "
-        "replace it. Tab goes from one panel to the next, and ↑ and ↓ scroll it."
+        "One character. ▲ is an unstable wound, ● a stable one, and ‡ a scar or another sequela. A value shows its "
+        "base, then what it is worth now; * marks one that was not typed in. + and - raise and lower the number under "
+        "the cursor, and digits replace it. Tab goes from one panel to the next, and ↑ and ↓ scroll it."
     )
+    about_parts: ClassVar[Mapping[OptionalPart, str]] = {
+        "anatomy": N_("The figure faces you: ╳ is a lost limb, ■ a prosthesis and □ a broken one."),
+        "armour": N_("↓ marks damaged armour."),
+    }
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

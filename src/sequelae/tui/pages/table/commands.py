@@ -159,7 +159,7 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
         wanted["session"] = _("Start a game session")
     hurt = any(member.is_hurt or any(wound.state == "stable" for wound in member.wounds) for member in party)
     healing = {"care": "", "downtime": ""} if hurt else {}
-    starting = {"table.fight": _("Start a fight"), "encounters": ""}
+    starting = {"table.fight": _("Start a fight"), "encounters": ""} if FIGHT.is_in_game else {"hit": ""}
     wanted |= starting | healing if foes else healing | starting
     later = {"add": "", "wait": "", "undo": "", "hit": "", "session": _("End the game session")}
     return wanted | {key: label for key, label in later.items() if key not in wanted}

@@ -1,12 +1,14 @@
 """The Table: the order of turns, whoever is under the cursor, and the last action."""
 
 from collections.abc import Mapping
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.geometry import Size
 
 from sequelae.i18n import N_, _
+from sequelae.rules.parts import OptionalPart
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -48,12 +50,16 @@ class TablePage(Page):
     TablePage LastActionCard.-death { background: $error 12%; }
     """
     about = N_(
-        "The order of turns: ▶ marks whoever acts and ✓ those who have, Init is their initiative, and player "
-        "characters are in bold. Commands are about the row under the cursor (▸), which the pane beside it follows. "
-        "Enter opens their sheet, or unfolds those who are down or away. ▲ marks an unstable wound, ● a stable one "
-        "and ‡ a sequela. The figures beside the body are its armour, and the one beside a weapon is the chance to "
-        "hit, after its ammunition in brackets. Harm that goes on is on a red line, with the key that ends it."
+        "Those who are in play, with player characters in bold. Commands are about the row under the cursor (▸), "
+        "which the pane beside it follows. Enter opens their sheet, or unfolds those who are down or away. ▲ marks an "
+        "unstable wound, ● a stable one and ‡ a sequela."
     )
+    about_parts: ClassVar[Mapping[OptionalPart, str]] = {
+        "turns": N_("In a fight, ▶ marks whoever acts and ✓ those who have, and Init is their initiative."),
+        "armour": N_("The figures beside the body are its armour."),
+        "combat": N_("The figure beside a weapon is the chance to hit, after its ammunition in brackets."),
+        "exposures": N_("Harm that goes on is on a red line, with the key that ends it."),
+    }
     shows_journal = True
 
     def __init__(self, controller: Controller) -> None:
