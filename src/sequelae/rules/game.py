@@ -114,6 +114,11 @@ class Game(Generic[W, T]):
         """Return the fields of a wound that any campaign may have. The command line needs them before it opens one."""
         return cls().wounds.fields()
 
+    @property
+    def treatment(self) -> bool:
+        """Whether a patient can be treated at all, by first aid or by one of the game's own actions."""
+        return bool(self.aid or self.actions)
+
     def has(self, part: OptionalPart | None) -> bool:
         """Return whether the game has the part of that name. Every game has what needs no part."""
         return part is None or bool(getattr(self, part))

@@ -22,6 +22,7 @@ OptionalPart = Literal[
     "holds",
     "effort",
     "aid",
+    "treatment",
     "care",
     "surgery",
     "crisis",

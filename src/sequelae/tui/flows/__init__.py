@@ -60,7 +60,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Open what they need: first aid, a remedy, care or surgery"),
         treating.treat_selected,
         22,
-        needs="aid",
+        needs="treatment",
         who="player",
     ),
     Command(

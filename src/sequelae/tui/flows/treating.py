@@ -1,6 +1,8 @@
 """The one command that opens whatever a patient needs: first aid, a remedy, care, surgery or a rest."""
 
 from sequelae.campaign import CharacterView, SequelaView, needed_action, wound_to_remedy
+from sequelae.errors import Refused
+from sequelae.i18n import _
 from sequelae.rules.game import Game
 from sequelae.rules.parts.actions import GameAction
 from sequelae.tui.controller import ActionForm, Controller
@@ -67,5 +69,7 @@ async def treat_selected(controller: Controller) -> None:
         form = _later_treatment(controller, patient)
     if form:
         await form.ask()
-    else:
+    elif controller.game.aid:
         await give_aid(controller)
+    else:
+        raise Refused(_("Select a friend who has harm to treat."))
