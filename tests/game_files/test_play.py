@@ -197,7 +197,7 @@ def test_the_freeform_game_takes_the_gm_at_their_word(start):
     blow = actions.Hit(["Ana"], {"damage": 9, "penalty": 2, "heals_in": "1d12h"}, None, None, "head", "split lip")
     assert play(free, blow).entries[0].text == "Ana takes a hit in the head"
     (wound,) = ana(free).wounds
-    assert (ana(free).points, ana(free).status, ana(free).penalty) == (0, "conscious", -2)
+    assert (ana(free).points, ana(free).status, ana(free).penalty) == (0, "unconscious", -2)
     assert (wound.severity, wound.state, wound.next_in) == ("split lip", "stable", 3 * DAY // 2)
     with pytest.raises(Refused, match="“10” is not a time"):
         hit(free, 1, heals_in="10")

@@ -30,6 +30,11 @@ def signed_terms(text: str) -> list[tuple[Sign, str]]:
     return [(-1 if sign == "-" else 1, term) for sign, term in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
+def names_dice(typed: object) -> bool:
+    """Return whether a typed value has dice in it, and so is not meant as a plain number."""
+    return isinstance(typed, str) and bool(re.search(r"(?<![a-z])d[0-9%]", fold(typed)))
+
+
 def _with_pool(ways: list[int], pool: Pool) -> list[int]:
     """Return the number of ways to make each total, from the lowest up, once the result of a pool is added."""
     kept = [face**pool.count - (face - 1) ** pool.count for face in range(1, pool.sides + 1)]

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 
 from sequelae.i18n import N_
 from sequelae.rules.body import Body
-from sequelae.rules.fields import ChoiceField, NumbersField
+from sequelae.rules.fields import SKILL, ChoiceField, NumberField, NumbersField
 from sequelae.rules.game import Game
+from sequelae.value import replace
 
 
 def location_field(
@@ -62,3 +63,8 @@ def parse_covers(game: Game, body: Body | None, raw: object) -> list[str]:
     words = [word for word in (raw if isinstance(raw, list | tuple) else str(raw or "").split(",")) if word.strip()]
     covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]
+
+
+def skill_field(game: Game) -> NumberField:
+    """Return the field for the value of a skill on a sheet."""
+    return replace(SKILL, minimum=game.sheet.lowest_skill)

@@ -186,7 +186,12 @@ def update_waking(context: RulesContext, character: Character) -> None:
 
     Cancel that time if the character is in danger again or is no longer unconscious.
     """
-    if character.status != "unconscious" or character.has_unstable_wound or character.crisis_due_at is not None:
+    if (
+        character.status != "unconscious"
+        or character.has_unstable_wound
+        or character.crisis_due_at is not None
+        or (context.game.sheet.down_without_points and not character.points)
+    ):
         character.wakes_at = None
     elif character.wakes_at is None and (rules := context.game.tables.waking):
         roll = context.roll(character, "wake", Die.parse(rules.dice))

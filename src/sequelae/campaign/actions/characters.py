@@ -41,6 +41,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, limits, vitals
+from sequelae.rules.dice_sums import DiceSum, names_dice
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.events.characters import Revealed
 from sequelae.rules.events.possessions import Paid
@@ -55,6 +56,7 @@ from sequelae.rules.fields import (
 )
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
+from sequelae.rules.tracks import POINTS
 from sequelae.rules.wording.descriptions import Changes, changes_text, xp_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import fold_key
@@ -97,16 +99,20 @@ class AddCharacter(Action):
         details, numbers = split_details_and_numbers(game, self.values, None)
         model = Character(id=0, name=NAME.require(self.name), care=game.care.default(), body=game.anatomy.body().key)
         set_details(game, model, details | {NAME.key: self.name} | ({NPC.key: True} if self.template else {}), {})
+        points_dice = None
+        if any(item.key == POINTS for item in game.sheet.fields) and names_dice(numbers.get(POINTS)):
+            points_dice = DiceSum.parse(str(numbers[POINTS]), POINTS)
+            numbers[POINTS] = max(1, points_dice.lowest)  # Each new character's own roll replaces this.
         set_numbers(game, model, numbers, {})
         parse_values(game.sheet.fields, numbers)
         if self.template and COPIES.parse(self.copies):
             raise Refused(_("A template has no copies until it is brought on."), field="copies")
         if self.template:
-            enrol_template(context, model, model.name)
+            enrol_template(context, model, model.name, points_dice)
         elif copies := COPIES.parse(self.copies):
-            enrol_copies(context, model, model.name, copies, hidden=model.hidden)
+            enrol_copies(context, model, model.name, copies, hidden=model.hidden, points_dice=points_dice)
         else:
-            enrol(context, unhurt_copy(context, model, model.name))
+            enrol(context, unhurt_copy(context, model, model.name), points_dice)
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a new character.

@@ -16,6 +16,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import limits, tracks, vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
+from sequelae.rules.dice_sums import DiceSum, names_dice
 from sequelae.rules.events import Event, PointsChange, Public, Wording
 from sequelae.rules.fields import ChoiceField, Field, NumberField, RawValues, line_field, parse_values
 from sequelae.rules.game import Game
@@ -23,7 +24,7 @@ from sequelae.rules.state import Character, Wound, WoundState
 from sequelae.rules.tracks import Track
 from sequelae.rules.vocabulary import STATUSES, find_key
 from sequelae.rules.wording.descriptions import Changes, changes_text
-from sequelae.rules.wording.phrases import counted_points, wound_name
+from sequelae.rules.wording.phrases import counted_points, joined, rolls_text, wound_name
 from sequelae.value import replace
 
 REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
@@ -50,6 +51,20 @@ def _is_signed(typed: object) -> bool:
     return isinstance(typed, str) and bool(re.match(r"\s*[+−-]", typed))
 
 
+def _with_dice_rolled(
+    context: CampaignContext, character: Character, track: Track, typed: object
+) -> tuple[object, Sequence[Roll]]:
+    """Roll an amount that was typed as dice, such as `+2d4+2`, and return it as a signed number with its rolls.
+
+    The first sign applies to the whole sum. Any other value is returned as it is.
+    """
+    if not (_is_signed(typed) and names_dice(typed)):
+        return typed, ()
+    text = str(typed).strip()
+    rolled = DiceSum.parse(text[1:], track.key).roll(context, character, "dice")
+    return f"{text[0]}{max(0, rolled.total)}", rolled.rolls
+
+
 def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field, ...]:
     """Return the fields of a wound that the GM can correct."""
     return (*wound_place_fields(game, body), *game.wounds.fields(), WOUND_STATE, RISK, NEXT_IN)
@@ -69,6 +84,8 @@ class Corrected(Event):
         own: tuple[Field, ...] = (POINTS, STATUS, *places)
         fields = wound_correction_fields(game) if self.wound else own
         detail = changes_text(self.changes, fields, game)
+        if not self.wound:
+            detail = joined(detail, rolls_text(self.rolls, game))
         before, after = self.changes.get("points", (None, None))
         if not self.reason and isinstance(before, int) and isinstance(after, int):
             form = _("{name} regains {points}") if after > before else _("{name} loses {points}")
@@ -104,7 +121,8 @@ class CorrectCharacter(Edit):
     values: RawValues
     """The new `status`, and the new value of any track, such as `points`, by its key or its label.
 
-    A value with a sign is added to the present one. A value below zero is set by writing `=` before it.
+    A value with a sign is added to the present one, and may be dice. A value below zero is set by writing `=` before
+    it.
 
     With the status `dead`, `cause` gives the cause of the death in words that players read, even of an NPC.
     """
@@ -120,8 +138,12 @@ class CorrectCharacter(Edit):
         if cause and (character.dead or STATUS.parse(self.values.get("status") or character.status) != "dead"):
             raise Refused(_("A cause of death goes with status=dead, for someone who is alive."), field="cause")
         changes: Changes = {}
+        rolls: list[Roll] = []
+        was_down = context.game.sheet.down_without_points and not character.points
         for track, typed in named.items():
-            change = self._set_track(context.game, character, track, typed)
+            value, own_rolls = _with_dice_rolled(context, character, track, typed)
+            rolls += own_rolls
+            change = self._set_track(context.game, character, track, value)
             if change.before != change.after:
                 changes[track.key] = [change.before, change.after]
         if POINTS.key in changes:
@@ -133,12 +155,14 @@ class CorrectCharacter(Edit):
             if new != old:
                 changes["status"] = [old, new]
                 self._set_status(context, character, new, cause)
+        elif was_down and character.points and character.status == "unconscious" and not character.has_unstable_wound:
+            vitals.wake(context, character)
         if context.game.sheet.dies_without_points and not character.points and not character.dead:
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
         needs_reason = "status" in self.values or not named or not all(map(_is_signed, named.values()))
         reason = replace(REASON, required=needs_reason).parse(self.reason or cause)
-        _record_first(context, mark, Corrected(changes, reason or ""), character)
+        _record_first(context, mark, Corrected(changes, reason or ""), character, rolls=rolls)
 
     def _named_tracks(self, game: Game, character: Character) -> dict[Track, object]:
         """Return the value that was typed for each track, and refuse a key that names nothing."""

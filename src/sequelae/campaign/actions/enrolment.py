@@ -9,7 +9,11 @@ from sequelae.campaign.names import Named
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, tracks
+from sequelae.rules.dice import Roll
+from sequelae.rules.dice_sums import DiceSum
+from sequelae.rules.events import PointsChange
 from sequelae.rules.events.characters import CharacterAdded, TemplateSaved
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import (
     NAME,
     NumberField,
@@ -76,28 +80,53 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
     )
 
 
-def enrol(context: CampaignContext, character: Character) -> None:
-    """Add a new character to the campaign, with full points and their own sequence of random dice rolls."""
+def _roll_points(context: CampaignContext, character: Character, dice: DiceSum) -> tuple[Roll, ...]:
+    """Roll a new character's points, keep them within what the sheet allows, and return the rolls."""
+    field = next(item for item in context.game.sheet.fields if item.key == tracks.POINTS)
+    assert isinstance(field, NumberField)
+    rolled = dice.roll(context, character, "dice")
+    character.attributes[field.key] = max(field.minimum, min(field.maximum, rolled.total))
+    return rolled.rolls
+
+
+def enrol(context: CampaignContext, character: Character, points_dice: DiceSum | None = None) -> None:
+    """Add a new character to the campaign, with full points and their own sequence of random dice rolls.
+
+    With `points_dice`, their points are rolled.
+    """
     require_free_name(context, character.name, but=character)
     # The dice are keyed by name rather than by id, so that adding one character changes no other's dice.
     stem = unmarked(character.name) if character.on_table else f"template/{unmarked(character.name)}"
     dice_keys = (f"{stem}#{number}" for number in count(1))
     character.dice_key = next(key for key in dice_keys if context.loader.claim_dice_key(key))
+    rolls = _roll_points(context, character, points_dice) if points_dice else ()
     if context.game.sheet.has_points:
         tracks.reset(context.game, character, tracks.POINTS)
     context.world.characters[character.id] = character
     event_type = CharacterAdded if character.on_table else TemplateSaved
     context.record(event_type(character.npc, character.points), character)
+    if rolls:  # They have an event of their own, because players read the arrival of an NPC.
+        context.record(TrackChanged(tracks.POINTS, PointsChange(0, character.points)), character, rolls=rolls)
 
 
-def enrol_template(context: CampaignContext, model: Character, name: str) -> Character:
+def enrol_template(
+    context: CampaignContext, model: Character, name: str, points_dice: DiceSum | None = None
+) -> Character:
     """Add an unhurt copy of `model` to the bestiary, and return it."""
     template = replace(unhurt_copy(context, model, name), npc=True, hidden=True, away=False, presence="template")
-    enrol(context, template)
+    enrol(context, template, points_dice)
     return template
 
 
-def enrol_copies(context: CampaignContext, model: Character, series: str, copies: int, *, hidden: bool) -> None:
+def enrol_copies(
+    context: CampaignContext,
+    model: Character,
+    series: str,
+    copies: int,
+    *,
+    hidden: bool,
+    points_dice: DiceSum | None = None,
+) -> None:
     """Add numbered, unhurt copies of `model` to the campaign."""
     for name in numbered_names(context, series, copies, hidden=hidden):
-        enrol(context, replace(unhurt_copy(context, model, name), series=series, hidden=hidden))
+        enrol(context, replace(unhurt_copy(context, model, name), series=series, hidden=hidden), points_dice)

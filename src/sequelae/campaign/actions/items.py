@@ -8,6 +8,7 @@ from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.inputs import Argument, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.purchases import PRICE, Purchase, before_and_after
+from sequelae.campaign.actions.sheet_values import add_wealth
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -147,6 +148,5 @@ class Award(Action):
         if not (named or party):
             raise Refused(_("The party has nobody in it."))
         for character in named.values() or party:
-            possessions.add_money(context.game, character, money)
-            character.xp = XP.require(character.xp + xp)
+            add_wealth(context.game, character, money, xp)
             context.record(Awarded(money, xp), character)

@@ -13,7 +13,6 @@ from sequelae.rules.combat import DEFENCES
 from sequelae.rules.fields import (
     MONEY,
     NAME,
-    SKILL,
     XP,
     ChoiceField,
     Field,
@@ -25,7 +24,7 @@ from sequelae.rules.fields import (
     notes_field,
 )
 from sequelae.rules.game import Game
-from sequelae.rules.game_fields import body_field
+from sequelae.rules.game_fields import body_field, skill_field
 from sequelae.rules.registry import games
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Piece, Sequela, Wound
@@ -90,6 +89,18 @@ def wealth_fields(game: Game) -> list[NumberField]:
     """Return the fields of money and experience, without any whose key the game has for an attribute of its own."""
     taken = {field.key for field in game.sheet.fields}
     return [field for field in (MONEY, XP) if field.key not in taken]
+
+
+def add_wealth(game: Game, character: Character, money: int, xp: int) -> None:
+    """Add to a character's money and experience. A game's own attribute of that key takes the place of either."""
+    old_maximum = game.sheet.max_points(character)
+    for field, amount in ((MONEY, money), (XP, xp)):
+        if field in wealth_fields(game):
+            _set_wealth(game, character, {field.key: f"+{amount}"}, {})
+        elif amount:
+            present = game.sheet.base_value(character, field.key) or 0
+            set_numbers(game, character, {field.key: present + amount}, {})
+    keep_lost_points(game, character, old_maximum)
 
 
 def _set_wealth(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
@@ -157,7 +168,7 @@ def set_numbers(game: Game, character: Character, values: RawValues, expected: R
         if key not in attributes:
             _refuse_foreign(game, key)
         numbers = character.attributes if key in attributes else character.skills
-        item = attributes.get(key) or replace(SKILL, key=key, label=skill_label(key))
+        item = attributes.get(key) or replace(skill_field(game), key=key, label=skill_label(key))
         old = numbers.get(key)
         new = item.parse(raw)
         assert new is None or isinstance(new, int)

@@ -27,6 +27,7 @@ from sequelae.exchange.spreadsheets.columns import (
 from sequelae.exchange.spreadsheets.grid import HEADER_WITHIN, Grid
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import AMMO, MONEY, NAME, SKILL, XP
+from sequelae.rules.game_fields import skill_field
 from sequelae.text import clean, fold, shortened
 
 UNRELATED = N_("It has none of the game's columns.")
@@ -324,7 +325,8 @@ class Block:
         """Read an unknown column as a skill if its numbers could be a skill's, and leave it out otherwise."""
         numbers = {row: cell for row, cell in heading.filled.items() if cells.is_number(cell)}
         fractions = [cell for cell in heading.filled.values() if cells.is_figure(cell) and not cells.is_number(cell)]
-        unfit = next((cell for cell in [*numbers.values(), *fractions] if not cells.reads_as(SKILL, cell)), None)
+        skill = skill_field(self.known.game)
+        unfit = next((cell for cell in [*numbers.values(), *fractions] if not cells.reads_as(skill, cell)), None)
         if not numbers or self.kind not in (None, "character") or normalised(heading.header) in ROW_NUMBERS:
             heading.leave_out(_("It is not one that Sequelae reads."))
         elif self.known.names_armour(heading.header):
@@ -332,7 +334,7 @@ class Block:
         elif unfit:
             heading.leave_out(_("“{text}” cannot be a skill's value.").format(text=shortened(unfit)))
         else:
-            heading.column = own_skill(_skill_name(heading))
+            heading.column = own_skill(self.known.game, _skill_name(heading))
             heading.guessed = True
 
     def _prefer(self, better: list[Heading]) -> None:

@@ -36,7 +36,7 @@ from sequelae.rules.fields import (
     find_field,
 )
 from sequelae.rules.game import Game
-from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
+from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field, skill_field
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
 from sequelae.value import Value, replace
@@ -135,12 +135,12 @@ class Column(Value):
         return self.role != "identity" and not self.field.multiline
 
 
-def own_skill(name: str) -> Column:
+def own_skill(game: Game, name: str) -> Column:
     """Return the column for a skill that the GM named.
 
     The column's key has a prefix, so that a skill called `damage` is not confused with a weapon's damage.
     """
-    return Column("character", replace(SKILL, key=SKILL_PREFIX + name))
+    return Column("character", replace(skill_field(game), key=SKILL_PREFIX + name))
 
 
 def normalised(header: str) -> str:
@@ -159,7 +159,7 @@ class Columns:
             pair for body in (None, *game.anatomy.bodies.values()) for pair in covers_field(game, body).choices.items()
         ]
         places = dict(named) | dict(covers_field(game, None).choices)
-        skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
+        skills = [replace(skill_field(game), key=key, label=label) for key, label in SKILLS.items()]
         self.wealth = wealth_fields(game)
         self._attribute_keys = {item.key for item in game.sheet.fields}
         groups: list[tuple[Role, list[Field]]] = [
@@ -177,7 +177,7 @@ class Columns:
         self.tracks = self._track_columns(game)
         first_skill = next(index for index, column in enumerate(self.all) if column.field is skills[0])
         self.all[first_skill:first_skill] = self.tracks
-        self._game = game
+        self.game = game
         self._by_word: dict[str, Column] = {}
         for column in self.all:
             self._by_word[normalised(column.key)] = column
@@ -222,7 +222,7 @@ class Columns:
     def find(self, header: str) -> Column | None:
         """Return the column that a header names, by its key, its label in any language or a synonym."""
         if header.lower().startswith(SKILL_PREFIX):
-            return own_skill(header[len(SKILL_PREFIX) :].strip())
+            return own_skill(self.game, header[len(SKILL_PREFIX) :].strip())
         return self._by_word.get(normalised(header))
 
     def find_loosely(self, header: str) -> Column | None:
@@ -236,11 +236,11 @@ class Columns:
     def attribute(self, header: str) -> Column | None:
         """Return the column that a header names, if it is a field of the game's character sheet."""
         column = self.find(header)
-        return column if column and column.field in self._game.sheet.fields else None
+        return column if column and column.field in self.game.sheet.fields else None
 
     def is_reserved(self, skill: str) -> bool:
         """Return whether a name cannot be a skill's, because it is empty or names a field of the sheet."""
-        return not skill or find_field(skill, (*DETAILS, AWAY, *self._game.sheet.fields)) is not None
+        return not skill or find_field(skill, (*DETAILS, AWAY, *self.game.sheet.fields)) is not None
 
     def names_armour(self, header: str) -> bool:
         column = self.find(header)
@@ -276,7 +276,7 @@ class Columns:
     def chosen_column(self, meaning: str, header: str) -> Column | None:
         """Return the column for a meaning that the GM gave, or None if the GM said to leave the column out."""
         if other := find_key(meaning, _OTHER_MEANINGS):
-            return own_skill(header) if other == SKILL.key else None
+            return own_skill(self.game, header) if other == SKILL.key else None
         if column := self.find_meaning(meaning):
             return Column("identity", NAME) if column.field is ITEM else column
         message = _("A column cannot mean “{name}”. It can mean: {candidates}.")

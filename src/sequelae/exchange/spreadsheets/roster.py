@@ -134,7 +134,7 @@ def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[l
     known = Columns(game)
     rows = [row if row["kind"] == "character" else {known.gear_key(key): row[key] for key in row} for row in rows]
     used = dict.fromkeys(key for row in rows for key in row)
-    own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
+    own = [own_skill(game, key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [
         column
         for column in known.all

@@ -33,6 +33,10 @@ class Sheet(Part[W, T]):
     test_fields: tuple[Field, ...] = ()
     """The inputs of a test besides the GM's modifier, such as its difficulty. `scaled` is given their values."""
     dies_without_points: bool = False
+    down_without_points: bool = False
+    """Whether someone who has no points never wakes by themselves, and gets up as soon as they are given some."""
+    lowest_skill: int = 0
+    """The lowest value that a sheet may have for a skill."""
     has_points: bool = True
     """Whether characters have one pool of points, which is then their first track."""
     track_labels: Mapping[str, str] = {}

@@ -3,13 +3,15 @@
 from sequelae.campaign.actions import POINTS, REASON, Action, CorrectCharacter
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.dice_sums import DiceSumField
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import ChoiceControl, control
 from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 
-_AMOUNT = replace(POINTS, key="amount", label=N_("Amount"))
+_POINTS = DiceSumField(POINTS.key, POINTS.label, required=True, hint=N_("like 5 or 2d6+1"))
+_AMOUNT = replace(_POINTS, key="amount", label=N_("Amount"))
 _OPTIONAL_REASON = replace(REASON, required=False)
 
 
@@ -25,9 +27,9 @@ async def change_points(controller: Controller, sign: str) -> None:
     await QuickForm(
         controller,
         joined(title, character.name, character.points_text),
-        [control(POINTS, 1), control(_OPTIONAL_REASON)],
+        [control(_POINTS, 1), control(_OPTIONAL_REASON)],
         lambda form: CorrectCharacter(
-            character.id, {POINTS.key: f"{sign}{POINTS.require(form[POINTS.key])}"}, form[REASON.key]
+            character.id, {POINTS.key: f"{sign}{_POINTS.require(form[POINTS.key])}"}, form[REASON.key]
         ),
         verb=title,
     ).ask()

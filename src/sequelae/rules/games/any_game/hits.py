@@ -312,7 +312,7 @@ def _apply_harm(
     elif emptied and game.sheet.dies_without_points:
         vitals.kill(context, target, "points", wound, hit=hit)
     else:
-        if (harm and harm.knocks_out) or (emptied and game.tables.points.at_zero == "unconscious"):
+        if (harm and harm.knocks_out) or (emptied and game.tables.points.at_zero in ("unconscious", "down")):
             vitals.knock_out(context, target)
         if wound:
             maim(context, target, wound)

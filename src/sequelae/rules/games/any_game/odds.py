@@ -83,7 +83,7 @@ def threat_odds(threat: Threat) -> HitOdds:
         fells = sum(share for share, _own, harm in kinds if harm.knocks_out and not harm.kills)
         harmed = harmed + chance
         death = death + chance * kills
-        knock_out += chance * {"dead": 0, "unconscious": 1 - kills, "nothing": fells}[at_zero]
+        knock_out += chance * {"dead": 0, "unconscious": 1 - kills, "down": 1 - kills, "nothing": fells}[at_zero]
     grades[_POINTS_ONLY] += harmed - sum(grades.values())
     return HitOdds(
         critical=probability(critical),

@@ -67,7 +67,7 @@ NAMES = {
     "recovery": N_("points regained each night"),
 }
 NOTES = {
-    "at_zero": N_("unconscious, dead or nothing."),
+    "at_zero": N_("unconscious, down (until points come back), dead or nothing."),
     "tests.roll": N_("under: roll at most the skill. over: add the skill to reach the target. pool: a die a point."),
     "when": N_("threshold: by the damage. no-points: when points run out. gm: when the GM says so."),
     "penalties": N_("worst: only the worst wound counts. sum: they add up."),

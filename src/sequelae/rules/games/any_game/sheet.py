@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from sequelae.rules import limits, tracks, vitals
 from sequelae.rules.dice import TestRule
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.games.any_game import course, fields, testing
 from sequelae.rules.games.any_game.fields import BlowOptions
 from sequelae.rules.games.any_game.tables import FileContext, FileRules, FileWound, Tables
@@ -22,12 +24,14 @@ class FileSheet(Sheet[FileWound, Tables]):
     """The attributes that a game file lists, and its way of testing them."""
 
     vital_keys = ("points",)
+    lowest_skill = -limits.MODIFIER
 
     def __init__(self, game: FileRules) -> None:
         super().__init__(game)
         self.fields = fields.sheet(self.tables)
         self.track_labels = {key: row.name.message for key, row in self.tables.tracks.items()}
         self.test_keys = tuple(self.tables.attributes)
+        self.down_without_points = self.tables.points.at_zero == "down"
         self.dies_without_points = self.tables.points.at_zero == "dead"
 
     def rule_dependencies(self, character: Character) -> Iterator[tuple[str, object]]:
@@ -99,7 +103,15 @@ class FileSheet(Sheet[FileWound, Tables]):
         return [*super().tracks(character), *own]
 
     def settle(self, context: FileContext, character: Character) -> None:
+        if self.down_without_points and not character.points:
+            vitals.knock_out(context, character)
         course.consult_the_doctor(context, character)
+
+    def on_waking(self, context: FileContext, character: Character) -> None:
+        """Give one point to someone whom the GM wakes while they are down, or they would fall again at once."""
+        if self.down_without_points and not character.points:
+            change = tracks.set_to(self.game, character, tracks.POINTS, 1)
+            context.record(TrackChanged(tracks.POINTS, change), character, rule="points.at_zero")
 
 
 class FileTurnOrder(TurnOrder[FileWound, Tables]):

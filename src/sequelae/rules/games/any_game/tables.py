@@ -167,7 +167,7 @@ class Attribute(RuleTable):
 class Points(RuleTable):
     name: Words
     maximum: Sum = 10
-    at_zero: Literal["unconscious", "dead", "nothing"] = "unconscious"
+    at_zero: Literal["unconscious", "down", "dead", "nothing"] = "unconscious"
 
 
 class TrackRow(RuleTable):

@@ -143,7 +143,7 @@ class FileWounds(Wounds[FileWound, Tables]):
             course.endanger(context, character, wound)
 
     def resurrect(self, context: FileContext, character: Character) -> None:
-        if self.game.sheet.dies_without_points and not character.points:
+        if self.tables.points.at_zero in ("dead", "down") and not character.points:
             tracks.set_to(self.game, character, tracks.POINTS, 1)
         for wound in self.of(character, "unstable"):
             course.begin(context, character, wound)

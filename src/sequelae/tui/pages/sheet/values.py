@@ -19,7 +19,7 @@ from sequelae.value import Value
 Direction = Literal["raise", "lower", "set"]
 _TITLES: dict[Direction, str] = {"raise": N_("Raise"), "lower": N_("Lower"), "set": N_("Set a value")}
 _STEP = NumberField("count", N_("By how much"), default=1, minimum=1, maximum=limits.MONEY)
-_NEW_VALUE = NumberField("count", N_("New value"), required=True, maximum=limits.MONEY)
+_NEW_VALUE = NumberField("count", N_("New value"), required=True, minimum=-limits.MODIFIER, maximum=limits.MONEY)
 
 
 class SheetNumber(Value):
