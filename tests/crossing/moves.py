@@ -292,6 +292,13 @@ def stock_the_catalogue(table):
 
 
 @move
+def add_a_character_whose_points_are_rolled(table):
+    has_field = any(field.key == "points" for field in table.game.sheet.fields)
+    points = {"points": "2d6+8"} if has_field else {}
+    table.campaign.perform(actions.AddCharacter(table.name("Stray"), table.sheet() | points))
+
+
+@move
 def add_an_equipped_character(table):
     name = table.name("Recruit")
     numbers = "/".join("1" for _column in table.game.armour.columns)

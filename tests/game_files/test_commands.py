@@ -23,8 +23,9 @@ def test_the_commands_of_the_page_lead_to_a_scar(cli):
     for line in "".join(SCRIPTS).splitlines():
         result = cli(line.removeprefix("sequelae "))
         assert (result.code, result.err) == (0, ""), line
-    (wren,), (ash, _briar) = (cli(f"show {name} --json").value["characters"] for name in ("barrow", "wood"))
-    assert (wren["points"], [wound["healed_at"] for wound in wren["wounds"]]) == (6, [21 * DAY, 10 * DAY])
+    wren = cli("show barrow Wren --json").value
+    ash = cli("show wood Ash --json").value
+    assert (wren["points"], [wound["healed_at"] for wound in wren["wounds"]]) == (8, [21 * DAY, 10 * DAY])
     assert (ash["status"], ash["wounds"][0]["own_grade"]) == ("conscious", "gaping")
     assert [sequela["name"] for sequela in ash["sequelae"]] == ["scar"]
     assert cli("site barrow barrow-site").code == cli("site wood wood-site").code == 0
@@ -43,9 +44,10 @@ def test_an_amputation_takes_the_wounds_of_the_limb_with_it(cli, rules, wound):
 
 
 def test_the_other_examples_of_the_page_are_games():
-    injuries, bodies = map(game_in, FILES[1:])
+    doctors, injuries, bodies = map(game_in, FILES[1:])
+    assert doctors.care.doctored_levels == ("tended",)
     assert injuries.tables.injuries["spills"].row_at(6) == "ruined-hand"
-    assert (bodies.body().location_at(2), list(bodies.tables.catalogue.weapons)) == ("legs", ["sling", "maul"])
+    assert (bodies.anatomy.body().location_at(2), list(bodies.tables.catalogue.weapons)) == ("legs", ["sling", "maul"])
     assert {"infection", "marsh-fever", "abscess"} - set(bodies.tables.complications) == {"infection"}
 
 
@@ -59,6 +61,7 @@ def test_reading_a_game_file_changes_no_table_of_the_other_games():
 def test_the_page_has_every_key():
     shapes = [shape for shape in vars(tables).values() if getattr(shape, "__module__", "") == tables.__name__]
     keys = {key for shape in shapes for key in getattr(shape, "model_fields", ())} - set(tables.CoreTables.model_fields)
+    keys.discard("heart")  # Only campaigns from before format 3 have this table.
     assert [key for key in keys if not re.search(rf"`[^`]*\b{key}\b[^`]*`", PAGE)] == []
 
 
