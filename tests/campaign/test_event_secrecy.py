@@ -8,10 +8,10 @@ from sequelae.rules.events import DECLARED, Doer
 from sequelae.rules.events.campaign import SessionEnded
 from sequelae.rules.events.care import AidGiven
 from sequelae.rules.events.storage import secret_fields
-from sequelae.rules.registry import game_type
+from sequelae.rules.registry import game_type, games
 
 
-@pytest.mark.parametrize("game", ["silicium", "fer-et-verbe", "any"])
+@pytest.mark.parametrize("game", games())
 def test_an_event_about_an_npc_hides_all_that_one_about_the_party_does(game):
     """`secret_fields` raises if a secret field cannot be emptied, which would hide the whole event from players."""
     for event_type in {*game_type(game).event_types, *DECLARED}:

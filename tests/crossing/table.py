@@ -153,6 +153,9 @@ class RandomTable:
         values = self.sheet() | values
         if not any(field.key == "points" for field in self.game.sheet.fields):
             values.pop("points", None)
+        for field in self.game.sheet.fields:
+            if field.kind == "number" and field.key in values:
+                values[field.key] = min(values[field.key], field.maximum)
         if len(self.game.anatomy.bodies) == 1:
             values.pop("body", None)
         pairs = [f"{key}={value}" for key, value in values.items()]
