@@ -2,9 +2,10 @@
 
 from typing import Unpack
 
+from sequelae.i18n import _
 from sequelae.rules import aid, tracks, vitals, wounds
 from sequelae.rules.events import PointsChange
-from sequelae.rules.games.fer_et_verbe import sheet
+from sequelae.rules.games.fer_et_verbe import fields, sheet
 from sequelae.rules.games.fer_et_verbe.events import (
     EffortMade,
     RegularLoss,
@@ -14,6 +15,8 @@ from sequelae.rules.games.fer_et_verbe.events import (
     WoundReopened,
 )
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
+from sequelae.rules.parts.aid import FirstAid
+from sequelae.rules.parts.hazards import Effort
 from sequelae.rules.state import Character, Medic, WoundDetails
 from sequelae.rules.terms import Terms, total
 
@@ -109,23 +112,43 @@ def aid_terms(context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
     return [*aid.skill_terms(context, medic, "surgery"), ("loss", context.game.tables.grades[wound.level].stabilising)]
 
 
-def give_aid(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
-    terms = aid_terms(context, wound, medic)
-    result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
-    event = SurgeonTried(terms=terms, success=result.success, special=result.special)
-    context.record(event, patient, wound, by=aid.helper_of(context, medic), rolls=[result.roll], rule="rule.aid")
-    if result.success:
-        stop_loss(context, patient, wound, by_surgeon=True)
-    else:
-        wound.aid_failed = True
+class FerEtVerbeFirstAid(FirstAid[Injury, Tables]):
+    """First aid is an instant test of surgery. After a failure, another must wait for the wound's next loss."""
+
+    skill = "surgery"
+    fields = fields.AID
+
+    def give(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
+        terms = aid_terms(context, wound, medic)
+        result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
+        event = SurgeonTried(terms=terms, success=result.success, special=result.special)
+        context.record(event, patient, wound, by=aid.helper_of(context, medic), rolls=[result.roll], rule="rule.aid")
+        if result.success:
+            stop_loss(context, patient, wound, by_surgeon=True)
+        else:
+            wound.aid_failed = True
+
+    def terms(self, context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
+        return aid_terms(context, wound, medic)
+
+    def untreatable(self, patient: Character, wound: Injury) -> str | None:
+        names = {"name": patient.name, "number": wound.number}
+        if wound.exposed:
+            return _("Wound #{number} of {name} is still being made: end its cause first.").format(**names)
+        if wound.aid_failed:
+            return _("Aid has failed on wound #{number} of {name}: try again after its next loss.").format(**names)
+        return None
 
 
-def effort(context: FerEtVerbeContext, character: Character) -> None:
-    """Reopen the wounds of a character who makes an effort, except those that have nearly healed."""
-    context.record(EffortMade(), character, rule="rule.effort")
-    spared = context.game.tables.thresholds.effort_spares_percent
-    for wound in context.game.wounds.of(character):
-        nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
-        if wound.state != "healed" and not wound.exposed and not nearly_healed:
-            reopen(context, wound)
-            context.record(WoundReopened(wound.level), character, wound, rule="rule.effort")
+class FerEtVerbeEffort(Effort[Injury, Tables]):
+    """A strenuous effort can make a wound bleed again."""
+
+    def apply(self, context: FerEtVerbeContext, character: Character) -> None:
+        """Reopen the wounds of a character who makes an effort, except those that have nearly healed."""
+        context.record(EffortMade(), character, rule="rule.effort")
+        spared = context.game.tables.thresholds.effort_spares_percent
+        for wound in context.game.wounds.of(character):
+            nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
+            if wound.state != "healed" and not wound.exposed and not nearly_healed:
+                reopen(context, wound)
+                context.record(WoundReopened(wound.level), character, wound, rule="rule.effort")

@@ -1,29 +1,33 @@
 """Taking damage: blows, falls and the strikes of an exposure."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from fractions import Fraction
 
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, format_decimal
 from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
+from sequelae.rules.fields import Field, RawValues, Values, is_given
+from sequelae.rules.games import common
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
-from sequelae.rules.games.fer_et_verbe import bleeding, sheet
+from sequelae.rules.games.fer_et_verbe import bleeding, fields, sheet
 from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
-from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury, Tables
 from sequelae.rules.games.heart import shock
-from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.harm import Blow, Harm
+from sequelae.rules.parts.hazards import Exposures, Falls
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
 from sequelae.rules.wording.looks import Looks
+from sequelae.rules.wording.phrases import by_location
 from sequelae.rules.world import World
 from sequelae.value import replace
 
@@ -140,33 +144,6 @@ def heart_terms(game: FerEtVerbeRules, target: Character, grade: str) -> Terms:
     return [("re", sheet.number(game, target, "re")), ("heart", game.tables.heart.modifiers[grade])]
 
 
-def fall(context: FerEtVerbeContext, target: Character, metres: int, chosen: str | None) -> None:
-    location, where = wounds.locate(context, target, chosen)
-    die = Die.parse(context.game.tables.fall.dice_per_metre)
-    roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
-    impact = impact_of(context.game, target, location, "blunt", roll.value)
-    wound = _add_wound(context, target, impact, dealt_by="fall")
-    _suffer(context, target, impact, _hit_event(target, impact, "fall"), wound, [where, roll])
-
-
-def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
-    impact = exposure_impact(context.game, target, exposure)
-    exposure.total = impact.total
-    wound: Injury | None = context.game.wounds.numbered(target, exposure.wound) if exposure.wound else None
-    if wound is None or not wound.exposed:
-        wound = _add_wound(context, target, impact, exposed=True, dealt_by="exposure")
-        exposure.wound = wound.number if wound else None
-        worse = True
-    elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
-        wounds.set_grade(wound, impact.grade or wound.grade)
-        wound.level = wound.grade
-        wound.shattered |= _shatters(context.game, target, impact)
-    event = replace(_hit_event(target, impact, "exposure"), costs=[*exposure.costs, impact.cost])
-    _suffer(context, target, impact, event, wound, [], worse=worse)
-    if not target.dead and crushes_to_death(context.game, impact):
-        vitals.kill(context, target, "crushed", wound)
-
-
 def rehearse_strikes(context: FerEtVerbeContext, target: Character, at: int) -> tuple[list[Impact], Character]:
     """Simulate the exposure damage that is due at time `at`, on a copy of the target.
 
@@ -180,7 +157,7 @@ def rehearse_strikes(context: FerEtVerbeContext, target: Character, at: int) -> 
     for exposure in [item for item in copied.exposures if item.due_at == at]:
         if not copied.dead:
             impacts.append(exposure_impact(context.game, copied, exposure))
-            strike(rehearsal, copied, exposure)
+            rehearsal.game.exposures.strike(rehearsal, copied, exposure)
     return impacts, copied
 
 
@@ -262,3 +239,94 @@ def _suffer(
         vitals.kill(context, target, "points", wound, hit=event)
     elif wound and worse and at_least(wound.grade, context.game.tables.thresholds.knocks_out_from):
         vitals.knock_out(context, target)
+
+
+class FerEtVerbeHarm(Harm[Injury, Tables]):
+    """A blow's damage, less the armour, is compared with the target's vigour to give the grade of a wound."""
+
+    types = common.DAMAGE_TYPES
+    sources = common.SOURCES
+    weapon_fields = fields.WEAPON
+    attack_fields = fields.ATTACK
+
+    def hit(self, context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
+        attack(context, target, blow)
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        locations = [blow.location] if blow.location else self.game.anatomy.body(target).locations
+        impacts = blow_impacts(self.game, target, blow, locations)
+        formulas = {location: impact.formula(self.game, {}) for location, impact in impacts.items()}
+        raw, working = raw_damage(self.game, blow)
+        return [*([working.formula(raw)] if working else []), *by_location(self.game, target, formulas)]
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        options = BlowOptions.of(weapon)
+        damage_type = options.type or SOURCE_TYPES.get(options.source or "")
+        is_element = damage_type in fields.ARMOUR_EXTRAS
+        is_raw = is_given(options.damage)
+        # Fire, acid, cold and electricity are dealt by a blow only if a weapon's fixed part carries them.
+        is_worked_out = not is_raw and (is_given(options.fixed) or not is_element)
+        is_blow = is_worked_out or not is_element
+        is_unarmed = is_blow and options.unarmed
+        is_close = is_unarmed or not options.ranged
+        applies = {
+            "fixed": not is_raw,
+            "variable": is_worked_out,
+            "margin": is_worked_out,
+            "power": is_worked_out,
+            "blow": is_worked_out or (rolled and is_blow and is_close),  # A parry only softens a powerful blow.
+            "charge": is_blow and is_close,
+            "sever": damage_type in self.types and self.types[damage_type].severs,
+            "source": is_blow and is_close,
+            "unarmed": is_blow and is_close,
+            "ranged": not is_unarmed and (rolled or is_blow),
+            "uses": rolled,
+            "ammo": not is_unarmed,
+        }
+        return [item for item in among if applies.get(item.key, True)]
+
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)
+
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        harm = f"{weapon.fixed or 0}({format_decimal(weapon.variable)})" if weapon.damage is None else weapon.damage
+        return f"{self.type_label(damage_type_of(weapon))} {harm}"
+
+
+class FerEtVerbeFalls(Falls[Injury, Tables]):
+    """A fall deals dice of blunt damage for each metre after the first."""
+
+    def resolve(self, context: FerEtVerbeContext, target: Character, metres: int, location: str | None) -> None:
+        location, where = wounds.locate(context, target, location)
+        die = Die.parse(context.game.tables.fall.dice_per_metre)
+        roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
+        impact = impact_of(context.game, target, location, "blunt", roll.value)
+        wound = _add_wound(context, target, impact, dealt_by="fall")
+        _suffer(context, target, impact, _hit_event(target, impact, "fall"), wound, [where, roll])
+
+
+class FerEtVerbeExposures(Exposures[Injury, Tables]):
+    """The strikes of an exposure add up into one wound, which starts to cost points when the exposure ends."""
+
+    def strike(self, context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
+        impact = exposure_impact(context.game, target, exposure)
+        exposure.total = impact.total
+        wound: Injury | None = context.game.wounds.numbered(target, exposure.wound) if exposure.wound else None
+        if wound is None or not wound.exposed:
+            wound = _add_wound(context, target, impact, exposed=True, dealt_by="exposure")
+            exposure.wound = wound.number if wound else None
+            worse = True
+        elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
+            wounds.set_grade(wound, impact.grade or wound.grade)
+            wound.level = wound.grade
+            wound.shattered |= _shatters(context.game, target, impact)
+        event = replace(_hit_event(target, impact, "exposure"), costs=[*exposure.costs, impact.cost])
+        _suffer(context, target, impact, event, wound, [], worse=worse)
+        if not target.dead and crushes_to_death(context.game, impact):
+            vitals.kill(context, target, "crushed", wound)
+
+    def ended(self, context: FerEtVerbeContext, character: Character, exposure: Exposure) -> None:
+        if exposure.wound and (wound := self.game.wounds.numbered(character, exposure.wound)).exposed:
+            wound.exposed = False
+            bleeding.start_loss(context, wound)

@@ -1,7 +1,12 @@
-"""The values that a sheet derives from its characteristics."""
+"""What a character's sheet gives in Fer et Verbe: derived values, tests, armour and turns."""
 
+from sequelae.rules.dice import Die, TestRule
+from sequelae.rules.games.fer_et_verbe import fields
 from sequelae.rules.games.fer_et_verbe.fields import CHARACTERISTICS, HIGHEST
-from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules, Injury, Tables
+from sequelae.rules.parts.armour import Armour
+from sequelae.rules.parts.sheet import Sheet
+from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.state import Character
 
 # The weight of each characteristic in the average at which a scale is read.
@@ -35,3 +40,30 @@ def derived(game: FerEtVerbeRules, character: Character, key: str) -> int | None
     rules = game.tables.sheet
     scales = {"vigour": rules.vigour, "points": rules.points, "recovery": rules.recovery, "power": rules.power}
     return scales[key][step - 1]
+
+
+class FerEtVerbeSheet(Sheet[Injury, Tables]):
+    """A sheet of characteristics, from which vigour, points, recovery and power are derived unless they are written."""
+
+    vital_keys = ("re", "sa", "vo", "points", "vigour", "recovery")
+    test_keys = tuple(fields.CHARACTERISTICS)
+    dies_without_points = True
+    fields = fields.SHEET
+
+    def base_value(self, character: Character, key: str) -> int | None:
+        written = super().base_value(character, key)
+        return derived(self.game, character, key) if written is None else written
+
+    def test_rule(self, chance: int) -> TestRule:
+        return TestRule(Die.parse(self.tables.tests.dice), max(chance, self.tables.tests.always_succeeds))
+
+
+class FerEtVerbeArmour(Armour[Injury, Tables]):
+    """Armour that has a number for each physical type of damage, and may have one for an element."""
+
+    columns = fields.ARMOUR_COLUMNS
+    extras = fields.ARMOUR_EXTRAS
+
+
+class FerEtVerbeTurnOrder(TurnOrder[Injury, Tables]):
+    """Characters act in the order in which they were added, unless the GM moves them."""

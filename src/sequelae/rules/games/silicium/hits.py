@@ -1,19 +1,26 @@
 """Taking damage: attacks, falls and the strikes of an exposure."""
 
+from collections.abc import Iterable, Mapping
+
+from sequelae.i18n import _
 from sequelae.rules import limbs, possessions, skills, tracks, vitals, wounds
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
+from sequelae.rules.fields import Field, RawValues, Values
+from sequelae.rules.games import common
 from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.heart import shock
-from sequelae.rules.games.silicium import criticals
+from sequelae.rules.games.silicium import criticals, fields
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens
 from sequelae.rules.games.silicium.events import HitResult, Impact, SiliciumHit, StunRolled
 from sequelae.rules.games.silicium.fields import DEADLY, BlowOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
-from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.harm import Blow, Harm
+from sequelae.rules.parts.hazards import Exposures, Falls
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.terms import Terms, total
+from sequelae.rules.wording.phrases import by_location, column_label, joined
 from sequelae.value import replace
 
 
@@ -105,31 +112,10 @@ def _term_origins(game: SiliciumRules, target: Character, impact: Impact, rolls:
     return origins
 
 
-def fall(context: SiliciumContext, target: Character, metres: int, chosen: str | None) -> None:
-    location, where = wounds.locate(context, target, chosen)
-    damage = (metres - 1) * context.game.tables.fall.damage_per_metre
-    impact = _impact(context.game, target, location, "blunt", damage, "impact")
-    rolls = [where, context.roll(target, "damage", D6)]
-    if gravity := _lose_points(context, target, impact, rolls, {}, cause="fall", rule="fall"):
-        _take_critical(context, target, impact, gravity, dealt_by="fall")
-
-
 def exposure_wound(game: SiliciumRules, target: Character, exposure: Exposure) -> Critical | None:
     """Return the wound that an exposure made, if that wound is still unstable."""
     wound = game.wounds.numbered(target, exposure.wound) if exposure.wound else None
     return wound if wound and wound.state == "unstable" else None
-
-
-def strike(context: SiliciumContext, target: Character, exposure: Exposure) -> None:
-    impact = exposure_impact(context.game, target, exposure)
-    rolls: list[Roll | None] = [context.roll(target, "damage", D6)]
-    if not (gravity := _lose_points(context, target, impact, rolls, {}, cause="exposure", rule="rule.exposure")):
-        return
-    if wound := exposure_wound(context.game, target, exposure):
-        criticals.set_gravity(context, wound, wound.gravity + 1)
-        criticals.suffer(context, target, wound, again=True)
-    elif wound := _take_critical(context, target, impact, gravity, dealt_by="exposure"):
-        exposure.wound = wound.number
 
 
 def _lose_points(
@@ -212,3 +198,77 @@ def heart_terms(tables: Tables, target: Character, grade: str) -> Terms:
         ("constitution", target.attributes["endurance"] * tables.heart.per_endurance),
         ("heart", tables.heart.modifiers[grade] * tables.heart.per_modifier),
     ]
+
+
+class SiliciumHarm(Harm[Critical, Tables]):
+    """A blow costs wound points, and what it deals beyond the last point becomes a critical wound."""
+
+    types = common.DAMAGE_TYPES
+    sources = common.SOURCES
+    roll_purposes = ("location", "damage", "confirm")
+    weapon_fields = fields.WEAPON
+    attack_fields = fields.ATTACK
+
+    def hit(self, context: SiliciumContext, target: Character, blow: Blow) -> None:
+        attack(context, target, blow)
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        formulas = {}
+        for location in [blow.location] if blow.location else self.game.anatomy.body(target).locations:
+            impact = attack_impact(self.game, target, blow, location)
+            span = f"{impact.loss([1])}-{impact.loss([D6.sides])}"
+            formulas[location] = f"{impact.formula([], self.game, {})} = {span}"
+        chance = self.tables.chance(attack_chance(self.game, blow))
+        six = _("a 6 adds a die on {chance} or less").format(chance=chance)
+        return [*by_location(self.game, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
+
+    def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
+        options = BlowOptions.of(weapon)
+        attack = self.tables.attacks.get(options.with_)
+        to_hit = {item.key: item for item in (fields.MELEE if options.is_close else fields.SHOOTING)}
+        applies = {item.key: item.key in to_hit for item in fields.TO_HIT} | {
+            "burst": options.with_ in fields.BURST_ATTACKS,
+            "source": options.is_close,
+            "stun": not (attack and attack.stunning),
+            "ammo": options.with_ != "unarmed",
+        }
+        return [to_hit.get(item.key, item) for item in among if applies.get(item.key, True)]
+
+    def is_used_up(self, weapon: Mapping[str, object]) -> bool:
+        return weapon.get("with") in ("grenade", "phosphorus", "thrown")
+
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        return weapon.get("with") == "unarmed" or super().is_part_of_the_body(weapon)
+
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        attack = self.tables.attacks[weapon.with_]
+        effect = _("stunning") if weapon.stun or attack.stunning else column_label(attack.armour, self.game)
+        return f"{_(fields.ATTACKS[weapon.with_])} {weapon.damage}, {effect}"
+
+
+class SiliciumFalls(Falls[Critical, Tables]):
+    """A fall is an impact whose damage grows with each metre after the first."""
+
+    def resolve(self, context: SiliciumContext, target: Character, metres: int, location: str | None) -> None:
+        location, where = wounds.locate(context, target, location)
+        damage = (metres - 1) * context.game.tables.fall.damage_per_metre
+        impact = _impact(context.game, target, location, "blunt", damage, "impact")
+        rolls = [where, context.roll(target, "damage", D6)]
+        if gravity := _lose_points(context, target, impact, rolls, {}, cause="fall", rule="fall"):
+            _take_critical(context, target, impact, gravity, dealt_by="fall")
+
+
+class SiliciumExposures(Exposures[Critical, Tables]):
+    """Each strike of an exposure is a hit, which deepens the exposure's critical wound if it already has one."""
+
+    def strike(self, context: SiliciumContext, target: Character, exposure: Exposure) -> None:
+        impact = exposure_impact(context.game, target, exposure)
+        rolls: list[Roll | None] = [context.roll(target, "damage", D6)]
+        if not (gravity := _lose_points(context, target, impact, rolls, {}, cause="exposure", rule="rule.exposure")):
+            return
+        if wound := exposure_wound(context.game, target, exposure):
+            criticals.set_gravity(context, wound, wound.gravity + 1)
+            criticals.suffer(context, target, wound, again=True)
+        elif wound := _take_critical(context, target, impact, gravity, dealt_by="exposure"):
+            exposure.wound = wound.number

@@ -1,18 +1,30 @@
-"""First aid, care and surgery."""
+"""First aid, and the care under which a stable wound has its healing rolls."""
 
 import math
+import re
 from fractions import Fraction
 
+from sequelae.errors import Refused
+from sequelae.i18n import _
 from sequelae.rules import aid, wounds
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.events.care import AidGiven, AidStarted
-from sequelae.rules.games.silicium import criticals
-from sequelae.rules.games.silicium.events import ConvalescenceBegan, CriticalWorsened, HealingRolled, Operated
-from sequelae.rules.games.silicium.fields import DEADLY, MedicOptions
+from sequelae.rules.fields import Values
+from sequelae.rules.games.silicium import criticals, fields
+from sequelae.rules.games.silicium.events import (
+    CriticalWorsened,
+    HealingRolled,
+)
+from sequelae.rules.games.silicium.fields import MedicOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
-from sequelae.rules.parts.surgery import Operation
-from sequelae.rules.state import Character, Medic, Treatment
+from sequelae.rules.parts.aid import FirstAid
+from sequelae.rules.parts.care import Nursing
+from sequelae.rules.state import Care, Character, Medic, Treatment
 from sequelae.rules.terms import Terms, total
+from sequelae.text import fold
+
+_MEDIKIT = re.compile(r"\bmedi?[- ]?kits?\W*(?:(?:de )?(?:niveau|niv|level|lvl)\W*)?([1-9][0-9]?)\b")
+"""The folded name of an item that is a medikit, such as `medikit 3` or `medikit (niveau 3)`, and its level."""
 
 
 def place_terms(context: SiliciumContext, medic: Medic, *, with_equipment: bool = True) -> Terms:
@@ -40,16 +52,6 @@ def aid_terms(context: SiliciumContext, wound: Critical, medic: Medic) -> Terms:
 
 def aid_seconds(tables: Tables, wound: Critical) -> int:
     return wound.gravity * tables.aid.minutes_per_gravity * MINUTE
-
-
-def start_aid(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> None:
-    seconds = aid_seconds(context.game.tables, wound)
-    patient.treatment = Treatment(
-        helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
-    )
-    for unstable in context.game.wounds.of(patient, "unstable"):
-        unstable.paused_with = (unstable.due_at or context.now) - context.now
-    context.record(AidStarted(seconds), patient, wound, by=aid.helper_of(context, medic), rule="aid")
 
 
 def resume(context: SiliciumContext, patient: Character) -> None:
@@ -143,35 +145,55 @@ def healing_roll(context: SiliciumContext, patient: Character, wound: Critical) 
         wounds.start_period(context, patient, wound)
 
 
-def surgery_terms(context: SiliciumContext, medic: Medic) -> Terms:
-    rules = context.game.tables.surgery
-    options = MedicOptions.of(medic.options)
-    terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * options.gravity)]
-    return terms + place_terms(context, medic) + ([("alone", rules.alone)] if options.alone else [])
+class SiliciumFirstAid(FirstAid[Critical, Tables]):
+    """First aid takes time, during which the patient's checks are paused. Its test comes at the end."""
+
+    skill = "first_aid"
+    fields = fields.AID
+
+    def from_item(self, name: str) -> Values:
+        found = _MEDIKIT.search(fold(name))
+        return {"medikit": int(found[1])} if found else {}
+
+    def lent_skill(self, options: Values) -> Terms:
+        level = MedicOptions.of(options).medikit
+        return [] if level is None else [("medikit", level * self.tables.aid.medikit_step)]
+
+    def give(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> None:
+        seconds = aid_seconds(context.game.tables, wound)
+        patient.treatment = Treatment(
+            helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
+        )
+        for unstable in context.game.wounds.of(patient, "unstable"):
+            unstable.paused_with = (unstable.due_at or context.now) - context.now
+        context.record(AidStarted(seconds), patient, wound, by=aid.helper_of(context, medic), rule="aid")
+
+    def terms(self, context: SiliciumContext, wound: Critical, medic: Medic) -> Terms:
+        return aid_terms(context, wound, medic)
+
+    def end_treatment(self, context: SiliciumContext, patient: Character) -> None:
+        if patient.treatment:
+            end_aid(context, patient, patient.treatment)
+
+    def resume(self, context: SiliciumContext, patient: Character) -> None:
+        resume(context, patient)
 
 
-def operate(context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:
-    terms = surgery_terms(context, medic)
-    gravity = MedicOptions.of(medic.options).gravity
-    test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
-    event = Operated(
-        gravity,
-        operation.aim,
-        location=operation.location,
-        sequela=operation.sequela,
-        terms=terms,
-        success=test.success,
-        special=test.special,
-    )
-    context.record(event, patient, by=aid.helper_of(context, medic), rolls=[test.roll], rule="surgery")
-    location = operation.location
-    if test.success:
-        operation.succeed()
-        rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
-        if gravity := min(DEADLY - 1, gravity - test.special):
-            wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="surgery")
-            context.record(ConvalescenceBegan(gravity), patient, wound, rule=rule)
-            wounds.stabilise(context, patient, wound, context.game.wounds.base_risk(wound))
-    elif test.special:
-        wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="botched-surgery")
-        criticals.suffer(context, patient, wound)
+class SiliciumNursing(Nursing[Critical, Tables]):
+    """The level of care sets the points that a patient regains, and whether they need a doctor."""
+
+    levels = fields.CARE_LEVELS
+    doctored_levels = ("normal", "intensive")
+    skill = "medicine"
+    fields = fields.CARE
+
+    def recovery(self, character: Character) -> int:
+        return self.tables.recovery[character.care.level]
+
+    def place_terms(self, context: SiliciumContext, medic: Medic) -> Terms:
+        return place_terms(context, medic)
+
+    def check(self, context: SiliciumContext, care: Care) -> None:
+        if care.level == "intensive" and MedicOptions.of(care.options).equipment in ("none", "kit"):
+            message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")
+            raise Refused(message, field="equipment")

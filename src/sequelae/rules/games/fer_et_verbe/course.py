@@ -1,0 +1,122 @@
+"""The course of a wound in Fer et Verbe: how it is entered, what its timer does, and the rest that heals it."""
+
+from collections.abc import Mapping
+
+from sequelae.i18n import N_, _
+from sequelae.rules import tracks, wounds
+from sequelae.rules.clock import DAY, format_every
+from sequelae.rules.fields import ChoiceField, Field, Values
+from sequelae.rules.games import common
+from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, sheet
+from sequelae.rules.games.fer_et_verbe.fields import WoundOptions
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
+from sequelae.rules.parts.care import Nursing
+from sequelae.rules.parts.wounds import Outlook, Wounds
+from sequelae.rules.state import Character, WoundDetails
+from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
+from sequelae.rules.wording.phrases import counted_points
+
+
+class FerEtVerbeWounds(Wounds[Injury, Tables]):
+    """A wound costs points at intervals while it is unstable, and then heals in the days that its grade sets."""
+
+    looks = common.LOOKS
+
+    def fields(self) -> tuple[Field, ...]:
+        # A minor wound leaves no record.
+        choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
+        return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
+
+    def facts(self, wound: Injury) -> dict[str, object]:
+        return {"loss_level": wound.level if wound.state == "unstable" else None}
+
+    def penalty(self, wound: Injury) -> int:
+        return self.tables.grades[wound.grade].penalty
+
+    def urgency(self, wound: Injury) -> int:
+        return grade_rank(wound.grade)
+
+    def outlook(self, character: Character, wound: Injury) -> Outlook:
+        severity = grade_label(wound.grade)
+        if wound.state != "unstable" or wound.exposed:
+            return Outlook(severity, _("heals") if wound.state == "stable" else "")
+        if not (loss := bleeding.coming_loss(self.tables, character, wound)):
+            return Outlook(severity, _("settles"))
+        bleeds = wound.type in self.game.armour.columns and not bleeding.is_only_pain(wound)
+        form = _("bleeds {points} {every}") if bleeds else _("loses {points} {every}")
+        every = format_every(self.tables.grades[wound.level].loss_seconds)
+        rate = form.format(points=counted_points(loss, self.game), every=every)
+        if wound.aid_failed:
+            rate += ", " + _("aid must wait")
+        stuck = not bleeding.is_rested(character, wound) and wound.level != "light"
+        return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
+
+    def enter(self, context: FerEtVerbeContext, character: Character, common: WoundDetails, options: Values) -> Injury:
+        wound = bleeding.add(context, character, WoundOptions.of(options).grade, **common)
+        if wound.state == "unstable":
+            bleeding.start_loss(context, wound)
+        return wound
+
+    def amend(
+        self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Mapping[str, object]
+    ) -> None:
+        grade = WoundOptions.of(options).grade
+        changed = wound.state != state or wound.grade != grade
+        wound.grade = wound.worst_grade = grade
+        if wound.state == "healed":
+            wound.served = (0, 1)
+        if state != "unstable":
+            wound.exposed = wound.aid_failed = wound.strained = False
+            if (wound.state, state) == ("unstable", "stable"):
+                wounds.start_period(context, character, wound, wound.share_served)
+        elif wound.exposed:
+            wound.level = wound.grade
+        elif changed:
+            bleeding.reopen(context, wound)
+
+    def resurrect(self, context: FerEtVerbeContext, character: Character) -> None:
+        tracks.set_to(self.game, character, tracks.POINTS, max(1, character.points))
+        for wound in self.of(character, "unstable"):
+            wound.exposed = False
+            bleeding.start_loss(context, wound)
+
+    def leave_stump(self, context: FerEtVerbeContext, patient: Character, location: str) -> None:
+        if (grade := self.tables.thresholds.stump) != "minor":
+            wound = bleeding.add(context, patient, grade, location=location, type="slashing", dealt_by="surgery")
+            wounds.stabilise(context, patient, wound, self.base_risk(wound))
+
+    def base_risk(self, wound: Injury) -> int | None:
+        return self.tables.grades[wound.grade].risk
+
+    def healing_period(self, character: Character, wound: Injury) -> int:
+        return max(1, self.tables.grades[wound.grade].days * DAY)
+
+    def resolve(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
+        if wound.state == "stable":
+            wounds.heal(context, character, wound)
+        else:
+            bleeding.regular_loss(context, character, wound)
+
+    def danger(self, context: FerEtVerbeContext, character: Character, at: int) -> str | None:
+        strikes, struck = hits.rehearse_strikes(context, character, at)
+        if any(hits.crushes_to_death(self.game, impact) for impact in strikes):
+            return _("the next strike crushes to death")
+        due = [wound for wound in self.of(character, "unstable") if wound.due_at == at]
+        loss = sum(impact.cost for impact in strikes)
+        loss += sum(bleeding.coming_loss(self.tables, struck, wound) for wound in due)
+        if loss and loss >= character.points:
+            return _("the next loss is {loss}, with only {points} left").format(
+                loss=counted_points(loss, self.game), points=character.points
+            )
+        return None
+
+
+class FerEtVerbeNursing(Nursing[Injury, Tables]):
+    """A character regains points only while they rest."""
+
+    levels = fields.CARE_LEVELS
+    skill = "surgery"
+    fields = fields.AID
+
+    def recovery(self, character: Character) -> int:
+        return sheet.number(self.game, character, "recovery") if bleeding.is_resting(character) else 0
