@@ -136,7 +136,8 @@ class Do(Wait):
         character = context.active(context.own_character(self.characters[0]).id)
         if declared.seconds and context.world.fight_started_at is not None:
             raise Refused(_("That takes too long to be done in a fight."))
-        options = proposing.checked_options(context.game, declared.fields, self.options)
+        allowed = [field for field in declared.fields if field in self.player_options(context.game)]
+        options = proposing.checked_options(context.game, allowed, self.options)
         checked = Do(declared.key, [character.id], options)
         declared.check(context, character, checked.options_of(context, character))
         return Proposal(character, checked, own_kind=TIMED_REQUEST if declared.seconds else "")

@@ -1,5 +1,7 @@
 """What a game's own actions would do, and which of them a patient needs."""
 
+from contextlib import suppress
+
 from sequelae.campaign.actions import Do
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
@@ -34,8 +36,13 @@ def expectations(views: Views, action: Do) -> list[Expectation]:
 
 
 def needed_action(views: Views, patient_id: int) -> type[GameAction] | None:
-    """Return the first of the game's actions that a patient needs and that the viewer may ask for, or None."""
+    """Return the first of the game's actions that a patient needs and can begin, and that the viewer may ask for."""
     with views.now() as context:
         patient = context.own_character(patient_id)
-        allowed = (declared for declared in context.game.actions if views.viewer.gm or declared.for_players)
-        return next((declared for declared in allowed if declared(context.game).is_needed_by(patient)), None)
+        for action_type in context.game.actions:
+            declared = action_type(context.game)
+            if (views.viewer.gm or declared.for_players) and declared.is_needed_by(patient):
+                with suppress(Refused):
+                    declared.check(context, patient, Do(declared.key, [patient.id]).options_of(context, patient))
+                    return action_type
+    return None

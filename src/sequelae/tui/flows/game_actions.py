@@ -46,7 +46,7 @@ class GameActionForm(ActionForm):
     def _fields_of(self, character_id: int) -> Iterator[Field]:
         """Yield the action's fields as the form has them for one character."""
         name = self._names[character_id]
-        for field in self._declared.fields:
+        for field in proposing.settable(self.controller, Do, self._declared.fields):
             yield replace(field, key=own_option(name, field.key))
 
     def controls(self) -> ComposeResult:

@@ -15,6 +15,7 @@ from sequelae.rules.parts.words import Words
 
 
 class PercentileWords(Words[Hurt, Tables]):
+    summary = N_("Percentile skills, points for each location, and months of healing.")
     rule_names = RULE_NAMES
     purposes = {  # noqa: RUF012
         "endurance": N_("endurance"),

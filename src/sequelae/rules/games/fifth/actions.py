@@ -72,6 +72,18 @@ class ShortRest(GameAction[Wound, Tables]):
     def seconds(self) -> int:
         return self.tables.rests.short_hours * HOUR
 
+    def is_needed_by(self, character: Character) -> bool:
+        return tracks.is_hurt(self.game, character) and tracks.value(self.game, character, "hit_dice") > 0
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        return _("{points} of {maximum} points; hit dice left: {count}, each d{sides}{modifier}").format(
+            points=character.points,
+            maximum=self.game.sheet.max_points(character),
+            count=tracks.value(self.game, character, "hit_dice"),
+            sides=self.game.sheet.test_value(character, "hit_die"),
+            modifier=f"{sheet.modifier(character, 'con'):+}",
+        )
+
     def check(self, context: Context, character: Character, options: Values) -> None:
         _require_a_point(character)
         left = tracks.value(self.game, character, "hit_dice")
@@ -104,6 +116,12 @@ class LongRest(GameAction[Wound, Tables]):
     @property
     def seconds(self) -> int:
         return self.tables.rests.long_hours * HOUR
+
+    def is_needed_by(self, character: Character) -> bool:
+        return tracks.is_hurt(self.game, character)
+
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        return f"{character.points} → {self.game.sheet.max_points(character)}"
 
     def check(self, context: Context, character: Character, options: Values) -> None:
         _require_a_point(character)
