@@ -248,7 +248,7 @@ class ChoicesField(Field[list[str]]):
         return keys if len(keys) == len(words) <= limits.MODIFIER else None
 
     def _show(self, value: object) -> str:
-        keys = map(str, value) if isinstance(value, Iterable) else [str(value)]
+        keys = map(str, value) if isinstance(value, list | tuple) else str(value).split(",")
         return ", ".join(_(self.choices.get(key, key)) for key in keys)
 
 

@@ -130,9 +130,16 @@ class Odds(ABC, Generic[W, T]):
         """
         return None
 
-    @abstractmethod
     def recovery(self, context: RulesContext[W, T], patient: Character, wound: W) -> Recovery:
-        """Return the future of a stable wound under the patient's present care, if its complication stays as it is."""
+        """Return the future of a stable wound under the patient's present care, if its complication stays as it is.
+
+        By default, the wound heals when its timer runs out, and never if it has no timer.
+        """
+        if wound.due_at is None:
+            return Recovery(heals=0.0)
+        left = wound.due_at - context.now
+        sequela = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
+        return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
 
     def cure(self, game: "Game[W, T]", patient: Character) -> Cure | None:
         """Return what a wounded patient needs in place of time, or None if time heals their wounds."""

@@ -44,6 +44,7 @@ def party_member(view: CharacterView) -> CharacterView:
         notes="",
         attributes=[],
         skills=[],
+        lists={},
         armour=[],
         weapons=[],
         usual_defence="",

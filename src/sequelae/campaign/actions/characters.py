@@ -128,13 +128,14 @@ class AddCharacter(Action):
             if (
                 detail
                 and detail.key not in (NOTES.key, PRONOUNS.key, INTRODUCTION.key, USUAL_DEFENCE.key, "body", *wealth)
+                and detail not in context.game.sheet.lists
                 and value not in (None, "", False)
             ):
                 raise left_to_the_gm(word, _(detail.label))
         known = set(context.world.characters)
         AddCharacter(self.name, self.values).apply(context)
         made = next(character for key, character in context.world.characters.items() if key not in known)
-        values: dict[str, object] = {**made.attributes, **made.skills, NOTES.key: made.notes}
+        values: dict[str, object] = {**made.attributes, **made.skills, **made.lists, NOTES.key: made.notes}
         values.setdefault("body", made.body)
         if made.pronouns:
             values[PRONOUNS.key] = made.pronouns
@@ -259,7 +260,9 @@ class EditCharacter(Edit):
         except Refused as refusal:
             return str(refusal)
         payment = payment_text(_(XP.label), proposer.xp, XP_PRICE.parse(self.price) or 0)
-        return joined(changes_text(changes, game.sheet.fields, game) or _("That changes nothing."), payment)
+        return joined(
+            changes_text(changes, (*game.sheet.fields, *game.sheet.lists), game) or _("That changes nothing."), payment
+        )
 
     def amended(self, changes: RawValues) -> Action:
         """Return a copy with the GM's changes. The key `price` sets the price. Other keys set sheet values."""

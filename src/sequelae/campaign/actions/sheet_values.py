@@ -65,7 +65,8 @@ DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
     """Return the fields of a sheet that are neither attributes nor skills."""
-    return (*DETAILS, SIDE, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *wealth_fields(game), *defence_fields(game))
+    of_the_game: list[Field] = [body_field(game), *wealth_fields(game), *defence_fields(game), *game.sheet.lists]
+    return (*DETAILS, SIDE, AWAY, PRONOUNS, INTRODUCTION, *of_the_game)
 
 
 def defence_fields(game: Game) -> list[ChoiceField]:
@@ -123,6 +124,22 @@ def _set_wealth(game: Game, character: Character, values: RawValues, expected: R
             character.xp = field.require(old + change)
         if change:
             changes[field.key] = [old, old + change]
+    return changes
+
+
+def _set_lists(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
+    """Replace the lists that `values` names, and return the changes. An empty value empties the list."""
+    changes: Changes = {}
+    for field in game.sheet.lists:
+        if field.key not in values:
+            continue
+        old = character.lists.get(field.key, [])
+        check_unchanged(field, expected, old)
+        chosen = field.parse(values[field.key]) or []
+        new = [key for key in field.choices if key in chosen]
+        if new != old:
+            character.lists = {key: held for key, held in {**character.lists, field.key: new}.items() if held}
+            changes[field.key] = [",".join(old), ",".join(new)]
     return changes
 
 
@@ -206,6 +223,7 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
     fields: tuple[Field, ...] = (*DETAILS, AWAY, PRONOUNS, INTRODUCTION, body_field(game), *defence_fields(game))
     changes = edit(character, fields, values, expected)
     changes |= _set_wealth(game, character, values, expected)
+    changes |= _set_lists(game, character, values, expected)
     if character.hidden and not character.npc:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")
     if character.presence == "template" and not character.hidden:

@@ -317,6 +317,13 @@ def _defence(source: Source) -> Section:
     return Section(key="defence", title=_("Usual defence"), rows=rows)
 
 
+def _lists(source: Source) -> Section:
+    held = source.character.lists
+    fields = (field for field in source.game.sheet.lists if field.key in held)
+    rows = tuple(Row(title=_(field.label), facts=(field.show(held[field.key]),)) for field in fields)
+    return Section(key="lists", title=_("Traits"), rows=rows)
+
+
 def _wealth(source: Source) -> Section:
     """Describe money and experience, if the character has any."""
     character = source.character
@@ -363,6 +370,7 @@ SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
     "healed": _healed,
     "attributes": _attributes,
     "skills": _skills,
+    "lists": _lists,
     "armour": _armour,
     "protection": _protection,
     "weapons": _weapons,

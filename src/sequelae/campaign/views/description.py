@@ -24,6 +24,7 @@ SectionKey = Literal[
     "healed",
     "attributes",
     "skills",
+    "lists",
     "armour",
     "protection",
     "weapons",

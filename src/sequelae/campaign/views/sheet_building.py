@@ -255,7 +255,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
         found.append(Ongoing(game.crisis.key, text, remedy, must_wait=bool(wait), is_crisis=True))
     for exposure in character.exposures:
         lingering = game.exposures.types[exposure.type]
-        rate = damage_rate(exposure.damage, exposure.every, game)
+        rate = damage_rate(exposure.damage, exposure.every, game, exposure.type)
         text = f"{with_asides(_(lingering.state), game.anatomy.label(exposure.location))}, {rate}"
         harm = Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state))
         found.append(replace(harm, damage=exposure.damage, every=exposure.every))
@@ -408,6 +408,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         secret=character.secret,
         pronouns=character.pronouns,
         introduction=character.introduction,
+        lists=character.lists,
         usual_defence=character.usual_defence,
         attributes=[
             _stat(

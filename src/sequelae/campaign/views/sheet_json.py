@@ -308,6 +308,7 @@ class CharacterJson(TypedDict):
     secret: str
     pronouns: str
     introduction: str
+    lists: dict[str, list[str]]
     usual_defence: str
     side: Side | None
     away: bool
@@ -367,6 +368,7 @@ def character(view: CharacterView) -> CharacterJson:
         secret=view.secret,
         pronouns=view.pronouns,
         introduction=view.introduction,
+        lists=view.lists,
         usual_defence=view.usual_defence,
         side=view.side,
         away=view.away,

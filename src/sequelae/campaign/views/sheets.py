@@ -361,6 +361,7 @@ class CharacterView(Value, kw_only=True):
     care_warning: str
     pronouns: Pronouns
     introduction: str
+    lists: dict[str, list[str]]
     usual_defence: str
     notes: str
     epitaph: str

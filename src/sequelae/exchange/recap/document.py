@@ -28,6 +28,7 @@ _LEFT_OUT: tuple[SectionKey, ...] = (
     "protection",
     "weapons",
     "defence",
+    "lists",
     "notes",
 )
 """The sections of a sheet that a card has no room for."""

@@ -170,7 +170,7 @@ class Columns:
             ("armour", [PIECE_WEAR]),
             ("weapon", list(game.harm.weapon_fields)),
             ("item", [NEW_COUNT]),
-            ("character", [*defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
+            ("character", [*game.sheet.lists, *defence_fields(game), PRONOUNS, INTRODUCTION, NOTES, SECRET]),
         ]
         lacking = () if game.armour else ("location", "armour")
         self.all = [self._column(role, item) for role, items in groups if role not in lacking for item in items]

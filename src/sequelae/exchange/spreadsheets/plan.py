@@ -268,7 +268,11 @@ class _Planner:
         for word, value in record.values.items():
             detail = self._detail(word, value)
             key = word if detail or word in numbers else value_key(self._game, word, character)
-            present = getattr(character, key) if detail else numbers.get(key)
+            present: object = numbers.get(key)
+            if detail in self._game.sheet.lists:
+                present = character.lists.get(key)
+            elif detail:
+                present = getattr(character, key)
             if fold_key(key) in given:
                 raise Refused(_("{field} is given twice.").format(field=self._game.sheet.label(key)), field=word)
             given.add(fold_key(key))

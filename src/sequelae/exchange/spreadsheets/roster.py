@@ -106,7 +106,7 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
     wealth = {item.key: getattr(character, item.key) for item in wealth_fields(game)}
     tracks = game.sheet.tracks(character) if character.on_table else []
     row[_TRACKS] = {track.key: track.value_for(character) for track in tracks}
-    yield {**row, **character.attributes, **wealth, **skills}
+    yield {**row, **character.attributes, **character.lists, **wealth, **skills}
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
     for item in character.items:
         yield {"kind": "item", "name": item.name, "owner": character.name, "count": item.count, "notes": item.note}

@@ -199,7 +199,7 @@ class Exposed(Event):
         return form.format(by=self.doer_name, **_exposure_words(self, game))
 
     def describe(self, game: Game) -> Wording:
-        rate = "" if self.damage is None else damage_rate(self.damage, self.every, game)
+        rate = "" if self.damage is None else damage_rate(self.damage, self.every, game, self.type)
         if self.spread:
             text = _("The fire on {name} spreads: {location}").format(**_exposure_words(self, game))
         else:

@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules import tracks
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll, TestRule
-from sequelae.rules.fields import Field, RawValues
+from sequelae.rules.fields import ChoicesField, Field, RawValues
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
@@ -26,6 +26,8 @@ class Sheet(Part[W, T]):
     """A game's attributes, skills, tracks and tests."""
 
     fields: tuple[Field, ...]
+    lists: tuple[ChoicesField, ...] = ()
+    """The lists on a sheet, such as the types of damage that a character resists. See `Character.lists`."""
     vital_keys: tuple[str, ...] = ()
     """Attributes that wounds depend on, which no sequela or condition may touch."""
     test_keys: tuple[str, ...] = ()

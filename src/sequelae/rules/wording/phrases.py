@@ -76,8 +76,10 @@ def counted_points(count: int, game: Game) -> str:
     return f"{count} {_(game.words.points_unit[count != 1])}"
 
 
-def damage_rate(damage: int, seconds: int, game: Game) -> str:
-    """Say how much damage is dealt, and how often."""
+def damage_rate(damage: int, seconds: int, game: Game, damage_type: str) -> str:
+    """Say how much damage an exposure of that type deals, and how often."""
+    if not damage and (dice := game.exposures.types[damage_type].dice):
+        return f"{dice} {format_every(seconds)}"
     form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
     return form.format(count=damage, damage=_(game.words.damage), every=format_every(seconds))
 

@@ -30,6 +30,7 @@ class AttackForm(HitForm):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
         self._combat = combat_of(self._game)
+        self._asks_defence = self._gm and bool(self._combat.defences)
         self._shows_arithmetic = False
         besides = (item for item in attack_fields(self._game) if item not in self._game.harm.weapon_fields)
         settable = proposing.settable(controller, Attack, besides)
@@ -101,7 +102,7 @@ class AttackForm(HitForm):
     def character_controls(self, attacker: int | None, targets: list[int]) -> list[Control]:
         return [
             MultiControl("targets", _("Targets"), self.controller.names(), targets),
-            *([control(defence_field(self._game))] if self._gm else []),
+            *([control(defence_field(self._game))] if self._asks_defence else []),
             ChoiceControl("attacker", _("Attacker"), self.attackers(), attacker),
         ]
 
@@ -126,7 +127,7 @@ class AttackForm(HitForm):
         return True
 
     def action(self) -> Attack:
-        return Attack(**asdict(super().action()), defend=self["defend"] if self._gm else None)
+        return Attack(**asdict(super().action()), defend=self["defend"] if self._asks_defence else None)
 
     def _without_skill(self, refusal: Refused) -> TextPart:
         """Return advice for an attacker whose sheet lacks the skill."""

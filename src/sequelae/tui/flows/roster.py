@@ -97,6 +97,7 @@ class CharacterForm(ActionForm):
                 "usual_defence": character.usual_defence or None,
             }
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
+            self._shown |= {field.key: character.lists.get(field.key, []) for field in game.sheet.lists}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
             others = [
                 stat for stat in character.skills if stat.written is not None and stat.key not in self._named_skills
@@ -128,6 +129,7 @@ class CharacterForm(ActionForm):
         if short:  # In one column with the others, they would not fit.
             blocks.insert(0 if numbers[0] in short else 1, columns(*_in_three_columns(short, 1), short=True))
         yield from blocks
+        yield from (control(field, shown.get(field.key)) for field in self.controller.game.sheet.lists)
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
         yield control(INTRODUCTION, shown.get("introduction"))

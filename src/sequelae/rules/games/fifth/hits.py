@@ -16,7 +16,7 @@ from sequelae.rules.games.fifth import dying
 from sequelae.rules.games.fifth.events import SaveRolled, Struck, Wounded
 from sequelae.rules.games.fifth.sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
 from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, Context, Rules, Tables
-from sequelae.rules.odds import Death, HitOdds, Odds, Recovery, passing, probability
+from sequelae.rules.odds import Death, HitOdds, Odds, passing, probability
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.parts.hazards import Exposures, Falls
@@ -226,11 +226,6 @@ class FifthOdds(Odds[Wound, Tables]):
             knock_out=probability(fates["drops"]),
             crisis=probability(fates["drops"] + (fates["slips"] if target.crisis_due_at is None else 0)),
         )
-
-    def recovery(self, context: Context, patient: Character, wound: Wound) -> Recovery:
-        left = (wound.due_at or context.now) - context.now
-        sequela = (wound.risk or 0) / 100 if wound.complication else 0.0
-        return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
 
     def death(self, context: Context, patient: Character, wound: Wound, medic: Medic | None) -> Death:
         """Return no chance of death, since it is the dying that kills and not the wound."""
