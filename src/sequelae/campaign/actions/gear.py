@@ -184,6 +184,8 @@ def _figures(game: Game, item: Piece | Weapon) -> str:
 
 def _protection_change(game: Game, wearer: Character, piece: Piece) -> str:
     """Say how a new piece would change the wearer's protection, as in `Protection: trunk 2/5/1 → 3/6/2`."""
+    if not game.armour.protects_locations:
+        return ""
     dressed = replace(wearer, armour=[*wearer.armour, piece])
     body = game.anatomy.body(wearer)
 

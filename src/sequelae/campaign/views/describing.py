@@ -286,7 +286,7 @@ def _armour(source: Source) -> Section:
 def _protection(source: Source) -> Section:
     """Describe what the armour adds up to on each location. An extra column is left out while it is all zeros."""
     game = source.game
-    totals = source.character.totals if source.character.armour else {}
+    totals = source.character.totals if source.character.armour and game.armour.protects_locations else {}
     extras = [key for key in game.armour.extras if any(numbers[key] for numbers in totals.values())]
     labels = {key: column_label(key, game) for key in (*game.armour.columns, *extras)}
     rows = (

@@ -15,12 +15,16 @@ class Armour(Part[W, T]):
     """The label of each number that a piece has."""
     extras: tuple[str, ...] = ()
     """Damage types against which a piece can list a number of its own."""
+    protects_locations: bool = True
+    """Whether the pieces give each location a total. If not, the game reads their numbers in a way of its own."""
 
     def __bool__(self) -> bool:
         return bool(self.columns)
 
     def protection(self, character: Character, location: str, column: str) -> Protection:
         """Return the protection that worn armour and an unbroken prosthesis give to a location."""
+        if not self.protects_locations:
+            return Protection(column, [])
         only_best = self.tables.armour.only_best_counts
         pieces = list(character.armour)
         for sequela in character.lasting_sequelae:

@@ -58,7 +58,10 @@ class ArmourForm(GearForm):
             key: game.anatomy.label(key)
             for key in (self._owner.body.locations if self._owner else game.anatomy.locations)
         }
-        yield MultiControl("covers", _("Covers"), places, piece.covers if piece else ())
+        usual = () if game.armour.protects_locations else tuple(places)
+        covers = MultiControl("covers", _("Covers"), places, piece.covers if piece else usual)
+        covers.display = game.armour.protects_locations
+        yield covers
         order = "/".join(column_label(key, game) for key in game.armour.columns)
         yield control(replace(protection_field(game), hint=order), shown.get("protection"))
         if game.armour.extras:

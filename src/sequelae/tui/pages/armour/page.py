@@ -54,7 +54,7 @@ def _row(game: Game, piece: PieceView) -> list[TextPart]:
     return [
         (f"[{'x' if piece.worn else ' '}] {piece.name}", style_name),
         numbers,
-        (piece.covers_text, "dim"),
+        (piece.covers_text if game.armour.protects_locations else "", "dim"),
     ]
 
 
@@ -121,6 +121,8 @@ class ArmourPage(Page):
         self._list = Panel("", self._bare, self.pieces.rows, classes="-flush")
         self._list.styles.height = "1fr"
         protection = Panel(_("Protection"), self.totals, classes="-flush")
+        self._has_totals = controller.game.armour.protects_locations
+        protection.display = self._body.display = self._against.display = self._has_totals
         self._details = Horizontal(self._body, Vertical(protection, self._list, self._against))
 
     def compose(self) -> ComposeResult:
@@ -145,15 +147,20 @@ class ArmourPage(Page):
             _("only the best counts") if self.controller.game.tables.armour.only_best_counts else _("worn ones add up")
         )
         title = text(_("Pieces"), (f" · {_('present (sound)')}" if self.has_damaged_piece else "", "dim"))
-        self._list.label(title, f"{stacking} ({self._stacking_origin()})")
+        self._list.label(title, f"{stacking} ({self._stacking_origin()})" if self._has_totals else self._column_names())
         self._show_protection(character)
         if self.display and self.screen.focused is None:
             self.pieces.rows.focus()
+
+    def _column_names(self) -> str:
+        return " / ".join(map(_, self.controller.game.armour.columns.values()))
 
     def _stacking_origin(self) -> str:
         return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
 
     def _show_protection(self, character: CharacterView) -> None:
+        if not self._has_totals:
+            return
         game = self.controller.game
         piece = self.pieces.current
         width, height = self.app.size
@@ -226,7 +233,7 @@ _AGAINST: Command[ArmourPage] = Command(
     N_("Choose the attack whose odds are shown, with and without the piece"),
     lambda page: page.threat.choose(),
     4,
-    when=lambda page: page.threat.available,
+    when=lambda page: page.threat.available and page.controller.game.armour.protects_locations,
 )
 ArmourPage.commands = (
     Command(

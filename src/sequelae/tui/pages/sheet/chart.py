@@ -35,7 +35,8 @@ def _name(character: CharacterView, location: str, marks: list[Mark], width: int
     wounds = (wound for wound in character.wounds if wound.location == location)
     healed = sum(wound.state == "healed" and not wound.lost_with_limb for wound in wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
-    armour = f" {protection_text(character, location)}" if any(piece.worn for piece in character.armour) else ""
+    is_armoured = any(any(numbers.values()) for numbers in character.totals.values())
+    armour = f" {protection_text(character, location)}" if is_armoured else ""
     points = location_points(character, location)
     name = abridged(_(character.body.locations[location].label), width - len(armour) - points.cell_len)
     return text((name, "strong" if marks else "dim"), points, armour, (f"  {past}" if past else "", "aside"))
