@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+import sequelae
 from sequelae.campaign import Campaign, Invitations, Requests, TimeDraft, actions
 from sequelae.cli.parser import tree
 from sequelae.errors import Refused
@@ -138,6 +139,17 @@ def test_a_rest_that_a_note_interrupts_has_its_effect_after_the_remaining_time(c
     play(camp, draft.rest)
     assert clock(camp) == start + 2 * HOUR
     assert points(camp) == [7, 5]
+
+
+def test_a_rest_stops_before_a_danger_and_is_replayed_as_the_time_that_it_took(camp):
+    start = clock(camp)
+    play(camp, actions.CorrectCharacter("Bo", {"points": 1}, "Spent"))
+    play(camp, actions.EnterWound("Bo", "wing", "rending", {"depth": 1}))
+    mistake = play(camp, actions.Do("gamble", ["Ada"])).action_id
+    assert play(camp, actions.Do("nap", ["Ada"], {"dreams": 2})).danger
+    sequelae.run(camp.path, "void", mistake, "--reason", "No dice")
+    assert clock(camp) == start + HOUR - 1
+    assert points(camp) == [5, 1]
 
 
 def test_a_player_gives_a_pool_by_its_faces_or_its_result_and_can_take_it_back(camp):
