@@ -91,3 +91,17 @@ def test_players_read_the_tracks_of_the_party_only(cli, crew):
     assert "4/9" in cli("sheet crew Vey --format md").out
     assert "Stress" not in cli("sheet crew Bluecoat --format md").out
     assert "7/9" in cli("sheet crew Bluecoat --format md --gm").out
+
+
+def test_lost_points_of_a_location_hurt_but_spent_luck_does_not(cli):
+    script = """
+        new --rules d100 --seed 1
+        add Bran str=12 con=12 siz=13 dex=11 int=12 pow=13 cha=9
+        correct Bran luck=-1
+    """
+    assert cli("run keep -", script).code == 0
+    assert "unhurt" in cli("show keep").out
+    assert cli("correct keep Bran chest==-2 --reason miscounted").code == 0
+    table = cli("show keep").out
+    assert "chest -2/7" in table
+    assert "unhurt" not in table

@@ -23,6 +23,7 @@ _TERMS = {
     "prostheses": N_("prostheses"),
     "conditions": N_("conditions"),
     "virulence": N_("virulence"),
+    "to_hit": N_("to hit"),
     "supply": N_("supply"),
     "wound": N_("wound"),
     "modifier": N_("modifier"),
@@ -182,12 +183,16 @@ def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> l
     sharing: dict[str, list[str]] = {}
     body = game.anatomy.body(target)
     missing = game.anatomy.missing_limbs(target)
+    own_points = {track.key: track for track in game.sheet.tracks(target) if track.is_location}
     for location, formula in formulas.items():
         if location in missing:
             formula = _("missing, so the blow lands on the {location}")
             formula = formula.format(location=game.anatomy.label(body.landing(location, missing)))
         elif game.anatomy.is_artificial(target, location):
             formula = joined(formula, _("prosthesis: no wound, but it can break"))
+        elif track := own_points.get(location):
+            points = _("{points}/{maximum} points").format(points=track.value_for(target), maximum=track.maximum)
+            formula = joined(formula, points)
         sharing.setdefault(formula, []).append(location)
     return [labelled(covers_text(game, locations, body), formula) for formula, locations in sharing.items()]
 

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from sequelae.campaign import CharacterView, WoundView
+from sequelae.campaign import CharacterView, TrackView, WoundView
 from sequelae.campaign.actions import (
     CAUSE,
     REASON,
@@ -16,14 +16,16 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
+from sequelae.text import capitalised
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.flows.talk import undo_is_meant
 from sequelae.tui.flows.tracks import has_only_points
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.controls import control
+from sequelae.tui.widgets.controls import Control, control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.styled_text import TextPart
+from sequelae.value import replace
 
 
 async def undo(controller: Controller) -> None:
@@ -68,6 +70,13 @@ def _corrected(form: ActionForm) -> dict[str, object]:
     return values
 
 
+def _track_control(controller: Controller, shown: TrackView) -> Control:
+    field = track_field(controller.game, shown.track)
+    if shown.track.is_location:
+        field = replace(field, label=capitalised(shown.label))
+    return control(field, shown.value)
+
+
 async def correct_character(controller: Controller, character: CharacterView) -> None:
     shown: dict[str, object] = {each.track.key: each.value for each in character.tracks}
     shown["status"] = character.status
@@ -80,7 +89,7 @@ async def correct_character(controller: Controller, character: CharacterView) ->
                 values[key] = f"={values[key]}"  # The form shows values below zero, so a minus does not subtract.
         return CorrectCharacter(character.id, values, form["reason"], expected=shown)
 
-    controls = [control(track_field(controller.game, each.track), each.value) for each in character.tracks]
+    controls = [_track_control(controller, each) for each in character.tracks]
     controls += [control(STATUS, character.status), control(REASON)]
     if signed:
         hint = _("A number is the new value, even below zero. With a plus, it is added.")

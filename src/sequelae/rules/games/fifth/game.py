@@ -77,7 +77,7 @@ class FifthSheet(Sheet[Wound, Tables]):
     lists = sheet.LISTS
     vital_keys = ("points", "hit_die")
     test_keys = tuple(sheet.SCORES)
-    track_labels = {**sheet.TRACK_LABELS, "to_hit": N_("to hit")}  # noqa: RUF012
+    track_labels = sheet.TRACK_LABELS
     own_rolls = ("attack", "initiative", "hit-die", "healing")
 
     def base_value(self, character: Character, key: str) -> int | None:
@@ -102,9 +102,9 @@ class FifthSheet(Sheet[Wound, Tables]):
     def tracks(self, character: Character) -> list[Track]:
         return [
             *super().tracks(character),
-            Track("temporary", limits.NUMBER),
-            Track("successes", sheet.SAVES_NEEDED, shown_in_crisis=True),
-            Track("failures", sheet.SAVES_NEEDED, shown_in_crisis=True),
+            Track("temporary", limits.NUMBER, sign="+"),
+            Track("successes", sheet.SAVES_NEEDED, shown_in_crisis=True, sign="✓"),
+            Track("failures", sheet.SAVES_NEEDED, shown_in_crisis=True, sign="✗"),
             Track("hit_dice", self.test_value(character, "level"), starts_full=True),
             Track("exhaustion", sheet.DEADLY_EXHAUSTION),
         ]

@@ -55,8 +55,10 @@ def _standing(sheet: SheetDescription, width: int) -> Text:
     phrases = state_phrases(heading, _BAR_WIDTH)
     if heading.deadline:
         phrases.append(text((heading.deadline, "grave" if heading.tone == "grave" else "dim")))
-    phrases += track_phrases(sheet)
-    if current_app().size.width >= _SLIM:
+    tracks = track_phrases(sheet)
+    phrases += tracks
+    is_crowded = bool(tracks and sheet.rows("emergencies"))
+    if current_app().size.width >= _SLIM and not is_crowded:
         phrases += skills.untested_phrases(sheet)
     alarms: list[TextPart] = [(f" ▲ {row.title} ", "alarm") for row in sheet.rows("emergencies")]
     return lines(join_with_dots(phrases, width), *alarms)

@@ -141,6 +141,10 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
             f"{sign} {min(severity, where or severity, key=len)}",
             sign,
         )
+        if points := character.points_at(worst.location):
+            located = f"{sign} {points.text}"
+            forms = (f"{located}, {severity}{more}", located, located, f"{sign} {points.figures}")
+            tracks = [shown for shown in tracks if shown != points]
         facts.append(_Fact("grave" if unstable else "bad", forms))
     facts += [
         _Fact("grave", (state,))

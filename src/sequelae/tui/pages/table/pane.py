@@ -111,9 +111,11 @@ class CharacterPane(TextPanel):
         shown = min(max(0, spare), 3 if roomy or not troubles else 1)
         yield from weapons[:shown]
         yield from gap if weapons else []
-        yield from troubles
+        after_danger = 1 if danger else 0
+        yield from troubles[:after_danger]
         if others:
             yield join_with_dots(list(map(_track, others)), width)
+        yield from troubles[after_danger:]
         if not troubles and not character.disabilities:
             yield (character.state, character.tone)
         yield from ((sequela_line(sequela), "dim") for sequela in character.sequelae)
