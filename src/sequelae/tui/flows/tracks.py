@@ -3,7 +3,7 @@
 from sequelae.campaign.actions import POINTS, REASON, Action, CorrectCharacter
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.dice_sums import DiceSumField
+from sequelae.rules.dice_sums import DiceSumField, names_dice
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import ChoiceControl, control
@@ -37,7 +37,9 @@ async def change_points(controller: Controller, sign: str) -> None:
 
 class _TrackForm(QuickForm):
     def preview(self) -> TextPart:
-        """Return the change, and whatever the game makes follow from it."""
+        """Return the change, and whatever the game makes follow from it. Dice are not rolled ahead of time."""
+        if names_dice(self[_AMOUNT.key]):
+            return ""
         entries = self.controller.campaign.preview(self.action()).entries
         return lines(*((entry.text, entry.tone) for entry in entries))
 
