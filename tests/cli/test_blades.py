@@ -94,3 +94,10 @@ def test_the_chronicle_names_harm_by_its_name_and_level(cli):
 def test_our_own_rules_are_marked():
     keys = ("harm.slots", "healing.by_die", "rule.harm_avoided", "catalogue.weapons.knife")
     assert [GAME().origin(key) for key in keys] == ["printed", "printed", "ruling", "house"]
+
+
+def test_a_sheet_says_what_harm_does_and_never_that_it_is_stable(cli, crew):
+    cli("hit crew ada --level 3 --description Gutted")
+    sheet = cli("show crew ada").out
+    assert "needs help to act" in sheet.lower()
+    assert "stable" not in sheet

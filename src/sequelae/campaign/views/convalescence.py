@@ -81,7 +81,7 @@ class Convalescence(Value, kw_only=True):
         """The chances of the cure in one line, or nothing if the patient needs none."""
         if self.cure is None:
             return ""
-        chances = (f"{label} {percent(chance)}".replace(" ", "\xa0") for label, chance in self.cure.chances.items())
+        chances = (f"{label} {percent(chance)}" for label, chance in self.cure.chances.items())
         return labelled(self.cure.heading, joined(*chances))
 
     @property

@@ -174,9 +174,10 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
         return replace(row, facts=facts, details=_details(Detail(look, "description")))
     complication = joined(wound.complication.marked_name, wound.complication.description) if wound.complication else ""
     outlook = source.outlooks.get(wound.number, "")
+    shows_state = source.game.wounds.has_course and source.character.status != "dead"
     return replace(
         row,
-        facts=_phrases(wound.type_label, wound.severity, "" if source.character.status == "dead" else state),
+        facts=_phrases(wound.type_label, wound.severity, state if shows_state else ""),
         extras=_phrases(_penalty_text(wound.penalty), _due_text(wound.next_step, wound.next_in)),
         details=_details(
             Detail(look, "description"),

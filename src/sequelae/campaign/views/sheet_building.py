@@ -147,7 +147,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         next_in=wound.due_at - now if running and wound.due_at is not None else None,
         next_step=outlook.next_step if running else "",
         ongoing=outlook.ongoing if running else "",
-        warning=outlook.warning if running else "",
+        warning=outlook.warning if running or not game.wounds.has_course else "",
         treatable=character.active and game.aid.is_wanted(wound) and game.aid.untreatable(character, wound) is None,
         risk=wound.risk,
         complication=complication,
@@ -312,7 +312,7 @@ def _state(
     if worst := max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None):
         words.insert(0, f"{'▲' if worst.state == 'unstable' else '●'} {worst.severity}")
         tone = "grave" if worst.state == "unstable" else "bad"
-        if len(words) == 1 and not treating:
+        if len(words) == 1 and not treating and game.wounds.has_course:
             words.append(_("unstable") if worst.state == "unstable" else _("stable"))
     if treating:
         words.append(_("self-treating") if treating == character.name else _("treating {name}").format(name=treating))

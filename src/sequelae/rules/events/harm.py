@@ -250,7 +250,7 @@ class WoundEntered(Event):
         detail = joined(
             unusual_type(self, game),
             options_text(game.wounds.fields(), self.options),
-            _(WOUND_STATES[self.state]),
+            _(WOUND_STATES[self.state]) if game.wounds.has_course or self.state == "healed" else "",
             complication_name(game, self.complication) if self.complication else "",
             rolls_text(self.rolls, game),
             _("entered by hand"),

@@ -36,6 +36,8 @@ class Wounds(Part[W, T]):
 
     looks: Path | None = None
     """The file of phrases that describe wounds. Without one, a wound is called by its type."""
+    has_course: bool = True
+    """Whether wounds can be unstable or complicated. If not, no wound is said to be stable."""
 
     def of(self, character: Character, state: str | None = None) -> list[W]:
         """Return a character's wounds as the game's own type. With `state`, return only those in that state."""

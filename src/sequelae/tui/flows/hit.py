@@ -69,6 +69,8 @@ class HitForm(ActionForm):
     def first_attacker(self) -> int | None:
         if self._table.actor:
             return self._table.actor.id
+        if self._game.harm.is_named:
+            return None  # Such harm often comes from nobody, and the form starts past this control.
         last = self._habits.attacker_of(self._habits.recent[0]) if self._habits.recent else None
         return None if last == self.controller.selected_id else last
 

@@ -63,6 +63,8 @@ def advance_clock(context: Context, character: Character, segments: int) -> None
 
 
 class BladesWounds(Wounds[Injury, Tables]):
+    has_course = False
+
     def fields(self) -> tuple[Field, ...]:
         return (_LEVEL,)
 

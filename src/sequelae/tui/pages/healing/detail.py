@@ -16,11 +16,12 @@ from sequelae.campaign import (
     WoundView,
     condition_history,
     convalescences,
+    percent,
     prognosis,
     risk_working,
     scar_notice,
 )
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
@@ -191,7 +192,9 @@ class CaseDetail(Vertical):
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
         if outlook and outlook.cure and wound.healed_at is None:
             yield labelled_value(capitalised(outlook.advice), outlook.cure.needs)
-            yield outlook.cure_text, "aside"
+            yield outlook.cure.heading, "aside"
+            for label, chance in outlook.cure.chances.items():
+                yield f"  {labelled(label, percent(chance))}", "aside"
         if character.treated_wound == wound.number and character.treated_by:
             yield labelled_value(_("First aid"), character.treated_by)
         if wound.complication:

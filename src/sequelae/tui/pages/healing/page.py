@@ -48,7 +48,7 @@ from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _SIDE_BY_SIDE_FROM = 76
-_COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
+_COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime", "cure": "aid"}
 """The id of the command that deals with each of a patient's needs. A need not listed shares its command's name."""
 
 
@@ -359,7 +359,7 @@ HealingPage.commands = (
         N_("Open what this row needs: first aid, a remedy, care or surgery"),
         HealingPage.treat,
         1,
-        needs="aid",
+        needs="treatment",
     ),
     Command(
         "healing.recovery",
@@ -379,6 +379,7 @@ HealingPage.commands = (
         N_("Choose or reword this wound's complication"),
         HealingPage.set_complication,
         3,
+        when=lambda page: page.controller.game.wounds.has_course,
     ),
     Command("healing.sequela", "#", N_("Sequela"), N_("Add a sequela left by this wound"), HealingPage.add_sequela, 4),
     Command(

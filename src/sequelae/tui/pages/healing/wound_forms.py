@@ -41,6 +41,9 @@ class PaperWoundForm(ActionForm):
         complications = self._complications(str(location.value), str(damage_type.value))
         complication = ChoiceControl("complication", _("Complication"), complications, none="-")
         complication.display = bool(game.tables.complications)
+        state = control(WOUND_STATE, "stable")
+        since = TextControl("since", _("Time served"), hint=_("like 3d or 12h"))
+        state.display = since.display = game.wounds.has_course
         yield columns(
             [
                 ChoiceControl("name", _("Patient"), self.controller.names(), self.controller.selected_id),
@@ -49,9 +52,9 @@ class PaperWoundForm(ActionForm):
                 *(control(item) for item in self.controller.game.wounds.fields()),
             ],
             [
-                control(WOUND_STATE, "stable"),
+                state,
                 complication,
-                TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
+                since,
                 *([control(source_field(game))] if game.harm.sources else []),
             ],
         )
@@ -74,6 +77,8 @@ class PaperWoundForm(ActionForm):
         return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
 
     def preview(self) -> TextPart:
+        if not self.controller.game.wounds.has_course:
+            return ""
         hint = _("It takes no points. Time served counts towards the next step of its healing.")
         return entry_preview(self.controller.game, "complications", self["complication"]) or (hint, "dim")
 
