@@ -6,7 +6,6 @@ from pathlib import Path
 from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import conditions, limits, tracks, wounds
 from sequelae.rules.clock import DAY
-from sequelae.rules.damage import Protection
 from sequelae.rules.dice import TestRule
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import ChoiceField, Field, Values
@@ -130,9 +129,7 @@ class ArmourClass(Armour[Wound, Tables]):
     """A piece has an armour class, and the most Dexterity that adds to it. No piece takes off any damage."""
 
     columns = _ARMOUR_COLUMNS
-
-    def protection(self, character: Character, location: str, column: str) -> Protection:
-        return Protection(column, [])
+    protects_locations = False
 
 
 class LastingWounds(Wounds[Wound, Tables]):

@@ -99,7 +99,7 @@ class CharacterPane(TextPanel):
             spare -= len(body.split())
             others = [track for track in others if not track.track.is_location]
             yield body
-            if roomy and any(piece.worn for piece in character.armour):
+            if roomy and controller.game.armour.protects_locations and any(piece.worn for piece in character.armour):
                 yield (_("Armour: {columns}").format(columns=self._armour_columns()), "dim")
             yield from gap
         if not character.active or character.known == "words":
