@@ -1,25 +1,28 @@
 """The course of a d100 wound: its grade, its deadline, its bleeding and its healing."""
 
+import math
 from collections.abc import Mapping
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import conditions, tracks, vitals, wounds
+from sequelae.rules import aid, conditions, tracks, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.events.harm import WillWake
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.games import common
-from sequelae.rules.games.d100.events import Bled, WoundEased
+from sequelae.rules.games.d100.events import Bled, HealingTested, TendedTooLate, WoundEased
 from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 from sequelae.rules.parts.wounds import Outlook, Wounds
-from sequelae.rules.state import Character, Condition, WoundDetails
+from sequelae.rules.state import Character, Condition, Medic, WoundDetails
+from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import grade_rank
 from sequelae.rules.wording.phrases import joined
 
 LUCK = "luck"
 FATIGUE = "fatigue"
+HEALING = "healing"
 HEALING_RATE = "healing_rate"
 HELPLESS_FATIGUE = 7
 DEADLY_FATIGUE = 9
@@ -111,6 +114,26 @@ def stabilise(context: Context, character: Character, wound: Hurt) -> None:
     wounds.stabilise(context, character, wound, context.game.wounds.base_risk(wound))
 
 
+def test_healing(context: Context, patient: Character, wound: Hurt, medic: Medic, rule: str) -> None:
+    """Roll the Healing test that a major wound is waiting for. A success that comes too late leaves it maimed."""
+    healer = aid.helper_of(context, medic)
+    terms = aid.skill_terms(context, medic, HEALING)
+    test = context.test(patient, HEALING, total(terms), by=healer)
+    event = HealingTested(terms=terms, success=test.success, special=test.special)
+    context.record(event, patient, wound, by=healer, rolls=[test.roll], rule=rule)
+    if not test.success:
+        wound.healing_test_from = context.now + DAY
+        return
+    _key, skill = terms[0]
+    is_late = context.now - (wound.waiting_since or 0) >= max(1, math.ceil(skill / 20)) * DAY
+    wound.waiting_since = None
+    if wound.state == "unstable":
+        stabilise(context, patient, wound)
+    if is_late and wound.location not in context.game.anatomy.lost_limbs(patient):
+        wound.maimed = True
+        context.record(TendedTooLate(), patient, wound, rule="rule.healing_test")
+
+
 def condition_of(character: Character, key: str) -> Condition | None:
     return next((condition for condition in character.conditions if condition.key == key), None)
 
@@ -197,7 +220,7 @@ class LocationWounds(Wounds[Hurt, Tables]):
         if wound.state == "healed":
             return Outlook(severity)
         if wound.state == "stable" and wound.waiting_since is not None:
-            return Outlook(severity, "", "", _("it needs a Healing test"))
+            return Outlook(severity, _("Healing test") if wound.due_at else "", "", _("it needs a Healing test"))
         if wound.state == "stable":
             gain = min(wound.lost, healing_rate(self.game, character))
             useless = _("limb useless") if wound.useless else ""
@@ -253,11 +276,19 @@ class LocationWounds(Wounds[Hurt, Tables]):
         return self.tables.healing.risk if wound.grade == MAJOR else None
 
     def healing_period(self, character: Character, wound: Hurt) -> int:
-        if wound.waiting_since is not None or any(condition.no_recovery for condition in character.conditions):
+        if wound.waiting_since is not None:
+            return DAY if character.care.has_doctor else 0
+        if any(condition.no_recovery for condition in character.conditions):
             return 0
         return self.tables.healing.days[GRADES[wound.grade]] * DAY
 
     def resolve(self, context: Context, character: Character, wound: Hurt) -> None:
+        if wound.state == "stable" and wound.waiting_since is not None:
+            doctor = aid.helper_of(context, character.care)
+            if doctor is None or doctor.able:
+                test_healing(context, character, wound, character.care, "rule.daily_healing_test")
+            wounds.start_period(context, character, wound)
+            return
         if wound.state == "stable":
             change = tracks.change(self.game, character, wound.location, healing_rate(self.game, character))
             context.record(TrackChanged(wound.location, change), character, wound, rule="healing.days")

@@ -6,19 +6,33 @@ from fractions import Fraction
 from functools import lru_cache
 
 from sequelae.i18n import _
-from sequelae.rules import skills, tracks, wounds
+from sequelae.rules import aid, skills, tracks, wounds
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.dice_sums import DiceSum
 from sequelae.rules.events import Event
 from sequelae.rules.games.d100 import course, hits
 from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
-from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, outcomes, passing, probability
+from sequelae.rules.odds import (
+    HORIZON,
+    Death,
+    HealingChances,
+    HitOdds,
+    Odds,
+    Recovery,
+    locations,
+    outcomes,
+    passing,
+    probability,
+)
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character, Medic
-from sequelae.rules.terms import total
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import replace
+
+_NEGLIGIBLE = 1e-6
+"""The chance of a wound still waiting for its Healing test, below which a forecast looks no further."""
 
 
 @lru_cache(maxsize=1024)
@@ -57,7 +71,9 @@ def _stages(game: Rules, patient: Character, wound: Hurt) -> list[Hurt]:
     """Return a copy of a wound at each step that its healing has left, from the last to the present one."""
     maximum = tracks.find(game, patient, wound.location).maximum
     losses = range(wound.lost, 0, -course.healing_rate(game, patient))
-    return [replace(wound, lost=lost, grade=course.grade_of(maximum - lost, maximum)) for lost in reversed(losses)]
+    mending = replace(wound, waiting_since=None)
+    stages = [replace(mending, lost=lost, grade=course.grade_of(maximum - lost, maximum)) for lost in reversed(losses)]
+    return stages if wound.waiting_since is None else [*stages, wound]
 
 
 class PercentileOdds(Odds[Hurt, Tables]):
@@ -116,18 +132,33 @@ class PercentileOdds(Odds[Hurt, Tables]):
 
     def recovery(self, context: Context, patient: Character, wound: Hurt) -> Recovery:
         game = context.game
-        if not game.wounds.healing_period(patient, wound):
+        periods = [wounds.period(game, patient, stage) for stage in _stages(game, patient, wound)]
+        passes = self.healing_chances(context, patient, wound).down
+        if not (all(periods) and passes):
             return Recovery(heals=0.0)
-        later = _stages(game, patient, wound)[:-1]
-        left = (wound.due_at or context.now) - context.now + sum(wounds.period(game, patient, each) for each in later)
+        retry = periods.pop()
+        soonest = (retry if wound.due_at is None else wound.due_at - context.now) + sum(periods)
+        failures = 0 if passes == 1 else math.ceil(math.log(_NEGLIGIBLE, 1 - passes))
+        curve = tuple((soonest + count * retry, 1 - (1 - passes) ** (count + 1)) for count in range(failures + 1))
         risk = (wound.risk or 0) if wound.complication else 0
-        return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
+        return Recovery(heals=1.0, mean=soonest + retry * (1 / passes - 1), sequela=risk / 100, curve=curve)
+
+    def healing_terms(self, context: Context, patient: Character, wound: Hurt) -> Terms | None:
+        if wound.waiting_since is None or not patient.care.has_doctor:
+            return None
+        return aid.skill_terms(context, patient.care, course.HEALING)
+
+    def healing_chances(self, context: Context, patient: Character, wound: Hurt) -> HealingChances:
+        terms = self.healing_terms(context, patient, wound)
+        return HealingChances(float(passing(context.game.sheet.test_rule(total(terms)))) if terms else 1.0)
 
     def stages(self, context: Context, patient: Character, wound: Hurt) -> tuple[Sequence[Hurt], int]:
         stages = _stages(context.game, patient, wound)
         return stages, len(stages) - 1
 
     def explain_period(self, context: Context, patient: Character, wound: Hurt) -> str:
+        if wound.waiting_since is not None:
+            return _("it needs a Healing test")
         if not (seconds := context.game.wounds.healing_period(patient, wound)):
             return ""
         points = counted_points(course.healing_rate(context.game, patient), context.game)

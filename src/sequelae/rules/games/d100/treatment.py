@@ -1,12 +1,11 @@
 """What can be done about a d100 wound: First Aid, the Healing test, a luck point, and maiming."""
 
-import math
 from collections.abc import Callable
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, tracks, vitals, wounds
-from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import Die
 from sequelae.rules.events.care import AidGiven
 from sequelae.rules.events.tracks import TrackChanged
@@ -60,7 +59,7 @@ class PercentileFirstAid(FirstAid[Hurt, Tables]):
 
 
 class Healers(Nursing[Hurt, Tables]):
-    skill = "healing"
+    skill = course.HEALING
     fields = (SKILL, MODIFIER)
 
 
@@ -119,7 +118,7 @@ class HealingTest(GameAction[Hurt, Tables]):
             return Medic(options=options)
         if patient.care.has_doctor:
             return Medic(helper=patient.care.helper, options=patient.care.options | options)
-        at_hand = aid.at_hand(aid.skilled(context, "healing"), patient)
+        at_hand = aid.at_hand(aid.skilled(context, course.HEALING), patient)
         healer = next((other for other in at_hand if other is not patient and not other.hidden), None)
         return Medic(helper=healer.id if healer else None, options=options)
 
@@ -132,34 +131,23 @@ class HealingTest(GameAction[Hurt, Tables]):
         if (wait := wound.healing_test_from - context.now) > 0:
             message = _("Wound #{number} of {name} was treated recently. It can be tried again in {time}.")
             raise Refused(message.format(number=wound.number, name=character.name, time=format_duration(wait)))
-        aid.check_helper(context, self._healer(context, character, options), "healing", character)
+        aid.check_helper(context, self._healer(context, character, options), course.HEALING, character)
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
         medic = self._healer(context, character, options)
         healer = aid.helper_of(context, medic)
         if healer and healer.npc:  # A player may be reading, and must not learn an NPC's skill.
             return healer.name
-        return joined(healer.name if healer else "", sum_text(aid.skill_terms(context, medic, "healing"), self.game))
+        return joined(
+            healer.name if healer else "", sum_text(aid.skill_terms(context, medic, course.HEALING), self.game)
+        )
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         wound = self._wound(context, character, options)
         medic = self._healer(context, character, options)
-        healer = aid.helper_of(context, medic)
-        terms = aid.skill_terms(context, medic, "healing")
-        test = context.test(character, "healing", total(terms), by=healer)
-        event = events.HealingTested(terms=terms, success=test.success, special=test.special)
-        context.record(event, character, wound, by=healer, rolls=[test.roll], rule="rule.healing_test")
-        if not test.success:
-            wound.healing_test_from = context.now + DAY
-            return
-        days_allowed = max(1, math.ceil(terms[0][1] / 20))
-        is_late = context.now - (wound.waiting_since or 0) >= days_allowed * DAY
-        wound.waiting_since = None
-        if wound.state == "unstable":
-            course.stabilise(context, character, wound)
-        if is_late and wound.location not in self.game.anatomy.lost_limbs(character):
-            wound.maimed = True
-            context.record(events.TendedTooLate(), character, wound, rule="rule.healing_test")
+        course.test_healing(context, character, wound, medic, "rule.healing_test")
+        if wound.state == "stable":
+            wounds.start_period(context, character, wound)
 
 
 class Maim(GameAction[Hurt, Tables]):

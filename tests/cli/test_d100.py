@@ -1,0 +1,101 @@
+"""d100 hit locations: its odds, turns, questions and secrets. Its arithmetic is in `worked/d100.txt`."""
+
+import icepool
+import pytest
+
+from sequelae import library
+from sequelae.campaign import Campaign, actions
+from sequelae.rules import attacks
+from sequelae.rules.dice import Answers, DecisionNeeded, parse_rolls
+from sequelae.rules.games.d100 import GAME
+from sequelae.rules.games.d100.sheet import damage_modifier
+from sequelae.rules.state import Care, Character
+
+D100 = icepool.d(100)
+
+
+@pytest.fixture
+def ford(cli):
+    script = """
+        new --rules d100 --seed 1
+        add Anath con=11 siz=13 endurance=40 melee=60
+        add Bran str=16 siz=16 melee=70 --npc
+        weapon Anath club
+        weapon Bran axe
+    """
+    assert cli("run ford -", script).code == 0
+
+
+@pytest.mark.parametrize(
+    ("bulk", "dice"),
+    [(5, "-d8"), (6, "-d6"), (25, "0"), (26, "d2"), (50, "d10"), (51, "d12"), (61, "2d6"), (111, "2d10 + d2")],
+)
+def test_the_damage_modifier(bulk, dice):
+    character = Character(
+        id=1, name="A", care=Care(level="rest"), body="humanoid", attributes={"str": bulk - 1, "siz": 1}
+    )
+    assert str(damage_modifier(GAME(), character)) == dice
+
+
+def test_the_odds_of_an_attack_are_those_of_icepool(cli, ford):
+    def resists(attack, endurance):
+        return endurance <= 40 and (endurance <= 4, endurance) > (attack <= 7, attack)
+
+    loses = icepool.map(lambda attack, endurance: attack <= 70 and not resists(attack, endurance), D100, D100)
+    damage = icepool.d6 + 1 + icepool.d4
+    odds = cli("odds ford anath --by bran --weapon axe --location head --attack-roll 30 --json").value
+    major = damage.probability(">=", 10)
+    assert odds["grades"]["major"] == pytest.approx(float(major))
+    assert odds["grades"]["minor"] == pytest.approx(float(damage.probability("<=", 4)))
+    assert odds["death"] == pytest.approx(float(major * D100.map(lambda roll: resists(30, roll)).probability(False)))
+    assert odds["mean_loss"] == pytest.approx(float(damage.mean()))
+    with Campaign.open(library.find("ford")) as campaign, campaign.views.now() as context:
+        attack = actions.Attack(["anath"], attacker="bran", location="head")
+        (target,), blow = attack.prepare(context)
+        whole = attacks.odds(context.game, blow.attacker, target, blow, None)
+    assert whole.hit.death == pytest.approx(float(major * loses.probability(True)))
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_serious_wound_forbids_attacks_for_so_many_turns(cli, ford, turns):
+    script = f"""
+        fight start --roll initiative=1,10
+        hit anath --damage 4 --location left-arm --roll endurance=10 --roll reeling={turns}
+        next
+    """
+    assert cli("run ford -", script).code == 0
+    for _turn in range(turns):
+        assert "cannot attack now" in cli("attack ford bran --by anath").err
+        assert cli("run ford -", "next\nnext").code == 0
+    assert cli("attack ford bran --by anath").code == 0
+
+
+def test_first_aid_is_tried_once_unless_a_life_is_at_stake(cli, ford):
+    cli("run ford -", "hit anath --damage 2 --location head\naid anath --skill 50 --roll aid=90")
+    assert cli("aid ford anath --skill 50").code != 0
+    cli("run ford -", "hit anath --damage 14 --location chest --roll endurance=20\naid anath --skill 50 --roll aid=90")
+    assert "try again next round" in cli("aid ford anath --skill 50").err
+    cli("advance ford 1r")
+    assert "is stable" in cli("aid ford anath --skill 50 --roll aid=9").out
+
+
+def test_the_gm_is_asked_about_luck_and_a_replay_keeps_each_answer(cli, ford):
+    cli("hit ford bran --damage 1 --location chest")
+    with Campaign.open(library.find("ford")) as campaign:
+        for location, decisions in (("left-arm", [False, True]), ("head", [True])):
+            hit = actions.Hit(["anath"], {"damage": "12"}, location=location)
+            with pytest.raises(DecisionNeeded, match="luck point"):
+                campaign.perform(hit, Answers(ask_decisions=True))
+            campaign.perform(hit, Answers(parse_rolls(["endurance=10"]), decisions, ask_decisions=True))
+    assert cli("void ford 6").code == 0
+    sheet = cli("show ford anath --json").value
+    assert [sheet["tracks"][key]["value"] for key in ("left-arm", "head", "luck")] == [-8, -4, 1]
+    assert len(sheet["sequelae"]) == 1
+    assert cli("show ford bran --json").value["wounds"] == []
+
+
+def test_wounds_follow_a_corrected_track(cli, ford):
+    cli("correct ford anath chest=0 --reason x")
+    assert cli("show ford anath --json").value["wounds"][0]["grade"] == "serious"
+    cli("correct ford anath chest=7 --reason x")
+    assert cli("show ford anath --json").value["wounds"][0]["state"] == "healed"
