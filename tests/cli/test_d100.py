@@ -61,12 +61,12 @@ def test_a_serious_wound_forbids_attacks_for_so_many_turns(cli, ford, turns):
     script = f"""
         fight start --roll initiative=1,10
         hit anath --damage 4 --location left-arm --roll endurance=10 --roll reeling={turns}
-        next
+        turn
     """
     assert cli("run ford -", script).code == 0
     for _turn in range(turns):
         assert "cannot attack now" in cli("attack ford bran --by anath").err
-        assert cli("run ford -", "next\nnext").code == 0
+        assert cli("run ford -", "turn\nturn").code == 0
     assert cli("attack ford bran --by anath").code == 0
 
 

@@ -36,6 +36,10 @@ _TOLL = (
     Script("the-toll-at-harrow-ford.txt", "The Toll at Harrow Ford", "en"),
     Script("le-peage-du-gue.txt", "Le Péage du gué", "fr"),
 )
+_FORD = (
+    Script("the-toll-at-harrow-ford.txt", "The Toll at Harrow Ford", "en"),
+    Script("le-peage-du-gue.txt", "Le Péage du gué", "fr"),
+)
 _DEMOS = (
     (_NEON_RAIN, "L'Age du Silicium", N_("Cyberpunk. The fourth game session, in mid-fight on a rooftop.")),
     (_MARCHES, "Par le Fer et par le Verbe", N_("Fantasy, written in French. A night attack on a burning mill.")),
@@ -44,6 +48,7 @@ _DEMOS = (
         Bilingual("d100 hit locations", "d100 à localisations"),
         N_("A short fight at a ford, where every limb has its own points."),
     ),
+    (_FORD, N_("d100 hit locations"), N_("A second fight at a ford, six weeks after the first one broke a leg.")),
     (_BELL, N_("Harm and stress"), N_("A crew of thieves, with the harm and the stress that a score has left them.")),
 )
 """Each demo's scripts, the title of its game and a line about it. The titles are here so that no game is imported."""

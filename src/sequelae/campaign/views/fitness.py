@@ -11,6 +11,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.odds import Recovery
 from sequelae.rules.state import Care, Character, Condition, Incubation
 from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.phrases import with_asides
 from sequelae.value import replace
 
 _LIKELY = 0.5
@@ -147,7 +148,9 @@ def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recov
     if game.odds and patient.open_wounds and (cure := game.odds.cure(game, patient)):
         return Fitness(None, cure.needs)
     if (healed_in := _all_healed_in(recoveries)) is None:
-        return Fitness(None, _("Unlikely to heal under this care"))
+        stalled = (wound for wound in game.wounds.of(patient, "stable") if wound.due_at is None)
+        reason = next((game.wounds.outlook(patient, wound).warning for wound in stalled), "")
+        return Fitness(None, with_asides(_("Unlikely to heal under this care"), reason))
     well_at = _well_at(context, patient, now + healed_in, ailing, coming)
     if lasting := next((condition for condition in coming if condition.ends_at is None), None):
         name = condition_name(game, lasting.key, lasting.label)

@@ -10,8 +10,8 @@ from sequelae.rules.events.tracks import SummedHit, track_text
 from sequelae.rules.game import Game
 from sequelae.rules.games.d100.tables import GRADES, MAJOR
 from sequelae.rules.terms import Terms
-from sequelae.rules.wording.phrases import joined, test_text, with_result, wound_name
-from sequelae.value import replace
+from sequelae.rules.wording.looks import Looks, recorded_look
+from sequelae.rules.wording.phrases import joined, place, test_text, with_result, wound_name
 
 
 class LocationHit(SummedHit, kw_only=True):
@@ -30,11 +30,20 @@ class LocationHit(SummedHit, kw_only=True):
     def outcome(self) -> HitOutcome:
         return "terrible" if self.grade == MAJOR else super().outcome
 
+
+class WoundGraded(Event):
+    """A blow has opened a wound, or has made it graver."""
+
+    kind = "wound-graded"
+    group = "wounds"
+    shown = "of the party"
+
+    looks: Public[Looks]
+
     def describe(self, game: Game) -> Wording:
-        wording = super().describe(game)
-        if self.grade is None:
-            return wording
-        return replace(wording, text=joined(wording.text, _("{grade} wound").format(grade=_(GRADES[self.grade]))))
+        form = _("{name} takes a {grade} wound {where}")
+        text = form.format(name=self.name, where=place(game, self.location), grade=_(GRADES[self.looks.grade]))
+        return Wording(text, recorded_look(self, game, self.looks), "bad" if self.looks.grade == "minor" else "grave")
 
 
 class EnduranceTested(Attempt, kw_only=True):
@@ -140,6 +149,7 @@ class TendedTooLate(Event):
 
 EVENT_TYPES = (
     LocationHit,
+    WoundGraded,
     AidGiven,
     EnduranceTested,
     LimbDisabled,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sequelae.i18n import N_, Bilingual
+from sequelae.i18n import N_
 from sequelae.rules.game import Game
 from sequelae.rules.games.d100 import events, hits, treatment
 from sequelae.rules.games.d100.combat import PercentileCombat, TwoTurns
@@ -11,7 +11,7 @@ from sequelae.rules.games.d100.odds import PercentileOdds
 from sequelae.rules.games.d100.sheet import PercentileSheet
 from sequelae.rules.games.d100.tables import RULE_NAMES, Hurt, Tables
 from sequelae.rules.parts.armour import Armour
-from sequelae.rules.parts.words import Words
+from sequelae.rules.parts.words import TranslatedTitle, Words
 
 
 class PercentileWords(Words[Hurt, Tables]):
@@ -40,7 +40,7 @@ class ArmourPoints(Armour[Hurt, Tables]):
 
 class HitLocations(Game[Hurt, Tables]):
     id = "d100"
-    title = Bilingual("d100 hit locations", "d100 à localisations")
+    title = TranslatedTitle(N_("d100 hit locations"))
     address = ""
     credit = N_(
         "Based on Mythras Imperative, by Pete Nash and Lawrence Whitaker, The Design Mechanism, 2023, which is"

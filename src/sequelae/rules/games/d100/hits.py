@@ -20,6 +20,7 @@ from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.parts.hazards import Falls
 from sequelae.rules.state import Character, Condition, WoundDetails
 from sequelae.rules.terms import total
+from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import by_location, joined, protection_text
 from sequelae.value import replace
 
@@ -171,16 +172,24 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
     manner = "unarmed" if options.unarmed else "ranged" if options.ranged else "melee"
     details = WoundDetails(location=location, type=hit.type, source=options.source, description=blow.description)
     details["dealt_by"] = "fall" if hit.cause == "fall" else manner
-    wound = course.wound_at(game, victim, location) or course.add_wound(context, victim, details)
+    earlier = course.wound_at(game, victim, location)
+    wound = earlier or course.add_wound(context, victim, details)
     wound.aided = False
-    if course.regrade(context, victim, wound):  # The blow that makes a wound graver gives it its look.
-        vars(wound).update(details, dealer=context.dealer)
+    is_graver = course.regrade(context, victim, wound) or earlier is None
+    if is_graver:  # The blow that makes a wound graver gives it its look.
+        wound.type = hit.type
+        wound.source = options.source
+        wound.dealt_by = details["dealt_by"]
+        wound.description = blow.description or wound.description
+        wound.dealer = context.dealer
     if wound.grade == MAJOR and wound.waiting_since is None:
         wound.waiting_since = context.now
     hit = replace(hit, grade=wound.grade)
     context.record(hit, victim, wound, by=blow.attacker, rolls=rolls, rule="rule.hit")
     if luck:
         context.record(events.LuckSpent(luck), victim, wound, rule="rule.luck")
+    if is_graver:
+        context.record(events.WoundGraded(Looks.of(wound)), victim, wound, rule="rule.hit")
     if wound.grade != "minor" or options.bleed:
         _suffer(context, victim, wound, options, hit)
 
