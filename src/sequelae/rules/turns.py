@@ -35,7 +35,9 @@ def order(game: Game, world: World) -> list[Slot]:
         for action, initiative in enumerate(game.turns.initiatives(character))
     }
     slots = [slot for slot in world.turns.order if slot in initiatives]
-    by_rule = sorted(initiatives, key=lambda slot: (-initiatives[slot], slot))
+    by_rule = sorted(
+        initiatives, key=lambda slot: (slot[1] if game.turns.goes_in_passes else 0, -initiatives[slot], slot)
+    )
     if not slots:
         return by_rule
     # A turn that the GM's order lacks goes just after the turn that precedes it by the rules.

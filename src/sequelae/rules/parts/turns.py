@@ -10,6 +10,9 @@ from sequelae.rules.type_variables import T, W
 class TurnOrder(Part[W, T]):
     """A game's initiative. A game that has no turns leaves this part out."""
 
+    goes_in_passes: bool = False
+    """Whether everyone takes their first turn before anyone takes their second."""
+
     def initiatives(self, character: Character) -> list[int]:
         """Return the initiative of each of a character's turns in a round.
 

@@ -19,8 +19,6 @@ from sequelae.rules.wording.descriptions import condition_name
 from sequelae.value import replace
 
 _NO_ATTACK = ("reeling", "incapacitated", "spent")
-_SECOND_TURN = -1000
-"""What is added to the initiative of a second turn, so that it comes after everyone's first."""
 
 
 def _size(weapon: Values) -> int:
@@ -35,9 +33,10 @@ def _parrying_weapon(defender: Character) -> Values:
 
 
 class TwoTurns(TurnOrder[Hurt, Tables]):
+    goes_in_passes = True
+
     def initiatives(self, character: Character) -> list[int]:
-        rolled = character.initiative or 0
-        return [rolled, rolled + _SECOND_TURN]
+        return [character.initiative or 0] * 2
 
     def initiative_roll(self, character: Character) -> tuple[Die, Terms]:
         wits = sum(self.game.sheet.value(character, key) or 0 for key in ("dex", "int"))
