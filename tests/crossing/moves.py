@@ -18,6 +18,8 @@ MOVES = []
 ATTEMPTS = 4
 CROWD = 9
 MOST_BLOWS = 5
+GRAVE_FIGURE = 16
+"""A figure that makes a wound grave, in a game that gives its wounds a number."""
 
 
 def move(function):
@@ -72,7 +74,7 @@ def give_wound(table, character, *options):
 def wound_in_every_way(table):
     """Give a newcomer each grade or injury that the game has, and yield them whenever one leaves them unstable."""
     field = max(table.game.wounds.fields(), key=lambda field: len(field.choices))
-    values = list(field.choices) or [table.value(field)]
+    values = list(field.choices) or [table.value(field), min(field.maximum - 1, GRAVE_FIGURE)]
     character = table.newcomer(body=table.game.tables.usual_body)
     for value in table.random.sample(values, len(values)):
         for part in ("trunk", "head", "arm", "leg"):
@@ -380,6 +382,17 @@ def hit_until_it_wounds(table):
 
 
 @move
+def wear_down_each_limb(table):
+    """Deal small blows to the same places, which matters where each location has its own points."""
+    target = table.newcomer()
+    limbs = [shown.track.key for shown in target.tracks if shown.track.is_location]
+    for location in limbs:
+        if table.game.anatomy.part_of(location) in ("arm", "leg"):
+            for _blow in range(2):
+                table.run("hit", ref(target), "--location", location, "--damage", 2)
+
+
+@move
 def stun(table):
     target = table.newcomer(points=1)
     table.run("hit", ref(target), "--with", "unarmed", "--damage", 9, "--location", "trunk")
@@ -606,9 +619,27 @@ def do_the_games_own_actions(table):
     for declared in table.game.actions:
         character = table.newcomer()
         give_wound(table, character, "--stable")
-        for _time in range(4):
+        for _time in range(3):
             with suppress(Refused):
                 table.run("do", declared.key, ref(character), *table.options(declared.fields), "--through")
+
+
+@move
+def do_the_games_own_actions_after_a_grave_wound(table):
+    """Do each action while a wound is unstable, and again ten days after first aid."""
+
+    def do(declared, patient):
+        with suppress(Refused):
+            table.run("do", declared.key, ref(patient), *table.options(declared.fields, "skill"), "--through")
+
+    for declared in table.game.actions:
+        do(declared, someone_unstable(table))
+    if table.game.actions:
+        patient = someone_unstable(table)
+        table.run("aid", ref(patient), "--skill", 95, "--wait")
+        table.run("advance", "10d", "--through")
+        for declared in table.game.actions:
+            do(declared, patient)
 
 
 @move
