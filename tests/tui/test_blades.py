@@ -1,0 +1,23 @@
+"""Harm and stress in the app, from a hit to its healing."""
+
+import sequelae
+from sequelae import library
+from sequelae.campaign import Campaign
+from tests.tui.driver import playing
+
+
+async def test_harm_is_typed_as_a_level_and_a_name_and_the_treatment_key_heals_it():
+    sequelae.run("crew", "new", "--rules", "blades", "--seed", "1")
+    sequelae.run("crew", "add", "Ada")
+    sequelae.run("crew", "correct", "Ada", "clock=3", "--reason", "sheet")
+    with Campaign.open(library.find("crew")) as campaign:
+        async with playing(campaign) as gm:
+            await gm.press("h", "1", "tab", "C", "u", "t", "enter")
+            (wound,) = campaign.views.character("Ada").wounds
+            assert (wound.severity, wound.description) == ("level 1", "Cut")
+            await gm.press("c")
+            assert "4 segments left to fill" in await gm.text()
+            sequelae.run("crew", "correct", "Ada", "clock=3", "--reason", "so that any roll fills it")
+            await gm.notice()
+            await gm.press("f", "enter")
+        assert sequelae.run("crew", "show", "Ada")["wounds"][0]["state"] == "healed"
