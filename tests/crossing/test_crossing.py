@@ -24,6 +24,7 @@ from sequelae.rules.events.harm import Died
 from sequelae.rules.registry import games
 from sequelae.store.journal import Selection
 from sequelae.tui.app import SequelaeApp
+from sequelae.tui.flows.week import WeekDialog
 from sequelae.tui.settings import Settings
 from sequelae.tui.tabs import TABS
 from tests.crossing import readers
@@ -143,6 +144,9 @@ async def read_the_app(campaign, role):
             await driver.rest()
             screens.append((place, await driver.text()))
 
+        if isinstance(app.screen, WeekDialog):  # It greets a player when no fight is running.
+            await look("week")
+            await driver.press("enter")
         for tab in TABS:
             await driver.run(f"go.{tab.id}")
             assert driver.app.main.tab == tab
