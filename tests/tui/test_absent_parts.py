@@ -30,7 +30,7 @@ def test_an_action_is_refused_without_its_part(crew, action):
 def test_a_wound_has_no_location_or_type_in_a_game_with_one_of_each(crew):
     sheet = describe_sheet(crew.views.character("Arlyn"), crew.views.game())
     (wound,) = sheet.rows("wounds")
-    assert (wound.title, wound.facts) == ("#1 Broken rib", ("level 2", "stable"))
+    assert (wound.title, wound.facts) == ("#1 Broken rib", ("level 2",))
     assert not sheet.rows("care", "armour", "protection", "defence")
 
 
@@ -50,13 +50,25 @@ async def test_the_app_offers_no_tab_command_or_field_for_what_the_game_lacks(cr
         assert "A Armour" not in await gm.text()
         offered = {bound.command.id for bound in gm.app.main.bound_commands()}
         assert "hit" in offered
-        assert not offered & {"go.armour", "attack", "aid", "care", "turn", "round", "table.fight", "table.fall"}
+        assert not offered & {"go.armour", "attack", "stop-aid", "care", "turn", "round", "table.fight", "table.fall"}
         await gm.press("h")
         assert "Location" not in await gm.text()
         await gm.press("escape", "s")
         assert "Body" not in await gm.text()
         await gm.press("H")
         assert "Seconds in a round" not in await gm.text()
+
+
+async def test_armour_that_protects_no_location_has_no_totals(tmp_path):
+    with Campaign.create(tmp_path / "keep.sequelae", "fifth") as campaign:
+        play(campaign, actions.AddCharacter("Ada", {"points": 14}))
+        play(campaign, actions.AddArmour("Ada", "Mail", "all", "16/0"))
+        sheet = describe_sheet(campaign.views.character("Ada"), campaign.views.game())
+        assert [row.title for row in sheet.rows("armour", "protection")] == ["Mail"]
+        async with playing(campaign) as gm:
+            await gm.press("A")
+            assert "Mail" in await gm.text()
+            assert "left leg" not in await gm.text()
 
 
 @pytest.mark.parametrize("height", [5, 13, 20])

@@ -205,7 +205,7 @@ RulesPage.commands = (
     Command("rules.flip", "space", N_("Flip"), N_("Turn this switch on or off"), RulesPage.flip, 2),
     EDIT,
     Command("rules.reset", "x", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
-    Command("rules.place", "", N_("New place of care"), N_("Add a place of care"), RulesPage.add_place),
+    Command("rules.place", "", N_("New place of care"), N_("Add a place of care"), RulesPage.add_place, needs="care"),
     Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
     Command(
         "rules.export",
