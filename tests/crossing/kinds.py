@@ -62,7 +62,7 @@ CONDITIONS = {
     "event recovered": lambda game: overrides(game.care, Nursing.recovery),
     "event healed, event no-sequela": lambda game: overrides(game.wounds, Wounds.healing_period),
     "action care, event care, event care-paid, event care-ended": lambda game: game.care,
-    "event doctor": lambda game: game.is_published or game.care.doctored_levels,
+    "event doctor": lambda game: len(game.care.levels) > 1,
     "event care-lapsed": has_doctors,
     "action complication, action draw-complication, event complication": lambda game: game.tables.complications,
     "action treat, event remedy, event complication-grave": lambda game: (

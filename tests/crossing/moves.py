@@ -678,6 +678,17 @@ def have_a_doctor_who_treats(table):
 
 
 @move
+def have_a_doctor_tested(table):
+    """Give a game file's last level of care a doctor's test by a house rule, and put a patient under it."""
+    level = list(table.game.care.levels)[-1]
+    if not table.game.is_published:
+        table.run("rules", "set", f'care.{level}.test="medicine"')
+        patient = table.newcomer()
+        give_wound(table, patient, "--stable")
+        table.run("care", ref(patient), level, "--by", ref(table.someone(is_able)))
+
+
+@move
 def pay_for_care(table):
     patient = table.someone()
     places = table.game.tables.places

@@ -3,8 +3,6 @@
 # A part's methods take the game's own type of wound, although that type is covariant: see `type_variables.py`.
 # mypy: disable-error-code="misc"
 
-from typing import TYPE_CHECKING
-
 from sequelae.i18n import _
 from sequelae.rules.context import RulesContext
 from sequelae.rules.fields import Field, Values
@@ -12,9 +10,6 @@ from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms
 from sequelae.rules.type_variables import T, W
-
-if TYPE_CHECKING:
-    pass
 
 
 class FirstAid(Part[W, T]):

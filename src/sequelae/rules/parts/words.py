@@ -1,15 +1,11 @@
 """The words that a game has for its points, its rolls and its rules."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules.parts import Part
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES
-
-if TYPE_CHECKING:
-    pass
 
 
 class TranslatedTitle:
