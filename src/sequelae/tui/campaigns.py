@@ -59,7 +59,7 @@ _HOUSE_RULES = (
             help=N_("House rule: a hit that takes points lowers the numbers of the piece that it struck by 1."),
         ),
         True,
-        lambda game: bool(game.armour.columns),
+        lambda game: game.armour.can_wear,
     ),
     _HouseRule(
         FlagField(

@@ -15,6 +15,8 @@ class Armour(Part[W, T]):
     """The label of each number that a piece has."""
     extras: tuple[str, ...] = ()
     """Damage types against which a piece can list a number of its own."""
+    can_wear: bool = False
+    """Whether the game's hits apply the house rule by which armour wears."""
     protects_locations: bool = True
     """Whether the pieces give each location a total. If not, the game reads their numbers in a way of its own."""
 

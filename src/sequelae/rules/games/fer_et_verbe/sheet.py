@@ -61,6 +61,7 @@ class FerEtVerbeSheet(Sheet[Injury, Tables]):
 class FerEtVerbeArmour(Armour[Injury, Tables]):
     """Armour that has a number for each physical type of damage, and may have one for an element."""
 
+    can_wear = True
     columns = fields.ARMOUR_COLUMNS
     extras = fields.ARMOUR_EXTRAS
 

@@ -63,6 +63,7 @@ _ARMOUR_COLUMNS = {"ac": Bilingual("AC", "CA"), "dex": Bilingual("most DEX", "DE
 
 
 class FifthWords(Words[Wound, Tables]):
+    summary = N_("Hit points, death saves and rests, with lasting wounds as our house rule.")
     points = sheet.FIELDS[0].label
     points_unit = (Bilingual("point", "PV"), Bilingual("points", "PV"))
     purposes = _PURPOSES

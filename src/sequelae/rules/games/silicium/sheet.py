@@ -25,6 +25,7 @@ class SiliciumSheet(Sheet[Critical, Tables]):
 class SiliciumArmour(Armour[Critical, Tables]):
     """Armour that has one number for each class of attack."""
 
+    can_wear = True
     columns = fields.ARMOUR_COLUMNS
 
 
