@@ -9,7 +9,7 @@ from sequelae.cli.call import Invocation
 from sequelae.cli.commands import COMMANDS
 from sequelae.cli.script import run_script
 from sequelae.errors import Refused
-from sequelae.i18n import N_, Bilingual, _, language, speaking
+from sequelae.i18n import N_, _, language, speaking
 from sequelae.library import Demo
 from sequelae.value import Value
 
@@ -28,26 +28,22 @@ class Script(Value):
 
 _NEON_RAIN = (Script("neon-rain.txt", "Neon Rain", "en"), Script("pluie-de-neon.txt", "Pluie de néon", "fr"))
 _MARCHES = (Script("les-marches-de-cendre.txt", "Les Marches de Cendre", "fr"),)
-_BELL = (
-    Script("the-drowned-bell.txt", "The Drowned Bell", "en"),
-    Script("la-cloche-noyee.txt", "La Cloche noyée", "fr"),
-)
-_TOLL = (
-    Script("the-toll-at-harrow-ford.txt", "The Toll at Harrow Ford", "en"),
-    Script("le-peage-du-gue.txt", "Le Péage du gué", "fr"),
+_BARROW = (
+    Script("the-salt-barrow.txt", "The Salt Barrow", "en"),
+    Script("le-tertre-de-sel.txt", "Le Tertre de sel", "fr"),
 )
 _FORD = (
     Script("the-toll-at-harrow-ford.txt", "The Toll at Harrow Ford", "en"),
     Script("le-peage-du-gue.txt", "Le Péage du gué", "fr"),
 )
+_BELL = (
+    Script("the-drowned-bell.txt", "The Drowned Bell", "en"),
+    Script("la-cloche-noyee.txt", "La Cloche noyée", "fr"),
+)
 _DEMOS = (
     (_NEON_RAIN, "L'Age du Silicium", N_("Cyberpunk. The fourth game session, in mid-fight on a rooftop.")),
     (_MARCHES, "Par le Fer et par le Verbe", N_("Fantasy, written in French. A night attack on a burning mill.")),
-    (
-        _TOLL,
-        Bilingual("d100 hit locations", "d100 à localisations"),
-        N_("A short fight at a ford, where every limb has its own points."),
-    ),
+    (_BARROW, N_("Fifth edition"), N_("Adventurers in mid-fight in a tomb, with one of them dying.")),
     (_FORD, N_("d100 hit locations"), N_("A second fight at a ford, six weeks after the first one broke a leg.")),
     (_BELL, N_("Harm and stress"), N_("A crew of thieves, with the harm and the stress that a score has left them.")),
 )
