@@ -22,6 +22,7 @@ class FileArmour(Armour[FileWound, Tables]):
     """The numbers that a game file gives to a piece of armour."""
 
     can_wear = True
+
     def __init__(self, game: FileRules) -> None:
         super().__init__(game)
         self.columns = {key: words.message for key, words in self.tables.armour.numbers.items()}
