@@ -148,6 +148,8 @@ async def read_the_app(campaign, role):
             await look("week")
             await driver.press("enter")
         for tab in TABS:
+            if not campaign.game.has(tab.needs):
+                continue
             await driver.run(f"go.{tab.id}")
             assert driver.app.main.tab == tab
             await look(tab.id)
