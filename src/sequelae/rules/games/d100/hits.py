@@ -189,7 +189,7 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
     if luck:
         context.record(events.LuckSpent(luck), victim, wound, rule="rule.luck")
     if is_graver:
-        context.record(events.WoundGraded(Looks.of(wound)), victim, wound, rule="rule.hit")
+        context.record(events.WoundGraded(Looks.of(wound)), victim, wound)
     if wound.grade != "minor" or options.bleed:
         _suffer(context, victim, wound, options, hit)
 
