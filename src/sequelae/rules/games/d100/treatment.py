@@ -157,15 +157,17 @@ class Maim(GameAction[Hurt, Tables]):
     fields = (WOUND, POINTS_LOST)
     for_players = False
 
+    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
+        """Return the wound that is named, or else the latest maimed or major one. It may have healed since."""
+        number = WOUND.value_in(options)
+        major = [wound.number for wound in context.every_wound(character) if wound.worst_grade == MAJOR]
+        suited = [context.wound(character, each) for each in major if number in (None, each)]
+        if not suited:
+            raise Refused(_("{name} has no major wound.").format(name=character.name), field="wound")
+        return max(suited, key=lambda wound: (wound.maimed, wound.number))
+
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        any_is_maimed = WOUND.key not in options and any(
-            wound.maimed for wound in self.game.wounds.of(character, "stable")
-        )
-
-        def suits(wound: Hurt) -> bool:
-            return wound.maimed if any_is_maimed else wound.worst_grade == MAJOR
-
-        wound = _chosen_wound(context, character, options, suits, _("{name} has no major wound."))
+        wound = self._wound(context, character, options)
         track = tracks.find(self.game, character, wound.location)
         points = track.value_for(character)
         lost = POINTS_LOST.require(options[POINTS_LOST.key])
@@ -176,5 +178,5 @@ class Maim(GameAction[Hurt, Tables]):
         wounds.add_sequela(context, character, "maimed", wound.location, wound, rule="rule.maiming", effects=effects)
         wound.maimed = False
         # A lower maximum takes no further points, and does not make a mending wound major again.
-        floor = points if wound.grade == MAJOR else 1 - (track.maximum - lost)
+        floor = points if points <= -track.maximum else 1 - (track.maximum - lost)
         tracks.set_to(self.game, character, wound.location, max(points, floor))
