@@ -34,6 +34,8 @@ class Sheet(Part[W, T]):
     """Attributes that can be tested like a skill."""
     test_fields: tuple[Field, ...] = ()
     """The inputs of a test besides the GM's modifier, such as its difficulty. `scaled` is given their values."""
+    fight_keys: tuple[str, ...] = ()
+    """Attributes that the GM needs at a glance during a fight, such as an armour class."""
     dies_without_points: bool = False
     down_without_points: bool = False
     """Whether someone who has no points never wakes by themselves, and gets up as soon as they are given some."""

@@ -14,7 +14,7 @@ from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
 from sequelae.rules.games.fifth import sheet
 from sequelae.rules.games.fifth.combat import ADVANTAGE, DISADVANTAGE
-from sequelae.rules.games.fifth.events import RestLost, Restored
+from sequelae.rules.games.fifth.events import Restored
 from sequelae.rules.games.fifth.tables import Context, Tables
 from sequelae.rules.options import Options
 from sequelae.rules.parts.actions import GameAction
@@ -94,7 +94,7 @@ class ShortRest(GameAction[Wound, Tables]):
     def perform(self, context: Context, character: Character, options: Values) -> None:
         game = self.game
         if not character.points:
-            context.record(RestLost(), character, rule="rests")
+            context.record(Restored("short-rest", PointsChange(0, 0)), character, rule="rests")
             return
         wanted = ActionOptions.of(options).dice
         if wanted is None:
@@ -134,7 +134,7 @@ class LongRest(GameAction[Wound, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         if not character.points:
-            context.record(RestLost(), character, rule="rests")
+            context.record(Restored("long-rest", PointsChange(0, 0)), character, rule="rests")
             return
         context.record(Restored("long-rest", tracks.reset(self.game, character, POINTS)), character, rule="rests")
         _refresh(context, character, 1)

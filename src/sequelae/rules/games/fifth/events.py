@@ -159,18 +159,10 @@ class Restored(Event):
             "potion": _("{name} drinks a healing potion"),
             "healing": _("{name} receives healing"),
         }
+        if not self.points.after and self.means.endswith("rest"):
+            return Wording(_("{name} has no points left, and gains nothing from the rest").format(name=self.name))
         detail = joined(points_text(self.points, self, game), rolls_text(self.rolls, game))
         return Wording(forms[self.means].format(name=self.name), detail, "good")
 
 
-class RestLost(Event):
-    kind = "rest-lost"
-    group = "healing"
-    shown = "of the party"
-    told = "never"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} has no points left, and gains nothing from the rest").format(name=self.name))
-
-
-EVENT_TYPES = (Struck, SaveRolled, Wounded, DyingChanged, DeathSaveCounted, StabilisingTried, Restored, RestLost)
+EVENT_TYPES = (Struck, SaveRolled, Wounded, DyingChanged, DeathSaveCounted, StabilisingTried, Restored)

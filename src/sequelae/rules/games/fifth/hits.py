@@ -15,7 +15,7 @@ from sequelae.rules.fields import AMMO, ChoiceField, Field, FlagField, NumberFie
 from sequelae.rules.games.fifth import dying
 from sequelae.rules.games.fifth.events import SaveRolled, Struck, Wounded
 from sequelae.rules.games.fifth.sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
-from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, Context, Rules, Tables
+from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, WOUND_GRADES, Context, Rules, Tables
 from sequelae.rules.odds import Death, HitOdds, Odds, passing, probability
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
@@ -29,6 +29,8 @@ from sequelae.value import replace
 
 USUAL_TYPE = "bludgeoning"
 """The type of the wound that damage of no stated type leaves. No resistance applies to such damage."""
+_NO_WOUND = Bilingual("damage", "dégâts")
+"""The word for harm that leaves no lasting wound, in the odds of a hit."""
 Fate = Literal["stands", "drops", "slips", "dies"]
 
 
@@ -83,6 +85,10 @@ def _fate(game: Rules, target: Character, damage: int, options: BlowOptions) -> 
     return ("dies" if dies else "drops"), left_over
 
 
+def _leaves_a_wound(game: Rules, target: Character, fate: Fate) -> bool:
+    return fate == "drops" and not target.npc and game.tables.lasting_wounds.enabled
+
+
 def _deal(context: Context, target: Character, blow: Blow, cause: HitCause, *, saved: bool = False) -> None:
     """Roll a blow's damage, take it off the target's points, and apply what follows."""
     game = context.game
@@ -102,7 +108,7 @@ def _deal(context: Context, target: Character, blow: Blow, cause: HitCause, *, s
     hit = Struck(dealt=dealt, stopped=stopped, cause=cause, points=points, critical=options.critical)
     hit = replace(hit, weapon=blow.weapon, type=options.type or USUAL_TYPE)
     wound = None
-    if fate == "drops" and not target.npc and game.tables.lasting_wounds.enabled:
+    if _leaves_a_wound(game, target, fate):
         maximum = game.sheet.max_points(target)
         location, where = wounds.locate(context, target, blow.location)
         if not game.anatomy.is_artificial(target, location):
@@ -211,16 +217,22 @@ class FifthOdds(Odds[Wound, Tables]):
         if options.dc is not None and not options.saved:
             saves = passing(_save(game, target, options)[1])
         fates: dict[Fate, Fraction] = defaultdict(Fraction)
+        grades = dict.fromkeys([_NO_WOUND, *WOUND_GRADES], Fraction(0))
         mean = Fraction(0)
         for rolled, chance in options.dice.distribution().items():
             for saved, share in ((True, saves), (False, 1 - saves)):
                 dealt = max(0, rolled)
                 damage = dealt + total(_adjustments(game, target, dealt, options.type, saved=saved))
-                fate, _left_over = _fate(game, target, damage, options)
+                fate, left_over = _fate(game, target, damage, options)
                 fates[fate] += chance * share
+                if _leaves_a_wound(game, target, fate):
+                    grades[game.tables.grade_for(left_over, game.sheet.max_points(target))] += chance * share
+                elif damage:
+                    grades[_NO_WOUND] += chance * share
                 mean += chance * share * max(0, damage - tracks.value(game, target, "temporary"))
         return HitOdds(
             critical=0.0,
+            grades={grade: probability(chance) for grade, chance in grades.items()},
             death=probability(fates["dies"]),
             mean_loss=float(mean),
             knock_out=probability(fates["drops"]),

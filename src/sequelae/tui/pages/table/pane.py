@@ -93,6 +93,9 @@ class CharacterPane(TextPanel):
             saves = join_with_dots(critical, width)
             spare -= len(saves.split())
             yield saves
+        if glance := [stat for stat in character.attributes if stat.key in controller.game.sheet.fight_keys]:
+            spare -= 1
+            yield join_with_dots([text((f"{stat.label} ", "dim"), str(stat.effective)) for stat in glance], width)
         has_room = controller.game.anatomy and height >= _LINES_FOR_A_BODY
         others = [track for track in character.pressing_tracks if not track.track.shown_in_crisis]
         if has_room and len((body := small_body(character, width)).split()) <= spare:
