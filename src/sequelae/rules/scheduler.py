@@ -244,7 +244,7 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
         case "track", _ if due := game.sheet.gain_at_midnight(character):
             key, amount = due
             context.record(TrackChanged(key, tracks.change(game, character, key, amount)), character)
-        case "midnight", _ if context.is_routine or not game.care.recovers_only_in_downtime:
+        case "midnight", _ if game.care.recovers_tonight(context, character):
             gain = midnight_gain(game, character)
             tracks.change(game, character, tracks.POINTS, gain)
             character.shortfall = 0

@@ -21,8 +21,6 @@ class Nursing(Part[W, T]):
     skill: str | None = None
     """The skill of a doctor, which also treats complications. It is None in a game that has no doctors."""
     fields: tuple[Field, ...] = ()
-    recovers_only_in_downtime: bool = False
-    """Whether a midnight gives back points only during a downtime, and not while an adventure is played."""
 
     def __bool__(self) -> bool:
         """Return whether there is a plan of care to choose: the game has its own levels, doctors or places."""
@@ -34,6 +32,10 @@ class Nursing(Part[W, T]):
     def recovery(self, character: Character) -> int:
         """Return the points that a character with no unstable wound regains at midnight."""
         return 0
+
+    def recovers_tonight(self, context: RulesContext[W, T], character: Character) -> bool:
+        """Return whether the midnight that has come gives the `recovery` that the forecasts count on."""
+        return True
 
     def allows_doctor(self, level: str) -> bool:
         """Return whether a doctor can be in charge at a level of care. If no level needs one, any level allows one."""

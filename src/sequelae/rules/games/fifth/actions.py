@@ -212,10 +212,12 @@ class Nights(Nursing[Wound, Tables]):
 
     skill = "medicine"
     fields = (SKILL, MODIFIER)
-    recovers_only_in_downtime = True
 
     def recovery(self, character: Character) -> int:
-        return self.game.sheet.max_points(character) if character.points else 0
+        return self.game.sheet.max_points(character) if character.crisis_due_at is None else 0
+
+    def recovers_tonight(self, context: Context, character: Character) -> bool:
+        return context.is_routine and character.points > 0
 
     def after_downtime(self, context: Context, character: Character, seconds: int) -> None:
         nights = context.now // DAY - (context.now - seconds) // DAY

@@ -1,4 +1,4 @@
-"""Players never learn the number that an attack on an NPC must reach."""
+"""Fifth edition at the table: the secret of an armour class, nights in a downtime, and lists in a roster."""
 
 from pathlib import Path
 
@@ -38,3 +38,22 @@ def test_a_player_is_asked_for_a_die_with_no_target(path):
     with Campaign.open(path) as campaign, pytest.raises(PlayerRollNeeded) as asked:
         campaign.perform(ATTACK, Answers(players=frozenset({1})))
     assert (asked.value.purpose, asked.value.roller, asked.value.target) == ("attack", 1, None)
+
+
+def test_only_in_a_downtime_is_each_night_a_long_rest(path, cli):
+    cli("run case -", "hit Ada --damage 9\ncorrect Ada exhaustion=3 --reason march\nadvance 2d\n")
+    with Campaign.open(path) as campaign:
+        assert campaign.views.character(1).points == 5
+        campaign.perform(actions.Downtime("2d"))
+    [sheet] = cli("show case Ada --json").values
+    assert (sheet["points"], sheet["tracks"]["exhaustion"]["value"]) == (14, 1)
+
+
+def test_a_roster_carries_the_lists(path, cli, tmp_path):
+    roster = tmp_path / "roster.csv"
+    cli("armour case Ada chain-mail")
+    cli(f"export case {roster} --gm")
+    roster.write_text(roster.read_text(encoding="utf-8").replace("cold, fire", "acid"), encoding="utf-8")
+    cli(f"import case {roster}")
+    [sheet] = cli("show case Ada --json").values
+    assert (sheet["lists"], sheet["attributes"]["ac"]["effective"]) == ({"resistances": ["acid"]}, 16)
