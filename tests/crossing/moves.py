@@ -411,6 +411,13 @@ def stop_a_heart(table):
 
 
 @move
+def strike_with_each_option(table):
+    for field in table.game.harm.attack_fields:
+        with suppress(Refused, NothingToPick):
+            table.run("hit", ref(table.someone()), *weapon(table), f"--set={field.key}={table.value(field)}")
+
+
+@move
 def strike_someone_down(table):
     """Hit two player characters until they drop. One gets help, and the other is left to their crisis, if any."""
     for is_helped in (True, False):

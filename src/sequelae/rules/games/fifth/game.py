@@ -59,7 +59,7 @@ _RULE_NAMES = {
     "risk": N_("risk %"),
 }
 _RULE_NOTES = {"enabled": N_("Yes: a player character whom damage drops to 0 points takes a wound that no rest heals.")}
-_ARMOUR_COLUMNS = {"ac": Bilingual("AC", "CA"), "dex": Bilingual("most DEX", "DEX max.")}
+_ARMOUR_COLUMNS = {"base_ac": Bilingual("base AC", "CA de base"), "most_dex": Bilingual("most DEX", "DEX max.")}
 
 
 class FifthWords(Words[Wound, Tables]):
@@ -76,6 +76,7 @@ class FifthSheet(Sheet[Wound, Tables]):
     fields = sheet.FIELDS
     lists = sheet.LISTS
     vital_keys = ("points", "hit_die")
+    fight_keys = ("ac",)
     test_keys = tuple(sheet.SCORES)
     track_labels = sheet.TRACK_LABELS
     own_rolls = ("attack", "initiative", "hit-die", "healing")
