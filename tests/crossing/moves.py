@@ -637,7 +637,9 @@ def do_the_games_own_actions_after_a_grave_wound(table):
 
     def do(declared, patient):
         with suppress(Refused):
-            table.run("do", declared.key, ref(patient), *table.options(declared.fields, "skill"), "--through")
+            required = [field for field in declared.fields if field.required]
+            skill = ["--skill=95" for field in declared.fields if field.key == "skill"]
+            table.run("do", declared.key, ref(patient), *table.options(required), *skill, "--through")
 
     for declared in table.game.actions:
         do(declared, someone_unstable(table))
