@@ -53,6 +53,7 @@ CONDITIONS = {
     "event armour, event armour-wear": lambda game: game.armour,
     "event fell": lambda game: game.falls,
     "event exposed, event exposure-ended": lambda game: game.exposures,
+    "action spread": lambda game: any(lingering.spreads for lingering in game.exposures.types.values()),
     "event escape": lambda game: game.holds,
     "action end-fight, action retell-fight, event fight-started, event fight-ended, event fight-retold,"
     " event turn, event moved": lambda game: game.turns,
@@ -75,6 +76,7 @@ CONDITIONS = {
 
 EXCEPTIONS = {
     "any": {"event recovered"},  # The GM gives points back by hand.
+    "fifth": {"event no-limb"},  # A location is rolled only at a drop to 0 points, which makes this too rare.
     "last-shift": {"event no-limb"},
 }
 """The kinds that a game cannot play although it has the parts for them."""
