@@ -821,7 +821,8 @@ def end_the_game_session(table):
 
 @move
 def change_a_rule(table):
-    table.run("rules", "set", f"round_seconds={table.pick([2, 4, 6])}")
+    key = "round_seconds" if table.game.turns else "waking.minutes"
+    table.run("rules", "set", f"{key}={table.pick([2, 4, 6])}")
 
 
 @move

@@ -88,3 +88,10 @@ def test_a_body_with_a_chest_and_an_abdomen_has_a_figure_at_every_size(height):
 def test_the_chest_and_the_abdomen_have_their_phrases(language, phrases):
     i18n.set_language(language)
     assert [place(games()["d100"](), location) for location in ("chest", "abdomen")] == phrases
+
+
+def test_the_journal_names_a_harm_from_paper_and_its_correction(crew):
+    entered = crew.perform(actions.EnterWound("Arlyn", None, None, {"level": 1}, description="Cut"))
+    assert "wound “Cut”" in entered.entries[0].text
+    corrected = crew.perform(actions.CorrectWound("Arlyn", 2, {"level": 2}, "slip"))
+    assert "wound “Cut”" in corrected.entries[0].text

@@ -57,10 +57,15 @@ def covers_field(game: Game, body: Body | None) -> ChoiceField:
 
 
 def parse_covers(game: Game, body: Body | None, raw: object) -> list[str]:
-    """Parse a list such as `trunk, arms` into locations, in the order of the body."""
+    """Parse a list such as `trunk, arms` into locations, in the order of the body.
+
+    In a game whose armour does not protect locations, an empty list means the whole body.
+    """
     field = covers_field(game, body)
     groups = (body or game.anatomy.body()).groups
     words = [word for word in (raw if isinstance(raw, list | tuple) else str(raw or "").split(",")) if word.strip()]
+    if not words and not game.armour.protects_locations:
+        return list((body or game.anatomy.body()).locations)
     covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]
 

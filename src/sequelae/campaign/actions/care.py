@@ -162,8 +162,8 @@ def _check_doctor(context: CampaignContext, care: Care) -> None:
         raise Refused(message.format(level=_(game.care.levels[care.level])), field="by" if doctor else "skill")
     if doctor:
         vitals.require_active(doctor, "by")
-    if game.care.skill and (care.has_doctor or care.level in game.care.doctored_levels):
-        aid.check_skill(context, care, game.care.skill)
+    if game.care.involves_doctor(care):
+        aid.check_skill(context, care, game.care.doctor_skill)
     if care.treats and not care.has_doctor:
         raise Refused(_("Complications are treated only when a doctor is in charge."), field=TREATS.key)
     if care.supply and not care.treats:

@@ -17,7 +17,8 @@ from sequelae.rules import limits, tracks, vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
 from sequelae.rules.dice_sums import DiceSum, names_dice
-from sequelae.rules.events import Event, PointsChange, Public, Wording
+from sequelae.rules.events import Event, Public, Wording
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import ChoiceField, Field, NumberField, RawValues, line_field, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Wound, WoundState
@@ -78,6 +79,8 @@ class Corrected(Event):
     changes: Public[Changes]
     reason: Public[str]
     """The reason is empty only when an amount is added to a track or taken from it."""
+    own_name: Public[str] = ""
+    """The wound's own name at the time, in a game where wounds have one."""
 
     def describe(self, game: Game) -> Wording:
         places = (NumberField(key, location.label) for key, location in game.anatomy.locations.items())
@@ -94,7 +97,7 @@ class Corrected(Event):
             return Wording(_("{name}: {change}").format(name=self.name, change=detail))
         subject = self.name
         if self.wound:
-            subject = _("{name}'s {wound}").format(name=self.name, wound=wound_name(self, game))
+            subject = _("{name}'s {wound}").format(name=self.name, wound=wound_name(self, game, self.own_name))
         return Wording(_("The GM corrects {subject}: {reason}").format(subject=subject, reason=self.reason), detail)
 
 
@@ -137,15 +140,20 @@ class CorrectCharacter(Edit):
         cause = CAUSE.parse(self.values.get("cause")) or ""
         if cause and (character.dead or STATUS.parse(self.values.get("status") or character.status) != "dead"):
             raise Refused(_("A cause of death goes with status=dead, for someone who is alive."), field="cause")
-        changes: Changes = {}
+        before = {track: track.value_for(character) for track in (*named, *context.game.sheet.tracks(character))}
         rolls: list[Roll] = []
         was_down = context.game.sheet.down_without_points and not character.points
         for track, typed in named.items():
             value, own_rolls = _with_dice_rolled(context, character, track, typed)
             rolls += own_rolls
-            change = self._set_track(context.game, character, track, value)
-            if change.before != change.after:
-                changes[track.key] = [change.before, change.after]
+            self._set_track(context, character, track, value)
+        changes: Changes = {
+            track.key: [old_value, track.value_for(character)]
+            for track, old_value in before.items()
+            if old_value != track.value_for(character)
+        }
+        # The correction tells every track that has changed, so the journal needs no second line for any of them.
+        context.events[mark:] = [event for event in context.events[mark:] if not isinstance(event, TrackChanged)]
         if POINTS.key in changes:
             character.shortfall = 0
         if "status" in self.values:
@@ -179,15 +187,20 @@ class CorrectCharacter(Edit):
             named[by_key[key]] = typed
         return named
 
-    def _set_track(self, game: Game, character: Character, track: Track, typed: object) -> PointsChange:
+    def _set_track(self, context: CampaignContext, character: Character, track: Track, typed: object) -> None:
+        game = context.game
         field = track_field(game, track)
         if _is_signed(typed):
             # The amount is added to whatever the character has by now, so it cannot conflict with another edit.
             amount = replace(field, minimum=-limits.NUMBER, maximum=limits.NUMBER).require(typed)
-            return tracks.change(game, character, track.key, amount)
+            if track.key == tracks.POINTS and amount < 0 and character.active:
+                game.sheet.lose(context, character, -amount)
+            else:
+                tracks.change(game, character, track.key, amount)
+            return
         wanted = field.require(typed.strip().removeprefix("=") if isinstance(typed, str) else typed)
         check_unchanged(field, self.expected, track.value_for(character))
-        return tracks.set_to(game, character, track.key, wanted)
+        tracks.set_to(game, character, track.key, wanted)
 
     def _set_status(self, context: CampaignContext, character: Character, status: str, cause: str) -> None:
         if character.dead:
@@ -241,7 +254,8 @@ class CorrectWound(Edit):
             next_in = context.duration(str(self.values["next_in"]), character, "next_in")
             changes["next_in"] = self._reschedule(context, character, wound, next_in.seconds)
             rolls = next_in.rolls
-        _record_first(context, mark, Corrected(changes, REASON.require(self.reason)), character, wound, rolls)
+        event = Corrected(changes, REASON.require(self.reason), game.wounds.own_name(wound))
+        _record_first(context, mark, event, character, wound, rolls)
 
     def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> Changes:
         """Change the wound's state and the game's own values for it, and return the changes."""

@@ -305,7 +305,8 @@ class EnterWound(Action):
             if self.complication:
                 set_complication(game, wound, self.complication)
             wounds.start_period(context, character, wound, self._served(context, character, wound, since.seconds))
-        context.record(WoundEntered(options, wound.state, wound.complication), character, wound, rolls=since.rolls)
+        event = WoundEntered(options, wound.state, wound.complication, game.wounds.own_name(wound))
+        context.record(event, character, wound, rolls=since.rolls)
         context.move_last_event(mark)
 
     def _served(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> Fraction:

@@ -1,6 +1,7 @@
 """House rules: a campaign's changes to the rule tables, and the checks that keep those changes safe."""
 
 import json
+from collections.abc import Iterable
 
 from sequelae.campaign.actions.base import NothingChanged
 from sequelae.campaign.actions.edits import Edit
@@ -17,6 +18,7 @@ from sequelae.rules.fields import RawValues, TextField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.places import check_places
 from sequelae.rules.raw_tables import Data, leaves, nested, table_at
+from sequelae.rules.rule_uses import is_used
 from sequelae.rules.state import Care
 from sequelae.rules.tables import rule_refusal
 from sequelae.rules.turns import round_number
@@ -52,6 +54,16 @@ def _check_value(key: str, value: object, original: object) -> None:
     if wrong_length or (isinstance(original, list | str) and type(value) is not type(original)):
         example = shortened(json.dumps(original, ensure_ascii=False), 70)
         raise rule_refusal(key, _("it must be written like {example}").format(example=example))
+
+
+def _check_used(game: Game, keys: Iterable[str]) -> None:
+    """Refuse to set a rule that the game can never read.
+
+    In a game file the tables decide which parts the game has, so a later change may bring any value into use.
+    """
+    for key in keys:
+        if game.is_published and not is_used(game, key):
+            raise rule_refusal(key, _("this game does not use it"))
 
 
 def _check_tables(context: CampaignContext) -> None:
@@ -250,6 +262,7 @@ class ChangeRules(Edit):
         }
         if not changes:
             raise NothingChanged()
+        _check_used(old_game, (key for key in changes if key in new))
         context.world.overrides = nested(new)
         context.game = type(old_game)(old_game.base, context.world.overrides)
         if lost := new.keys() - dict(leaves(context.world.overrides)).keys():

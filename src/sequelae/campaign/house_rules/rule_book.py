@@ -13,24 +13,14 @@ from sequelae.i18n import _
 from sequelae.rules.body import PARTS
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, damage_type_field, location_field
-from sequelae.rules.parts import OptionalPart
 from sequelae.rules.raw_tables import leaves
+from sequelae.rules.rule_uses import is_used
 from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
 from sequelae.value import Value
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
 """The rule tables that are so long that lists of rules show their entries only on request."""
-_NEEDS: dict[str, OptionalPart] = {
-    "anatomy": "anatomy",
-    "bodies": "anatomy",
-    "locations": "anatomy",
-    "usual_body": "anatomy",
-    "armour": "armour",
-    "exposure": "exposures",
-    "round_seconds": "turns",
-}
-"""The part without which a game has no use for a rule table that all games share."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr", "name")
 
@@ -131,7 +121,7 @@ def rule_book(views: Views, *, with_unused: bool = False) -> list[Rule]:
         )
         for key, value in (base | changed).items()
         if not key.startswith("origins.")
-        if with_unused or key in changed or game.has(_NEEDS.get(key.partition(".")[0]))
+        if with_unused or key in changed or is_used(game, key)
     ]
     return sorted(
         rules,

@@ -151,13 +151,13 @@ def _allys_care(context: RulesContext, patient: Character) -> Care | None:
     """Return a plan with the best ally as doctor, for a wounded patient who has none, unless it would be riskier."""
     game = context.game
     care = patient.care
-    if not game.care.skill or not game.care.doctored_levels or not patient.open_wounds:
+    level = game.care.doctored_level(care.level)
+    if level is None or not patient.open_wounds:
         return None
-    if care.level in game.care.doctored_levels and not aid.missing_skill(context, care, game.care.skill):
+    if care.level in game.care.doctored_levels and not aid.missing_skill(context, care, game.care.doctor_skill):
         return None
-    if (doctor := next(iter(aid.allies(aid.skilled(context, game.care.skill), patient)), None)) is None:
+    if (doctor := next(iter(aid.allies(aid.skilled(context, game.care.doctor_skill), patient)), None)) is None:
         return None
-    level = care.level if care.level in game.care.doctored_levels else game.care.doctored_levels[0]
     plan = replace(care, level=level, helper=doctor.id, treats=care.treats or not care.has_doctor)
     worse = _kills(_recoveries(*under(context, patient, plan))) > _kills(_recoveries(context, patient))
     return None if worse and not game.wounds.outlook(patient, patient.open_wounds[0]).warning else plan
@@ -171,9 +171,9 @@ def _allys_remedies(context: RulesContext, patient: Character, viewer: Viewer) -
     """
     game = context.game
     complicated = any(wound.complication for wound in game.wounds.of(patient, "stable"))
-    if not game.care.skill or game.care.doctored_levels or patient.care.has_doctor or not complicated:
+    if not game.care.doctors_only_treat or patient.care.has_doctor or not complicated:
         return None
-    allies = aid.at_hand(aid.skilled(context, game.care.skill), patient)
+    allies = aid.at_hand(aid.skilled(context, game.care.doctor_skill), patient)
     if (doctor := next((ally for ally in allies if viewer.gm or not ally.npc), None)) is None:
         return None
     plan = replace(patient.care, helper=doctor.id, treats=True)

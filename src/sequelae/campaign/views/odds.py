@@ -172,10 +172,10 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if level == care.level:
         return care
     plan = replace(care, level=level, options=dict(care.options))
-    if not game.care.allows_doctor(level) or not game.care.skill:
+    if not game.care.allows_doctor(level):
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
     if level in game.care.doctored_levels and care.level not in game.care.doctored_levels:
-        if doctors := aid.allies(aid.skilled(context, game.care.skill), patient):
+        if doctors := aid.allies(aid.skilled(context, game.care.doctor_skill), patient):
             plan.helper = doctors[0].id
         elif odds.stand_in_skill is not None:
             plan.options["skill"] = odds.stand_in_skill
@@ -192,15 +192,15 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     game = context.game
     care = patient.care
     conditions = options_text(game.care.fields, {key: value for key, value in care.options.items() if key != "skill"})
-    if not (care.has_doctor or care.level in game.care.doctored_levels) or not game.care.skill:
+    if not game.care.involves_doctor(care):
         return ""
     doctor = aid.helper_of(context, care)
     if doctor and not doctor.able:
         return joined(_("{name}, who cannot tend anyone now").format(name=doctor.name), conditions)
     who = doctor.name if doctor else _("an outside doctor")
     if care.helper is None or (doctor and viewer.owns(doctor)):
-        skill = sum(value for key, value in aid.skill_terms(context, care, game.care.skill) if key != "modifier")
-        who += f", {skill_label(game.care.skill)} {skill}"
+        skill = sum(value for key, value in aid.skill_terms(context, care, game.care.doctor_skill) if key != "modifier")
+        who += f", {skill_label(game.care.doctor_skill)} {skill}"
     return joined(who, conditions, _("treats complications") if care.treats else "")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
-from sequelae.campaign.views.odds import CareOdds, prognosis_in
+from sequelae.campaign.views.odds import CareOdds, prognosis_in, require_odds
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.i18n import _
 from sequelae.rules import aid, recoveries
@@ -22,15 +22,17 @@ _NOTABLE_RISK = 0.01
 def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
     """Yield a name and a plan for the best ally, then for an outside doctor. A player is offered no NPC."""
     game = context.game
-    if not game.care.skill or not game.care.doctored_levels:
+    level = game.care.doctored_level(patient.care.level)
+    if level is None:
         return
-    level = patient.care.level if patient.care.level in game.care.doctored_levels else game.care.doctored_levels[0]
     place = {key: value for key, value in patient.care.options.items() if key != "skill"}
-    known = [(skill, doctor) for skill, doctor in aid.skilled(context, game.care.skill) if viewer.gm or not doctor.npc]
+    known = [
+        (skill, doctor) for skill, doctor in aid.skilled(context, game.care.doctor_skill) if viewer.gm or not doctor.npc
+    ]
     for doctor in aid.allies(known, patient)[:1]:
         yield doctor.name, Care(level=level, helper=doctor.id, options=place)
     if odds.stand_in_skill:
-        name = f"{_('an outside doctor')} ({skill_label(game.care.skill)} {odds.stand_in_skill})"
+        name = f"{_('an outside doctor')} ({skill_label(game.care.doctor_skill)} {odds.stand_in_skill})"
         yield name, Care(level=level, options=place | {"skill": odds.stand_in_skill})
 
 
@@ -39,10 +41,10 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
     game = context.game
     has_doctor = present.level in game.care.doctored_levels
     likely_heals = present.recovery.time_to(_EVEN_CHANCE) is not None
-    if game.odds is None or (likely_heals and (has_doctor or present.recovery.kills < _NOTABLE_RISK)):
+    if likely_heals and (has_doctor or present.recovery.kills < _NOTABLE_RISK):
         return ""
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
-    for doctor, plan in _doctors(context, game.odds, patient, viewer):
+    for doctor, plan in _doctors(context, require_odds(game), patient, viewer):
         supposed, supposed_patient = under(context, patient, plan)
         recovery = recoveries.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
         seconds = recovery.time_to(_EVEN_CHANCE)

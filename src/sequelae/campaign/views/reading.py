@@ -27,6 +27,7 @@ from sequelae.rules.calendar import Calendar
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.raw_tables import leaves, merged
+from sequelae.rules.rule_uses import is_used
 from sequelae.rules.state import Character, Slot
 from sequelae.rules.timers import next_due
 from sequelae.rules.wording.descriptions import members_text
@@ -301,12 +302,14 @@ class Views(ArchiveViews):
             ]
 
     def rules(self) -> list[RuleValue]:
+        """Return the rule values that the game reads, and any others that the campaign has changed."""
         with self.now() as context:
             values = leaves(merged(context.game.base, context.game.overrides))
             return [
                 RuleValue(key, value, context.game.origin(key))
                 for key, value in values
                 if not key.startswith("origins.")
+                if is_used(context.game, key) or context.game.origin(key) == "table"
             ]
 
     def next_undo(self) -> Step | None:

@@ -29,7 +29,7 @@ def _meaning(pair: str) -> tuple[str, str]:
     return header, meaning
 
 
-@topic.command("import", N_("Add or update characters, armour and weapons from a spreadsheet."), rolls=False)
+@topic.command("import", N_("Add or update characters and their gear from a spreadsheet."), rolls=False)
 def import_sheet(
     call: Call,
     file: Annotated[str, argument("FILE", N_("A CSV, TSV or .xlsx file."))],

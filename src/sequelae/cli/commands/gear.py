@@ -21,7 +21,9 @@ _KIND = ChoiceField("kind", "--kind", choices={"armour": "armour", "weapon": "we
 Piece = Annotated[str, argument("PIECE", N_("The name of the piece of armour."))]
 Weapon = Annotated[str, argument("WEAPON", N_("The name of the weapon."))]
 Item = Annotated[str, argument("ITEM", N_("A piece of armour or a weapon."))]
-Covers = Annotated[Text, option("--covers", "L,...", N_("Locations, or arms, legs or all."))]
+Covers = Annotated[
+    Text, option("--covers", "L,...", N_("In a game where it matters: locations, or arms, legs or all."))
+]
 Protection = Annotated[
     Text, option("--protection", "A/B/C", N_("A number for each of the game's armour columns, like 2/5/1."))
 ]

@@ -20,7 +20,6 @@ from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor
 from sequelae.exchange.site.names import Names
 from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_day
-from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.text import fold
 
 FRONT = "index.html"
@@ -41,8 +40,6 @@ def _words() -> dict[str, str]:
         "warning": _("The GM's copy: it holds secrets."),
         "lifeline": _("Lifeline"),
         "sessions": _("game session"),
-        "unstable": _(WOUND_STATES["unstable"]),
-        "stable": _(WOUND_STATES["stable"]),
         "scar": _("sequela"),
         "tales": _("Wounds and scars"),
         "course": _("Step by step"),
@@ -87,6 +84,7 @@ class Book:
             chapter_anchor=chapter_anchor,
             book=chronicle,
             words=_words(),
+            wound_states=chronicle.game.wounds.open_states(),
             front=FRONT,
             memorial=MEMORIAL,
             sessions=self._sessions,

@@ -244,9 +244,11 @@ class WoundEntered(Event):
     options: Public[Values]
     state: Public[WoundState]
     complication: Public[str | None] = msgspec.field(name="key")
+    own_name: Public[str] = ""
+    """The wound's own name at the time, in a game where wounds have one."""
 
     def describe(self, game: Game) -> Wording:
-        text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
+        text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game, self.own_name))
         detail = joined(
             unusual_type(self, game),
             options_text(game.wounds.fields(), self.options),

@@ -41,6 +41,28 @@ class Nursing(Part[W, T]):
         """Return whether a doctor can be in charge at a level of care. If no level needs one, any level allows one."""
         return self.skill is not None and (level in self.doctored_levels or not self.doctored_levels)
 
+    @property
+    def doctor_skill(self) -> str:
+        """The skill of a doctor, for a caller who knows that there is one. A game that has no doctors refuses."""
+        if self.skill is None:
+            raise self.missing()
+        return self.skill
+
+    @property
+    def doctors_only_treat(self) -> bool:
+        """Whether the game has doctors, and all that they do is treat complications."""
+        return self.skill is not None and not self.doctored_levels
+
+    def doctored_level(self, level: str) -> str | None:
+        """Return this level of care if it needs a doctor, or else the first that does, or None if none does."""
+        if self.skill is None:
+            return None
+        return level if level in self.doctored_levels else next(iter(self.doctored_levels), None)
+
+    def involves_doctor(self, care: Care) -> bool:
+        """Return whether a plan of care names a doctor, or is at a level that needs one."""
+        return self.skill is not None and (care.has_doctor or care.level in self.doctored_levels)
+
     def place_terms(self, context: RulesContext[W, T], medic: Medic) -> Terms:
         """Return what the place and its equipment add to a medic's tests, in a game where they count."""
         return []

@@ -86,7 +86,7 @@ class Sheet(Part[W, T]):
         return [Track(POINTS, self.max_points(character), starts_full=True)] if self.has_points else []
 
     def lose(self, context: RulesContext[W, T], character: Character, amount: int) -> None:
-        """Take the points that a condition, such as poison, costs."""
+        """Take points that no hit has cost: those of a condition, or a loss that the GM types with a sign."""
         tracks.change(self.game, character, POINTS, -amount)
 
     def settle(self, context: RulesContext[W, T], character: Character) -> None:

@@ -15,7 +15,7 @@ from sequelae.rules.fields import Field, Values
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character, WoundDetails
 from sequelae.rules.type_variables import T, W
-from sequelae.rules.vocabulary import grade_label, grade_rank
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label, grade_rank
 from sequelae.value import Value
 
 
@@ -38,6 +38,16 @@ class Wounds(Part[W, T]):
     """The file of phrases that describe wounds. Without one, a wound is called by its type."""
     has_course: bool = True
     """Whether wounds can be unstable or complicated. If not, no wound is said to be stable."""
+
+    def open_states(self) -> dict[str, str]:
+        """Return the translated name of each state that an unhealed wound can have, for the legend of a chart."""
+        if not self.has_course:
+            return {"stable": _("not yet healed")}
+        return {state: _(WOUND_STATES[state]) for state in ("unstable", "stable")}
+
+    def own_name(self, wound: W) -> str:
+        """Return the name that the GM gave a wound, in a game where that name is what tells wounds apart."""
+        return ""
 
     def of(self, character: Character, state: str | None = None) -> list[W]:
         """Return a character's wounds as the game's own type. With `state`, return only those in that state."""

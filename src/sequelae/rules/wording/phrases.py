@@ -67,8 +67,10 @@ def placed(form: str, **values: object) -> str:
     return form.format(**values)
 
 
-def wound_name(event: Event, game: Game) -> str:
-    """Name the wound that an event is about, as in `wound in the head`."""
+def wound_name(event: Event, game: Game, own_name: str = "") -> str:
+    """Name the wound that an event is about, as in `wound in the head`, or by its own name if it has one."""
+    if own_name:
+        return _("wound “{name}”").format(name=own_name)
     return placed(_("wound {where}"), where=place(game, event.location))
 
 

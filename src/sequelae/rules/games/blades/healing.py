@@ -68,6 +68,9 @@ class BladesWounds(Wounds[Injury, Tables]):
     def fields(self) -> tuple[Field, ...]:
         return (_LEVEL,)
 
+    def own_name(self, wound: Injury) -> str:
+        return wound.description
+
     def facts(self, wound: Injury) -> dict[str, object]:
         return {"level": wound.level}
 

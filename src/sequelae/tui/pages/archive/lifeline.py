@@ -1,6 +1,6 @@
 """Draws a character's lifeline: a chart with one bar for each wound, on an axis of game sessions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -8,7 +8,6 @@ from rich.text import Text
 from sequelae.campaign import SCAR
 from sequelae.campaign.chronicle import Lifeline, Thread
 from sequelae.i18n import _
-from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
@@ -48,7 +47,9 @@ def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
     return text(*cells, ("†", "grave") if lifeline.dead else "")
 
 
-def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Iterator[Paragraph]:
+def lifeline_paragraphs(
+    lifeline: Lifeline, character: int, width: int, states: Mapping[str, str]
+) -> Iterator[Paragraph]:
     """Yield the axis, a paragraph for each wound, and the legend."""
     heading = _("session")
     label_width = min(
@@ -72,7 +73,7 @@ def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Itera
             wound=thread.wound.number if thread.wound else None,
             sequela=thread.sequelae[-1].number if thread.sequelae else None,
         )
-    legend = [text(_LOOKS[state], (f" {_(WOUND_STATES[state])}", "dim")) for state in ("unstable", "stable")]
+    legend = [text(_LOOKS[state], (f" {name}", "dim")) for state, name in states.items()]
     yield Paragraph(
         lines=wrapped(text("  ").join([*legend, text((SCAR, "accent"), (f" {_('sequela')}", "dim"))]), width)
     )

@@ -282,7 +282,7 @@ ArchivePage.commands = (
         "journal.filter",
         "&",
         N_("Filter"),
-        N_("Filter by kind of event, location, damage type or game session"),
+        N_("Filter by kind of event, game session or another detail"),
         lambda page: page.in_journal(JournalPanel.choose_filters),
         12,
     ),

@@ -7,6 +7,7 @@ from rich.text import Text
 from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.game import Game
 from sequelae.rules.notes import due_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.world import KeptNote
@@ -76,7 +77,7 @@ def chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | Non
         yield from (_GAP, plain_paragraph((_("Nothing of note happened."), "dim"), width))
 
 
-def life(told: Life, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
+def life(game: Game, told: Life, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
     """Yield the paragraphs of a character's life: their state, deeds, lifeline and latest chapters."""
     if told.sheet:
         role = _("NPC") if told.actor.npc else _("PC")
@@ -86,7 +87,7 @@ def life(told: Life, opened: Container[int | None], width: int) -> Iterator[Para
     yield from (plain_paragraph(f"{deed}.", width) for deed in told.deeds)
     if told.lifeline.threads:
         yield _title(_("Lifeline"), width)
-        yield from lifeline_paragraphs(told.lifeline, told.actor.id, width)
+        yield from lifeline_paragraphs(told.lifeline, told.actor.id, width, game.wounds.open_states())
     elif told.sheet and told.sheet.known != "words":
         yield plain_paragraph((_("No wound and no sequela."), "dim"), width)
     if (earlier := len(told.chapters) - _MOST_CHAPTERS) > 0:

@@ -193,7 +193,7 @@ class Reader(Container):
                 chapters = chronicle.with_downtime(number)
                 return lambda width: paragraphs.chapters(chapters, self._edit_key(), self._opened, width)
             case "life", character:
-                return partial(paragraphs.life, chronicle.life(character), self._opened)
+                return partial(paragraphs.life, chronicle.game, chronicle.life(character), self._opened)
             case "note", note:
                 return partial(paragraphs.note, self._controller.views.note(note))
             case "memorial", _number:

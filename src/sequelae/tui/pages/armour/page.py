@@ -94,10 +94,9 @@ class ArmourPage(Page):
     """
     shows_one_character = True
     about = N_(
-        "What one character wears, and the protection that it gives each location. The figure faces you, and is "
-        "shaded by the sum of its numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
-        "pieces that are worn: only those count. A damaged piece shows its present numbers, then its sound ones in "
-        "brackets."
+        "What one character wears, and the protection that it gives. [x] marks the pieces that are worn: only those "
+        "count. A damaged piece shows its present numbers, then its sound ones in brackets. Where a figure is drawn, "
+        "it faces you, it is shaded by the sum of its numbers, and ▸ marks what the piece under the cursor covers."
     )
 
     def __init__(self, controller: Controller) -> None:

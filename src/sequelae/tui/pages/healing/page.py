@@ -397,7 +397,7 @@ HealingPage.commands = (
         "healing.clear",
         "x",
         N_("Take away"),
-        N_("End this condition or their exposure; or clear this wound's complication, or this sequela"),
+        N_("End or clear what afflicts them here, such as a condition or a sequela"),
         HealingPage.clear,
         12,
     ),

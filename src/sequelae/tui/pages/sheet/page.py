@@ -356,7 +356,7 @@ _GIVE: Command[SheetPage] = Command(
     "sheet.give",
     "ctrl+g",
     N_("Give"),
-    N_("Give an item, a weapon, armour or money to someone"),
+    N_("Give an item, other gear or money to someone"),
     SheetPage.give,
     who="player",
 )
