@@ -21,3 +21,13 @@ async def test_harm_is_typed_as_a_level_and_a_name_and_the_treatment_key_heals_i
             await gm.notice()
             await gm.press("f", "enter")
         assert sequelae.run("crew", "show", "Ada")["wounds"][0]["state"] == "healed"
+
+
+async def test_the_form_of_a_new_character_asks_for_no_first_aid_skill():
+    sequelae.run("crew", "new", "--rules", "blades", "--seed", "1")
+    with Campaign.open(library.find("crew")) as campaign:
+        async with playing(campaign) as gm:
+            await gm.press("i")
+            form = (await gm.text()).lower()
+            assert "prowess" in form
+            assert "first aid" not in form

@@ -89,7 +89,8 @@ def form_for_newcomer(
     arrival = proposed.actions[0] if isinstance(proposed, AddEquipped) else proposed
     assert isinstance(arrival, AddCharacter)
     game = controller.game
-    own = {"notes", "body", MONEY.key, game.aid.skill, game.care.skill, *(field.key for field in game.sheet.fields)}
+    aid_skill = game.aid.skill if game.aid else None
+    own = {"notes", "body", MONEY.key, aid_skill, game.care.skill, *(field.key for field in game.sheet.fields)}
     skills = ", ".join(f"{key} {value}" for key, value in arrival.values.items() if key not in own)
     return NewcomerForm(controller, proposed), {"name": arrival.name, **arrival.values, "skills": skills}
 

@@ -82,7 +82,8 @@ class CharacterForm(ActionForm):
         game = controller.game
         self._fields = {item.key: item for item in game.sheet.fields}
         self._to_attack = list(dict.fromkeys(game.combat.skills if game.combat else ()))
-        wanted = dict.fromkeys((game.aid.skill, game.care.skill, *self._to_attack))
+        aid_skill = game.aid.skill if game.aid else None
+        wanted = dict.fromkeys((aid_skill, game.care.skill, *self._to_attack))
         self._named_skills = [key for key in wanted if key and key not in self._fields]
         self._preset: dict[str, object] = {"npc": True, "side": "foe"} if foe else {}
         self._shown = dict(self._preset)

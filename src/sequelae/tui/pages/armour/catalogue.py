@@ -63,7 +63,7 @@ class CatalogueDialog(Picker[int]):
         yield from (self._tabs, self._filter, self.rows, self._chosen)
         catalogue = self.controller.views.catalogue()
         if any(item.origin == "house" for shelf in (catalogue.armour, catalogue.weapons) for item in shelf):
-            yield TextLabel((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
+            yield TextLabel((_("Some or all of the starter set is ours, and not from the game's own lists."), "aside"))
 
     def buttons(self) -> Mapping[str, str]:
         give = {"enter": _("Give")} if self._receiver else {}
