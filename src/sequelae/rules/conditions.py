@@ -217,13 +217,13 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
     game = context.game
     before = character.points
     named = ConditionName.of(condition)
-    game.sheet.lose(context, character, condition.loss_among(character.conditions))
+    is_fatal = game.sheet.lose(context, character, condition.loss_among(character.conditions))
     condition.due_at = context.now + condition.every
     if before > character.points:
         change = PointsChange(before, character.points)
         loss = ConditionTookPoints(named, before - character.points, change, condition.secret)
         context.record(loss, character, rule=_rule(condition))
-    if game.sheet.dies_without_points and not character.points:
+    if is_fatal:
         vitals.kill(context, character, "condition", condition=condition)
     elif condition.resist:
         terms = resist_terms(game, character, condition)

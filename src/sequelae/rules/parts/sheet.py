@@ -85,9 +85,13 @@ class Sheet(Part[W, T]):
         """Return the counters on a character's sheet. A game adds its own to the points."""
         return [Track(POINTS, self.max_points(character), starts_full=True)] if self.has_points else []
 
-    def lose(self, context: RulesContext[W, T], character: Character, amount: int) -> None:
-        """Take points that no hit has cost: those of a condition, or a loss that the GM types with a sign."""
+    def lose(self, context: RulesContext[W, T], character: Character, amount: int) -> bool:
+        """Take points that no hit has cost, and return whether that loss kills.
+
+        They are those of a condition, or a loss that the GM types with a sign.
+        """
         tracks.change(self.game, character, POINTS, -amount)
+        return self.dies_without_points and not character.points
 
     def settle(self, context: RulesContext[W, T], character: Character) -> None:
         """Apply what follows from the values of a character's tracks, whatever has changed them.

@@ -110,13 +110,15 @@ class FifthSheet(Sheet[Wound, Tables]):
             Track("exhaustion", sheet.DEADLY_EXHAUSTION),
         ]
 
-    def lose(self, context: Context, character: Character, amount: int) -> None:
+    def lose(self, context: Context, character: Character, amount: int) -> bool:
         temporary = tracks.change(self.game, character, "temporary", -amount)
         if absorbed := temporary.before - temporary.after:
             context.record(TrackChanged("temporary", temporary), character)
+        is_fatal = amount - absorbed - character.points >= self.max_points(character)
         if amount and not character.points:
             dying.take_damage(context, character, 1)
         super().lose(context, character, amount - absorbed)
+        return is_fatal
 
     def settle(self, context: Context, character: Character) -> None:
         dying.settle(context, character)

@@ -62,6 +62,12 @@ def _save(game: Rules, target: Character, options: BlowOptions) -> tuple[Terms, 
     return terms, TestRule(D20, (options.dc or 0) - total(terms), over=True)
 
 
+def _rolls_a_save(target: Character, options: BlowOptions) -> bool:
+    """Return whether a target rolls a saving throw. The unconscious fail those of Strength and Dexterity."""
+    is_helpless = target.status == "unconscious" and options.save in ("str", "dex")
+    return options.dc is not None and not options.saved and not is_helpless
+
+
 def _adjustments(game: Rules, target: Character, damage: int, damage_type: str | None, *, saved: bool) -> Terms:
     """Return what a save and the target's sheet change in some damage, in the order in which the rules apply them."""
     terms = [("save", damage // 2 - damage)] if saved else []
@@ -155,7 +161,7 @@ class Damage(Harm[Wound, Tables]):
         if "save" in blow.options and options.dc is None and not options.saved:
             raise Refused(_("Give the DC of the save."), field="dc")
         saved = options.saved
-        if options.dc is not None and not saved:
+        if _rolls_a_save(target, options):
             terms, rule = _save(self.game, target, options)
             test = context.test(target, "save", rule)
             saved = test.success
@@ -169,7 +175,7 @@ class Damage(Harm[Wound, Tables]):
         return [
             joined(
                 str(options.dice),
-                _("half on a save") if options.saved or options.dc else "",
+                _("half on a save") if options.saved or _rolls_a_save(target, options) else "",
                 *(_(field.label) for field in listed),
                 sum_text([("temporary", temporary)], self.game) if temporary else "",
             )
@@ -214,7 +220,7 @@ class FifthOdds(Odds[Wound, Tables]):
     def hit(self, game: Rules, target: Character, blow: Blow) -> HitOdds:
         options = BlowOptions.of(blow.options)
         saves = Fraction(options.saved)
-        if options.dc is not None and not options.saved:
+        if _rolls_a_save(target, options):
             saves = passing(_save(game, target, options)[1])
         fates: dict[Fate, Fraction] = defaultdict(Fraction)
         grades = dict.fromkeys([_NO_WOUND, *WOUND_GRADES], Fraction(0))
