@@ -99,3 +99,20 @@ def test_wounds_follow_a_corrected_track(cli, ford):
     assert cli("show ford anath --json").value["wounds"][0]["grade"] == "serious"
     cli("correct ford anath chest=7 --reason x")
     assert cli("show ford anath --json").value["wounds"][0]["state"] == "healed"
+
+
+def test_a_healed_stab_leaves_a_plain_scar_that_is_not_called_a_burn(cli, ford):
+    script = """
+        hit Anath --damage 10 --type piercing --location left-leg --roll endurance=20
+        aid Anath --skill 70 --roll aid=30 --roll complication=99
+        advance 2d
+        do healing Anath --skill 20 --roll healing=15
+        advance 120d
+    """
+    assert cli("run ford -", script).code == 0
+    assert "burn" not in cli("report ford --character Anath").out
+    with Campaign.open(library.find("ford")) as campaign:
+        anath = campaign.views.character("Anath")
+        (wound,) = anath.wounds
+        assert len(anath.sequelae) == 1
+        assert wound.state == "healed"

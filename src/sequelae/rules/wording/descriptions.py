@@ -76,7 +76,8 @@ def sequela_description(game: Game, sequela: Sequela) -> str:
     """Return the GM's own description of a sequela, or else that of the rule table."""
     if (entry := sequela_entry(game, sequela.key, sequela.location)) is None:
         return sequela.description
-    burn = " " + _("A burn's scar is heavy, and hard to heal.") if entry.role == "scar" else ""
+    is_from_a_burn = entry.role == "scar" and "slashing" not in entry.types  # In some games, any wound can scar.
+    burn = " " + _("A burn's scar is heavy, and hard to heal.") if is_from_a_burn else ""
     return f"{sequela.description or entry.description}{burn}"
 
 
