@@ -105,7 +105,6 @@ def test_a_healed_stab_leaves_a_plain_scar_that_is_not_called_a_burn(cli, ford):
     script = """
         hit Anath --damage 10 --type piercing --location left-leg --roll endurance=20
         aid Anath --skill 70 --roll aid=30 --roll complication=99
-        advance 2d
         do healing Anath --skill 20 --roll healing=15
         advance 120d
     """

@@ -31,3 +31,14 @@ async def test_the_form_of_a_new_character_asks_for_no_first_aid_skill():
             form = (await gm.text()).lower()
             assert "prowess" in form
             assert "first aid" not in form
+
+
+async def test_the_side_panel_gives_the_level_of_harm_and_what_it_hinders():
+    sequelae.run("crew", "new", "--rules", "blades", "--seed", "1")
+    sequelae.run("crew", "add", "Ada")
+    sequelae.run("crew", "hit", "Ada", "--level", "2", "--description", "Cut")
+    with Campaign.open(library.find("crew")) as campaign:
+        async with playing(campaign) as gm:
+            screen = await gm.text()
+            assert "level 2 · Cut" in screen
+            assert "-1d to actions" in screen

@@ -143,10 +143,11 @@ class CorrectCharacter(Edit):
         before = {track: track.value_for(character) for track in (*named, *context.game.sheet.tracks(character))}
         rolls: list[Roll] = []
         was_down = context.game.sheet.down_without_points and not character.points
+        is_fatal = False
         for track, typed in named.items():
             value, own_rolls = _with_dice_rolled(context, character, track, typed)
             rolls += own_rolls
-            self._set_track(context, character, track, value)
+            is_fatal |= self._set_track(context, character, track, value)
         changes: Changes = {
             track.key: [old_value, track.value_for(character)]
             for track, old_value in before.items()
@@ -165,7 +166,8 @@ class CorrectCharacter(Edit):
                 self._set_status(context, character, new, cause)
         elif was_down and character.points and character.status == "unconscious" and not character.has_unstable_wound:
             vitals.wake(context, character)
-        if context.game.sheet.dies_without_points and not character.points and not character.dead:
+        is_fatal |= context.game.sheet.dies_without_points and not character.points
+        if is_fatal and not character.dead:
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
         needs_reason = "status" in self.values or not named or not all(map(_is_signed, named.values()))
@@ -187,20 +189,21 @@ class CorrectCharacter(Edit):
             named[by_key[key]] = typed
         return named
 
-    def _set_track(self, context: CampaignContext, character: Character, track: Track, typed: object) -> None:
+    def _set_track(self, context: CampaignContext, character: Character, track: Track, typed: object) -> bool:
+        """Change a track as it was typed, and return whether that is a loss which kills."""
         game = context.game
         field = track_field(game, track)
         if _is_signed(typed):
             # The amount is added to whatever the character has by now, so it cannot conflict with another edit.
             amount = replace(field, minimum=-limits.NUMBER, maximum=limits.NUMBER).require(typed)
             if track.key == tracks.POINTS and amount < 0 and character.active:
-                game.sheet.lose(context, character, -amount)
-            else:
-                tracks.change(game, character, track.key, amount)
-            return
+                return game.sheet.lose(context, character, -amount)
+            tracks.change(game, character, track.key, amount)
+            return False
         wanted = field.require(typed.strip().removeprefix("=") if isinstance(typed, str) else typed)
         check_unchanged(field, self.expected, track.value_for(character))
         tracks.set_to(game, character, track.key, wanted)
+        return False
 
     def _set_status(self, context: CampaignContext, character: Character, status: str, cause: str) -> None:
         if character.dead:

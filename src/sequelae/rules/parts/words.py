@@ -27,6 +27,8 @@ class Words(Part[W, T]):
     points_unit: tuple[str, str] = (N_("point"), N_("points"))
     """The word that follows a number of points, in the singular and the plural."""
     damage: str = Bilingual("damage", "dégâts")
+    penalty: str = N_("{penalty} to all tests")
+    """The message that says what the penalty of wounds applies to."""
     purposes: Mapping[str, str] = {}
     """The label of each kind of roll that the game adds to those of the core."""
     terms: Mapping[str, str] = {}

@@ -34,6 +34,7 @@ _RULE_NAMES = {
 
 class BladesWords(Words[Injury, Tables]):
     summary = N_("No points: harm in three levels, stress, and healing by downtime.")
+    penalty = N_("{penalty}d to actions")
     purposes = _PURPOSES
     terms = _TERMS
     rule_names = _RULE_NAMES

@@ -21,6 +21,7 @@ TRACKS = {
     "activities": N_("Activities left"),
     "vice": N_("Vice to indulge"),
 }
+_HAS_RETIRED = "retired_by_trauma"
 
 
 class BladesSheet(Sheet[Injury, Tables]):
@@ -50,14 +51,21 @@ class BladesSheet(Sheet[Injury, Tables]):
 
     def settle(self, context: Context, character: Character) -> None:
         advance_clock(context, character, 0)  # The GM may have filled it by hand.
-        if tracks.value(self.game, character, "stress") < self.tables.stress.boxes:
-            return
+        if tracks.value(self.game, character, "stress") >= self.tables.stress.boxes:
+            self._take_trauma(context, character)
+        if tracks.value(self.game, character, "trauma") < self.tables.stress.traumas:
+            tracks.remember(character, _HAS_RETIRED, None)
+        elif not tracks.recall(character, _HAS_RETIRED):
+            # This is remembered so that the GM can bring the character back, and correct a mistake.
+            tracks.remember(character, _HAS_RETIRED, 1)
+            vitals.set_presence(context, character, "retired")
+
+    def _take_trauma(self, context: Context, character: Character) -> None:
         stress = tracks.reset(self.game, character, "stress")
         trauma = tracks.change(self.game, character, "trauma", 1)
         context.record(TracksMoved("break", {"stress": stress, "trauma": trauma}), character, rule="stress")
         wounds.add_sequela(context, character, "trauma", "body", None, rule="stress")
-        if trauma.after == self.tables.stress.traumas:
-            vitals.set_presence(context, character, "retired")
+        tracks.remember(character, _HAS_RETIRED, None)
 
     def tested_attributes(self, character: Character) -> tuple[str, ...]:
         return ()  # Resisting and indulging take no penalty, so the sheet shows the whole pools.

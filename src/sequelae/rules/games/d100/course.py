@@ -24,6 +24,8 @@ LUCK = "luck"
 FATIGUE = "fatigue"
 HEALING = "healing"
 HEALING_RATE = "healing_rate"
+TO_MAIM = "to-maim"
+"""The sequela that reminds the GM of a maimed location, until they lower its maximum."""
 HELPLESS_FATIGUE = 7
 DEADLY_FATIGUE = 9
 LOST = NumberField("lost", N_("Points lost"), required=True, minimum=1, maximum=999)
@@ -132,6 +134,24 @@ def test_healing(context: Context, patient: Character, wound: Hurt, medic: Medic
     if is_late and wound.location not in context.game.anatomy.lost_limbs(patient):
         wound.maimed = True
         context.record(TendedTooLate(), patient, wound, rule="rule.healing_test")
+        wounds.add_sequela(context, patient, TO_MAIM, wound.location, wound, rule="rule.maiming")
+
+
+def is_tried_at_once(context: Context, patient: Character, wound: Hurt) -> bool:
+    """Return whether a doctor has just taken charge of a waiting wound, and can roll its Healing test now."""
+    if wound.state != "stable" or wound.waiting_since is None or not patient.care.has_doctor:
+        return False
+    doctor = aid.helper_of(context, patient.care)
+    is_new = not wounds.share_served(wound, context.now)
+    return is_new and wound.healing_test_from <= context.now and (doctor is None or doctor.able)
+
+
+def try_new_cases(context: Context, patient: Character) -> None:
+    """Roll the first Healing test of each wound that a doctor has just taken in charge."""
+    for wound in context.game.wounds.of(patient, "stable"):
+        if is_tried_at_once(context, patient, wound):
+            test_healing(context, patient, wound, patient.care, "rule.daily_healing_test")
+            wounds.start_period(context, patient, wound)
 
 
 def condition_of(character: Character, key: str) -> Condition | None:

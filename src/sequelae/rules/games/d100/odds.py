@@ -137,7 +137,10 @@ class PercentileOdds(Odds[Hurt, Tables]):
         if not (all(periods) and passes):
             return Recovery(heals=0.0)
         retry = periods.pop()
-        soonest = (retry if wound.due_at is None else wound.due_at - context.now) + sum(periods)
+        first_wait = retry if wound.due_at is None else wound.due_at - context.now
+        if course.is_tried_at_once(context, patient, wound):
+            first_wait = 0
+        soonest = first_wait + sum(periods)
         failures = 0 if passes == 1 else math.ceil(math.log(_NEGLIGIBLE, 1 - passes))
         curve = tuple((soonest + count * retry, 1 - (1 - passes) ** (count + 1)) for count in range(failures + 1))
         risk = (wound.risk or 0) if wound.complication else 0

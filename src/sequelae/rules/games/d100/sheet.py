@@ -121,6 +121,8 @@ class PercentileSheet(Sheet[Hurt, Tables]):
 
     def settle(self, context: Context, character: Character) -> None:
         course.follow_tracks(context, character)
+        if not character.dead:
+            course.try_new_cases(context, character)
 
     def on_waking(self, context: Context, character: Character) -> None:
         for wound in self.game.wounds.of(character):

@@ -177,6 +177,9 @@ class Maim(GameAction[Hurt, Tables]):
         effects = {wound.location: -lost}
         wounds.add_sequela(context, character, "maimed", wound.location, wound, rule="rule.maiming", effects=effects)
         wound.maimed = False
+        for sequela in character.lasting_sequelae:
+            if sequela.key == course.TO_MAIM and sequela.wound == wound.number:
+                sequela.removed_at = context.now
         # A lower maximum takes no further points, and does not make a mending wound major again.
         floor = points if points <= -track.maximum else 1 - (track.maximum - lost)
         tracks.set_to(self.game, character, wound.location, max(points, floor))

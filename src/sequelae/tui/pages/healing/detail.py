@@ -180,7 +180,8 @@ class CaseDetail(Vertical):
             ending = capitalised(_("lost with the limb")) if wound.lost_with_limb else _("Healed")
             yield labelled_value(ending, format_day(wound.healed_at))
         elif wound.penalty:
-            yield labelled_value(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
+            penalty = _(self._controller.game.words.penalty).format(penalty=f"{wound.penalty:+}")
+            yield labelled_value(_("Penalty"), penalty)
         if due := next_step(character, wound):
             yield labelled_value(
                 _("Next"), format_due(due.label, due.seconds) + (wound_outlook.chance_text if wound_outlook else "")

@@ -77,7 +77,7 @@ class CharacterPane(TextPanel):
             hint = key_hint(command("reveal" if character.hidden else "add"))
             return hint[2:]
         if character.penalty and character.active:
-            return (_("{penalty} to all tests").format(penalty=f"{character.penalty:+}"), "bad")
+            return (_(self.controller.game.words.penalty).format(penalty=f"{character.penalty:+}"), "bad")
         return ""
 
     def _about(self, character: CharacterView) -> Iterator[TextPart]:
@@ -146,4 +146,7 @@ class CharacterPane(TextPanel):
             sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
             due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
             complication = f" · {wound.complication.marked_name}" if wound.complication else ""
-            yield text(sign, wound.description or wound.look or wound.severity, (complication, "bad"), (due, "dim"))
+            name = wound.description or wound.look or wound.severity
+            if not controller.game.wounds.has_course and wound.severity not in ("", name):
+                name = f"{wound.severity} · {name}"
+            yield text(sign, name, (complication, "bad"), (due, "dim"))
