@@ -13,6 +13,7 @@ from sequelae.i18n import N_, _
 from sequelae.text import capitalised
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
+from sequelae.tui.elsewhere import commands_elsewhere
 from sequelae.tui.flows import FLOW_COMMANDS, game_actions, proposing
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
@@ -187,6 +188,9 @@ class MainScreen(Shell):
         own = bound_commands(self._page_commands(), self.page, _(self.tab.title)) if self.page else []
         playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
+
+    def commands_elsewhere(self) -> list[BoundCommand]:
+        return commands_elsewhere(self.controller, self.tabs, self.tab)
 
     def offers(self) -> Mapping[str, str] | None:
         offers = self.page.offers() if self.page else None

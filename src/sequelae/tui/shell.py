@@ -17,8 +17,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.help import HelpDialog, topics
+from sequelae.tui.palette import pick_command
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
+from sequelae.tui.widgets.dialogs import Dialog, key_name, key_of
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import StyleName
@@ -215,18 +216,17 @@ class Shell(Screen[None]):
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
-    async def _pick_command(self, title: str) -> BoundCommand | None:
-        available = self.bound_commands()
-        keyed = self.by_key()
-        rows: dict[int, list[TextPart]] = {
-            index: [_(command.label), (_key_shown(command, keyed), "accent"), (_(command.help), "dim")]
-            for index, command in enumerate(bound.command for bound in available)
-        }
-        index = await Picker(title, rows).ask()
-        return None if index is None else available[index]
+    def commands_elsewhere(self) -> list[BoundCommand]:
+        """Return the commands that only the palette offers, because they first go to another page."""
+        return []
+
+    def _keys_shown(self) -> dict[str, str]:
+        """Return the name of the key that runs each command now, by command id."""
+        return {bound.command.id: key_name(key) for key, bound in self.by_key().items()}
 
     async def open_palette(self) -> None:
-        if bound := await self._pick_command(_("Commands")):
+        elsewhere = self.commands_elsewhere()
+        if bound := await pick_command(_("Commands"), self.bound_commands(), self._keys_shown(), elsewhere):
             await self._run(bound)
 
     async def open_help(self) -> None:
@@ -236,7 +236,7 @@ class Shell(Screen[None]):
 
     async def change_key(self) -> None:
         """Ask for a command and a key, and put the command on that key unless it is taken."""
-        bound = await self._pick_command(_("Change a key"))
+        bound = await pick_command(_("Change a key"), self.bound_commands(), self._keys_shown())
         key = bound and await KeyCatcher(_(bound.command.label)).ask()
         if not bound or not key:
             return
