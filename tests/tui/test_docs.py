@@ -9,6 +9,7 @@ from sequelae.cli.demos import demos
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.tabs import TABS
 from tests.cli.commands_page import WRITTEN, commands_page
+from tests.tui.animation import animation, picture
 from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE
 
@@ -54,15 +55,6 @@ def test_the_keys_that_moved_are_where_the_upgrade_notes_say():
     assert set(moves) - {(command, key) for key, command in now} == set()
 
 
-async def picture(gm):
-    await gm.rest()
-    drawn = gm.app.export_screenshot(simplify=True)
-    # Web fonts cannot load inside a README, and the generated ids change from run to run.
-    drawn = re.sub(r"@font-face {.*?}\s*", "", drawn, flags=re.DOTALL)
-    drawn = drawn.replace("<svg ", '<svg xml:space="preserve" ', 1)
-    return re.sub(r"terminal-[0-9]+", "terminal", drawn)
-
-
 async def test_the_pictures_are_current():
     with Campaign.open(demos()[0].create()) as campaign:
         async with playing(campaign, (100, 28)) as gm:
@@ -74,3 +66,41 @@ async def test_the_pictures_are_current():
             await gm.press("c", "home", "down")
             assert "Likely fit by" in await gm.text()
             assert_current("healing.svg", await picture(gm))
+
+
+async def test_the_first_fight_goes_as_the_start_page_says_and_its_animation_is_current():
+    frames = []
+
+    async def show(expected, caption):
+        await gm.rest()
+        assert expected in await gm.text()
+        frames.append(await picture(gm, caption))
+
+    demo = next(demo for demo in demos() if demo.title == "The Salt Barrow")
+    with Campaign.open(demo.create()) as campaign:
+        async with playing(campaign) as gm:
+            await show("Wren: dying", "A fight in fifth edition. Wren is dying.")
+            await gm.press("a")
+            await show("55 % to hit", "Press a to attack. You see the odds before you roll.")
+            await gm.press("enter")
+            assert "Brenna attacks Warden and misses" in await gm.text()
+            await gm.press("n")
+            assert "Wren fails a death save" in await gm.text()
+            await gm.press("f")
+            await show("Healer's kit", "Press f to treat whoever needs it most.")
+            await gm.press("enter")
+            await show("Wren is no longer dying", "Wren will live, but the wound remains.")
+            await gm.press("down", "h", "enter")
+            assert "Odo hits Warden" in await gm.text()
+            await gm.press("u")
+            await gm.run("table.out-reason")
+            await gm.press("enter", "w", *"4h", "enter", "enter")
+            assert "Wren wakes" in await gm.text()
+            await gm.press("c", "home")
+            await show("day 22", "After the fight, each wound has a date.")
+            await gm.run("downtime")
+            await gm.press("enter")
+            await show("Wren's wound in the trunk has healed", "Two weeks of healing pass in one step.")
+    drawn = animation(frames)
+    assert len(drawn.encode()) < 400_000
+    assert_current("tour.svg", drawn)
