@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sequelae.cli.api import run
 
 __all__ = ["Refused", "__version__", "run"]
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> object:
