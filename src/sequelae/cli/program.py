@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextvars import Context
 from pathlib import Path
 
+from sequelae import collector
 from sequelae.cli.call import Invocation
 from sequelae.cli.commands import COMMANDS
 from sequelae.cli.demos import demos
@@ -51,8 +52,10 @@ def _open_app(invocation: Invocation) -> None:
     """Open the full-screen app, on the campaign that the command line named, if it named one."""
     if not terminal.is_interactive():
         raise Refused(_("The app needs a terminal (over SSH, use ssh -t). For the other commands: sequelae --help"))
+    collector.pause()
     from sequelae import tui  # Only the app needs Textual.
 
+    collector.resume()
     # The app has threads and may change language, so it follows the process's language and not this command's.
     set_language(language())
     with explained(invocation):

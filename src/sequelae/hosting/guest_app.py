@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Self
 
+from sequelae import collector
 from sequelae.campaign import GM, Campaign, Viewer
 from sequelae.errors import Refused
 from sequelae.hosting.processes import GuestConfig
@@ -55,5 +56,7 @@ class GuestApp(SequelaeApp):
 
 def warm_up() -> None:
     """Load the games and the translations while nobody is waiting."""
+    collector.pause()
     games()
     in_every_language(_OWNER_ONLY)
+    collector.resume()

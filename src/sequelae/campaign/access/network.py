@@ -1,9 +1,8 @@
 """This machine's address on its network, and which addresses are private."""
 
 import socket
+from importlib import import_module
 from ipaddress import IPv4Address, ip_address, ip_network
-
-import psutil
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
@@ -45,6 +44,7 @@ def network_address() -> str:
 
     The address is read from the interfaces, so nothing is sent.
     """
+    psutil = import_module("psutil")  # It is slow to import, and only a host needs it.
     working = {name for name, state in psutil.net_if_stats().items() if state.isup}
     addresses = [
         IPv4Address(entry.address)

@@ -1,6 +1,8 @@
 """The parts of the players' site that were told last time, kept in a private file outside the site's folder."""
 
+import os
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,14 +29,23 @@ class Part(Value, kw_only=True):
     findable: list[Findable] = msgspec.field(default_factory=list)
 
 
+def _file_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    """Yield the path, the date and the size of each source file under a folder."""
+    for entry in list(os.scandir(folder)):
+        if entry.is_file():
+            status = entry.stat()
+            yield entry.path, status.st_mtime_ns, status.st_size
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _file_stamps(entry.path)
+
+
 def _program_stamp() -> str:
     """Return a digest that changes with any of the program's code, templates or translations."""
-    package = Path(library.__file__).parent
-    files = sorted(path for path in package.rglob("*.*") if "__pycache__" not in path.parts)
-    return digest(*((str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in files))
+    return digest(*sorted(_file_stamps(str(Path(library.__file__).parent))))
 
 
 _PROGRAM = _program_stamp()
+"""The stamp is taken on import, so that it is that of the running code even after an upgrade."""
 
 
 def _file_for(site: Path) -> Path:
