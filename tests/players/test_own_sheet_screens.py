@@ -16,12 +16,13 @@ async def test_a_player_buys_from_the_starter_set_and_improves(fight):
             ("weapon", {"starter": weapon_key}),
             ("armour", {"starter": piece_key}),
         ):
-            await ana.press("ctrl+y", *sort, "enter")
+            await ana.run("buy")
+            await ana.press(*sort, "enter")
             await ana.fill(**values, price="100")
             await ana.assert_dialog_fits()
             assert "Money 500 → 400" in await ana.text()
             await ana.press("enter")
-        await ana.press("ctrl+u")
+        await ana.run("improve")
         await ana.fill(known="ct", value="60", price="150")
         await ana.assert_dialog_fits()
         assert "CT 55 → 60" in await ana.text()

@@ -106,7 +106,7 @@ def test_in_a_session_a_player_rolls_their_remedy_unless_it_is_part_of_a_downtim
 async def test_a_player_reads_their_week_and_acts_on_it_on_a_phone(week, gm):
     async with playing(week, PHONE, players_app(week, "ben", "Noor")) as ben:
         await notice(ben)
-        await ben.press("ctrl+w")
+        await ben.run("week")
         assert "f Treat Éloïse" in await ben.text()
         await ben.press("f", "enter")
         assert "Noor treats Éloïse · waiting for the GM" in await ben.text()
@@ -145,7 +145,7 @@ async def test_the_gm_edits_an_offer_and_the_supply_is_still_the_doctors(week, g
 async def test_the_week_names_the_remedy_and_follows_the_campaign_while_it_is_open(week):
     async with playing(week, PHONE, players_app(week, "ana", "Éloïse")) as ana:
         await notice(ana)
-        await ana.press("ctrl+w")
+        await ana.run("week")
         assert "Treat the infection" in await ana.text()
         play(week, actions.TreatComplication("Éloïse", options={"skill": 90}), "remedy=20")
         await notice(ana)

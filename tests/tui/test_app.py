@@ -181,9 +181,11 @@ async def test_help_lists_the_keys_of_the_page(street):
 
 async def test_a_key_can_be_changed_but_not_to_one_in_use(street):
     async with playing(street) as gm:
-        await gm.press("K", *"round", "enter", "h")
+        await gm.run("keys")
+        await gm.press(*"round", "enter", "h")
         assert "already the key of “Hit”" in gm.message
-        await gm.press("K", *"round", "enter", "§", "N", "§")
+        await gm.run("keys")
+        await gm.press(*"round", "enter", "§", "N", "§")
         assert street.views.table().clock == 3
         await gm.press(":", *"round")
         assert "§" in await gm.text()
@@ -198,7 +200,7 @@ async def test_a_saved_key_beats_a_default_that_came_later(street):
 
 async def test_the_theme_is_remembered(street):
     async with playing(street) as gm:
-        await gm.press("T")
+        await gm.run("theme")
         assert (gm.app.current_theme.dark, Settings.load().dark) == (False, False)
 
 

@@ -40,7 +40,10 @@ async def test_taking_off_copying_removing_and_another_terminals_change(street):
         await gm.press("A", "space")
         assert "[ ] Kevlar vest" in await gm.text()
         assert figures(await gm.text(), "trunk") == ["0", "0", "0"]
-        await gm.press("Y", *"noo", "enter", "Y", "enter", "x")
+        await gm.run("armour.copy")
+        await gm.press(*"noo", "enter")
+        await gm.run("armour.copy")
+        await gm.press("enter", "x")
         assert totals(street, "Noor", "trunk") == [2, 5, 1]
         assert [piece.name for piece in street.views.catalogue().armour if not piece.origin] == ["Kevlar vest"]
         assert "Press I to type a piece in" in await gm.text()
@@ -97,7 +100,7 @@ async def test_the_catalogue_gives_and_edits_but_keeps_the_starter_set(keep):
 async def test_dialogs_fit_in_french(keep):
     i18n.set_language("fr")
     async with playing(keep) as gm:
-        for keys in ("Ae", "l", "Y", "g", "sI", "%"):
+        for keys in ("Ae", "l", [*".copier", "enter"], "g", "sI", [*".test", "enter"]):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")

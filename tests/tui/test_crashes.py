@@ -110,7 +110,7 @@ def painters(kind):
         yield from painters(child)
 
 
-@pytest.mark.parametrize("keys", [*(tab.key for tab in TABS), "V", "B", "?", ":", "h", "D", "L"])
+@pytest.mark.parametrize("keys", [*(tab.key for tab in TABS), ".", "B", "?", ":", "h", "D", "L"])
 async def test_every_widget_can_give_a_line_before_its_first_paint(keys, street, monkeypatch):
     """Textual asks for the line under a click, whether or not the widget has been painted."""
     asked = []

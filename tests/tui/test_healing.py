@@ -39,17 +39,19 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
             ("Ganger", "nothing", 0),
         ]
         assert gm.page.rows.current == gm.page.rows.keys[2]
-        await gm.press(".", "down")
+        await gm.run("healing.narrow")
+        await gm.press("down")
         enter(ward, "Ganger", "trunk", {"gravity": 1}, "unstable")
         await gm.notice()
         assert (gm.page.case.character.name, gm.page.case.kind) == ("Bastien", "wound")
-        await gm.press(".", "t", "c")
+        await gm.run("healing.narrow")
+        await gm.press("t", "c")
         assert gm.page.case.kind == "sequela"
         await gm.press("up")
         assert gm.controller.selected.name == "Noor"
         shown = " ".join(gm.page.detail.query_one("TextLabel").content.plain.split())
         assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
-        await gm.press(".")
+        await gm.run("healing.narrow")
         assert listed(gm) == [("Noor", "wound", 1)]
 
 
@@ -91,19 +93,22 @@ async def test_a_complication_is_chosen_reworded_rerolled_and_cleared(ward):
         return ward.views.character("Noor").wounds[0].complication
 
     async with playing(ward) as gm:
-        await gm.press("c", "down", "!", *"absc")
+        await gm.press("c", "down")
+        await gm.run("healing.complication")
+        await gm.press(*"absc")
         assert "pocket of pus" in await gm.text()
         await gm.press("enter")
         assert complication().key == "abscess"
-        await gm.press("!", "tab", *"Rot", "enter")
+        await gm.run("healing.complication")
+        await gm.press("tab", *"Rot", "enter")
         assert complication().label == "Rot"
-        await gm.press("*")
+        await gm.run("healing.redraw")
         assert (complication().key != "abscess", complication().own_words) == (True, "")
         await gm.press("x")
         assert complication() is None
         await gm.press("x")
         assert gm.message == "This wound has no complication."
-        await gm.press("!")
+        await gm.run("healing.complication")
         play(ward, actions.SetComplication("Noor", 1, text="Fever"))
         await gm.press("enter")
         assert "Replace it with mine" in await gm.text()
@@ -116,7 +121,8 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
         return ward.views.character("Noor").sequelae
 
     async with playing(ward) as gm:
-        await gm.press("c", "down", "#")
+        await gm.press("c", "down")
+        await gm.run("healing.sequela")
         await gm.fill(label="Tremor", effects="Dex minus")
         await gm.press("enter")
         assert gm.dialog is not None
@@ -130,7 +136,7 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
         assert [(s.label, s.description, s.effects) for s in sequelae()] == [
             ("Tremor", "The hand shakes.", {"medicine": -5})
         ]
-        await gm.press("*")
+        await gm.run("healing.redraw")
         assert [(s.number, s.wound, s.own_label) for s in sequelae()] == [(2, 1, "")]
         await gm.press("x")
         assert sequelae() == []
@@ -142,23 +148,28 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
 
 async def test_a_paper_wound_and_an_old_scar_for_someone_unhurt(keep):
     async with playing(keep) as gm:
-        await gm.press("c", "O", "I")
+        await gm.press("c")
+        await gm.run("healing.surgery")
+        await gm.run("healing.paper-wound")
         await gm.fill(name=keep.views.character("Ysolde").id, location="left-leg", grade="serious", since="1d")
         await gm.press("enter")
         enter(keep, "Konrad", "left-leg", {"grade": "serious"})
         served, fresh = (keep.views.character(name).wounds[0] for name in ("Ysolde", "Konrad"))
         assert (served.state, served.location, served.next_in) == ("stable", "left-leg", fresh.next_in - DAY)
         assert gm.page.case.character.name == "Ysolde"
-        await gm.press("_", *"head", "tab", *"notched", "enter")
+        await gm.run("healing.old-scar")
+        await gm.press(*"head", "tab", *"notched", "enter")
         assert (gm.page.case.sequela.key, gm.page.case.sequela.wound) == ("notched-ear", None)
-        await gm.press("O")
+        await gm.run("healing.surgery")
         assert gm.dialog is None  # This game has no surgery.
 
 
 async def test_surgery_removes_a_sequela(ward):
     async with playing(ward, real_dice=True) as gm:
         # Médecine 65 - penalty 25 - 5 x gravity 3 = 25; then no complication.
-        await gm.press("down", "c", "O", "3")
+        await gm.press("down", "c")
+        await gm.run("healing.surgery")
+        await gm.press("3")
         assert "skill 65 - helper's penalty 25 - operation 15 = 25" in await gm.text()
         await gm.press("enter", *"21", "enter", *"99", "enter")
         patient = ward.views.character("Bastien")
@@ -201,7 +212,13 @@ async def test_a_player_on_a_phone_reads_their_own_danger_and_no_other_forecast(
 
 async def test_an_empty_campaign_says_which_key_fills_it(silicium):
     async with playing(silicium) as gm:
-        await gm.press("c", "f", "!", "#", "I", "_", ".", "enter")
+        await gm.press("c", "f")
+        await gm.run("healing.complication")
+        await gm.run("healing.sequela")
+        await gm.run("healing.paper-wound")
+        await gm.run("healing.old-scar")
+        await gm.run("healing.narrow")
+        await gm.press("enter")
         assert gm.dialog is None
         assert "Press i to add a character" in await gm.text()
 
@@ -210,9 +227,10 @@ async def test_every_dialog_fits_in_french(ward):
     i18n.set_language("fr")
     async with playing(ward) as gm:
         await gm.press("c", "down")
-        for key in ("enter", "!", "#", "v", "e", "I", "_", "k", "p", "down", "e", "O"):
-            await gm.press(key)
-            if key != "down":
+        on_a_wound = ("history", "complication", "sequela", "recovery", "reword", "paper-wound", "old-scar", "correct")
+        for step in (*(f"healing.{name}" for name in on_a_wound), "care", "down", "healing.reword", "healing.surgery"):
+            await (gm.press(step) if step == "down" else gm.run(step))
+            if step != "down":
                 await gm.assert_dialog_fits()
                 await gm.press("escape")
 

@@ -89,7 +89,8 @@ async def test_search_and_the_filter_by_character_combine(saga):
     async with playing(saga) as gm:
         await gm.press("j", "/", *"puts on", "enter")
         assert [entry.event.name for entry in gm.page.journal.list.feed.entries] == ["Éloïse", "Bastien"]
-        await gm.press(".", *"eloise", "enter")
+        await gm.run("journal.character")
+        await gm.press(*"eloise", "enter")
         assert [entry.event.name for entry in gm.page.journal.list.feed.entries] == ["Éloïse"]
         await gm.press("J")
         assert under_cursor(gm).text == "Éloïse puts on “Kevlar vest”"
@@ -120,7 +121,14 @@ async def test_every_dialog_fits_in_french(street):
     i18n.set_language("fr")
     async with playing(street) as gm:
         await gm.press("j", "J")
-        for keys in (["&"], ["."], ["enter"], ["l", "enter"], ["g"], ["g", "e"]):
+        for keys in (
+            [".", *"filtr", "enter"],
+            [".", *"personnage", "enter"],
+            ["enter"],
+            ["l", "enter"],
+            ["g"],
+            ["g", "e"],
+        ):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")
@@ -134,7 +142,8 @@ async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
         await gm.press(*["backspace"] * 5, *"kevl")
         await gm.page.journal._await_results()
         assert [entry.text for entry in gm.page.journal.list.feed.entries] == ["Éloïse puts on “Kevlar vest”"]
-        await gm.press("escape", "&")
+        await gm.press("escape")
+        await gm.run("journal.filter")
         await gm.fill(kind="hits", location="trunk", session="1")
         await gm.press("enter")
         assert [entry.event.kind for entry in gm.page.journal.list.feed.entries] == ["hit"]
@@ -185,7 +194,7 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         await gm.press("enter")
         assert under_cursor(gm).text.startswith("Ganger hits Kira")
         assert gm.keys <= 12
-        await gm.press("@")
+        await gm.run("journal.then")
         assert "READ-ONLY · at the end of game session 1" in await gm.text()
         assert (gm.dialog.chart.subject.points, gm.dialog.chart.subject.armour[0].worn) == (0, True)
         await gm.press("u", "right")

@@ -9,7 +9,9 @@ from tests.tui.driver import playing
 async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(keep):
     play(keep, actions.EnterWound("Konrad", "left-leg", "cold", {"grade": "critical"}, "stable"))
     async with playing(keep) as gm:
-        await gm.press("s", "Z", "enter")
+        await gm.press("s")
+        await gm.run("sheet.limbs")
+        await gm.press("enter")
         assert "Athletics -4" in await gm.text()
         await gm.press("enter")
         assert keep.views.character("Konrad").missing_limbs == ["left-leg"]
@@ -26,12 +28,16 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
             await gm.fill(location="left-leg")
             assert gm.dialog["location"] is None
             await gm.press("escape")
-        await gm.press("s", "Z", "enter", "enter")
+        await gm.press("s")
+        await gm.run("sheet.limbs")
+        await gm.press("enter", "enter")
         assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
         assert "●■" in await gm.text()
-        await gm.press("Z", *"break", "enter")
+        await gm.run("sheet.limbs")
+        await gm.press(*"break", "enter")
         assert "●□" in await gm.text()
-        await gm.press("Z", "enter")
+        await gm.run("sheet.limbs")
+        await gm.press("enter")
         assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
         await gm.press("c", "down")
         assert [words in await gm.text() for words in ("Konrad · Wooden leg", "Z Limbs", "Draw again")] == [1, 1, 0]
@@ -48,7 +54,8 @@ async def test_the_sheet_and_the_armour_show_every_part_in_french(street, size):
             await gm.press(page)
             screen = await gm.text()
             assert [word for word in ("tête", "bras gauche", "tronc", "jambe", more) if word not in screen] == []
-        await gm.press("Z", "enter")
+        await gm.run("sheet.limbs")
+        await gm.press("enter")
         await gm.fill(skill="70", gravity="3")
         assert "55 %" in str(gm.dialog.query_one("#preview").content)  # 70 - 5 x 3
         await gm.assert_dialog_fits()

@@ -40,7 +40,8 @@ async def test_a_players_screens_are_the_same_with_and_without_hidden_npcs_and_h
 async def test_a_player_writes_notes_takes_armour_off_and_rolls_a_test(silicium):
     async with playing(None, app=players_app(fill(silicium))) as player:
         await player.press("enter", "s", "e", "end", *" too", "ctrl+s")
-        await player.press("%", "enter", "A", "space")
+        await player.run("sheet.test")
+        await player.press("enter", "A", "space")
         sheet = silicium.views.character("Éloïse")
         assert (sheet.notes, sheet.armour[0].worn) == ("mine too", False)
         assert [entry.author for entry in silicium.views.journal() if entry.event.kind == "test"] == ["alice"]

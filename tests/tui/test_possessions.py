@@ -104,7 +104,8 @@ async def test_all_that_a_body_carries_is_looted_within_six_keys(fallen_ganger, 
         play(fallen_ganger, actions.EndFight())
     async with playing(fallen_ganger) as gm:
         assert "^g Loot" in await gm.text()
-        await gm.press("ctrl+g", "n", "o", "enter")
+        await gm.run("table.loot")
+        await gm.press("n", "o", "enter")
         assert gm.keys <= 6
         assert "^g Loot" not in await gm.text()
     noor = fallen_ganger.views.character("Noor")
@@ -115,7 +116,8 @@ async def test_all_that_a_body_carries_is_looted_within_six_keys(fallen_ganger, 
 
 async def test_what_is_unticked_stays_on_the_body(fallen_ganger):
     async with playing(fallen_ganger) as gm:
-        await gm.press("ctrl+g", "n", "o", "tab", "space", "b", "c", "enter")
+        await gm.run("table.loot")
+        await gm.press("n", "o", "tab", "space", "b", "c", "enter")
         assert "Left behind: Heavy pistol, Jacket" in await gm.text()
         await gm.press("enter")
     ganger = fallen_ganger.views.character("Ganger")
@@ -126,7 +128,7 @@ async def test_a_foe_who_fled_cannot_be_looted(street):
     play(street, actions.StartFight())
     play(street, actions.EndFight(["Ganger"]))
     async with playing(street) as gm:
-        await gm.press("ctrl+g")
+        await gm.run("table.loot")
         assert gm.message == "Nobody who has fallen carries anything to take."
 
 

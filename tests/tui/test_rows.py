@@ -28,6 +28,9 @@ class Listing(BaseApp):
     def on_rows_selected(self):
         self.heard.append("selected")
 
+    def on_rows_menu_wanted(self):
+        self.heard.append("menu")
+
 
 async def test_the_cursor_stays_in_sight_and_on_its_row_and_tells_of_the_users_moves():
     async with playing(None, app=(app := Listing())) as gm:
@@ -37,7 +40,7 @@ async def test_the_cursor_stays_in_sight_and_on_its_row_and_tells_of_the_users_m
             assert f"▸ row {row} " in await gm.text()
         for y in (3, 3, 0):
             await gm.pilot.click(app.rows, offset=(4, y))
-        assert app.heard == [29, 20, 0, 9, 11, "selected"]
+        assert app.heard == [29, 20, 0, 9, 11, "menu"]
 
         app.rows.show({number: [f"row {number}"] for number in (11, 3, 4)})
         assert (await gm.text()).split()[:4] == ["Name", "▸", "row", "11"]
@@ -81,4 +84,4 @@ async def test_any_line_of_a_row_takes_a_click_and_a_line_between_rows_takes_non
     async with playing(None, app=(app := TallListing())) as gm:
         for y in (3, 6, 4, 7):
             await gm.pilot.click(app.rows, offset=(2, y))
-        assert app.heard == [1, "selected"]
+        assert app.heard == [1, "menu"]

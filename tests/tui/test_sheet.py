@@ -60,7 +60,9 @@ async def test_weapons_are_added_edited_copied_and_removed(street):
         assert weapons("Éloïse") == [("Gun", 9)]
         await gm.press("shift+tab", "shift+tab", "enter")
         await gm.fill(damage="11", stun=True, type="blunt")
-        await gm.press("enter", "Y", *"bas", "enter", "x")
+        await gm.press("enter")
+        await gm.run("sheet.copy-weapon")
+        await gm.press(*"bas", "enter", "x")
         assert (weapons("Éloïse"), weapons("Bastien")) == ([], [("Gun", 11)])
         await gm.press("l", "enter", "escape")
         assert weapons("Éloïse")[0][0] == street.views.catalogue().weapons[0].name

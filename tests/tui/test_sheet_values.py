@@ -55,10 +55,14 @@ async def test_items_are_counted_added_and_given(stocked):
     async with playing(stocked) as gm:
         await gm.press("s", "shift+tab", "end", "+", "3", "enter")
         assert stock(stocked, "Éloïse")["Antibiotics"] == 5
-        await gm.press("up", "4", "enter", "ctrl+n", *"Rope", "enter")
+        await gm.press("up", "4", "enter")
+        await gm.run("sheet.add-item")
+        await gm.press(*"Rope", "enter")
         assert stock(stocked, "Éloïse") == {"Rounds": 4, "Antibiotics": 5, "Rope": 1}
-        await gm.press("shift+tab", "ctrl+g", *"noo", "enter")
-        await gm.press("ctrl+g")
+        await gm.press("shift+tab")
+        await gm.run("sheet.give")
+        await gm.press(*"noo", "enter")
+        await gm.run("sheet.give")
         await gm.fill(thing="Kevlar vest", to=stocked.views.character("Noor").id)
         await gm.press("enter")
         noor = stocked.views.character("Noor")
@@ -69,7 +73,9 @@ async def test_a_player_uses_gives_and_drops_their_items_on_a_phone(stocked):
     async with playing(stocked, (50, 24), players_app(stocked)) as player:
         await player.press("s", "shift+tab", "end", "enter", "enter")
         assert stock(stocked, "Éloïse")["Antibiotics"] == 1
-        await player.press("up", "ctrl+g", *"noo", "3")
+        await player.press("up")
+        await player.run("sheet.give")
+        await player.press(*"noo", "3")
         await player.assert_dialog_fits()
         await player.press("enter")
         assert stock(stocked, "Noor") == {"Rounds": 3}
@@ -131,6 +137,8 @@ async def test_the_freeform_game_has_money_and_items_too(tmp_path):
     with Campaign.create(tmp_path / "free.sequelae", "any") as campaign:
         play(campaign, actions.AddCharacter("Ulf", {"points": 10}))
         async with playing(campaign) as gm:
-            await gm.press("s", "+", "m", *"40", "enter", "ctrl+n", *"Torch", "enter")
+            await gm.press("s", "+", "m", *"40", "enter")
+            await gm.run("sheet.add-item")
+            await gm.press(*"Torch", "enter")
             assert campaign.views.character("Ulf").money == 40
             assert "Torch" in await gm.text()

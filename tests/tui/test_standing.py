@@ -79,7 +79,7 @@ async def test_the_dead_have_one_line_on_healing_until_they_are_shown_alone(stre
     async with playing(street) as gm:
         await gm.press("c", "end")
         assert [key for key in gm.page.rows.keys if key[0] == dead] == [(dead, "nothing", 0)]
-        await gm.press(".")
+        await gm.run("healing.narrow")
         assert gm.page.rows.keys == [(dead, "wound", 1), (dead, "wound", 2)]
 
 

@@ -120,7 +120,9 @@ async def test_next_round_out_and_undo_take_one_key_each(street):
 
 async def test_six_copies_of_a_mook(street):
     async with playing(street) as gm:
-        await gm.press("end", "Y", "6", "enter")
+        await gm.press("end")
+        await gm.run("table.copies")
+        await gm.press("6", "enter")
         copies = street.views.table().characters[4:]
         assert [copy.name for copy in copies] == [f"Ganger {number}" for number in range(1, 7)]
         assert all(copy.weapons[0].name == "Heavy pistol" for copy in copies)
@@ -243,7 +245,8 @@ async def test_game_sessions_end_and_start(street):
 
 async def test_the_strangling_example(keep):
     async with playing(keep) as gm:
-        await gm.press("X", "7", "tab", "t")
+        await gm.run("table.expose")
+        await gm.press("7", "tab", "t")
         await gm.press("enter", *"nnnnn")
         shown = await gm.text()
         assert "1 + 1 + 2 + 2 + 2 = 8" in shown
@@ -453,7 +456,8 @@ async def test_arrows_leave_notes_at_their_first_and_last_lines(street):
 
 async def test_a_key_that_does_not_apply_says_so(keep):
     async with playing(keep) as gm:
-        await gm.press("c", "O")
+        await gm.press("c")
+        await gm.run("healing.surgery")
         assert gm.message == "“Surgery” does not apply here."
 
 

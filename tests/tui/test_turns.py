@@ -38,7 +38,8 @@ async def test_the_cursor_follows_the_turn_and_the_card_keeps_the_blow(fight):
         assert re.search(r"▸ ▶ 50 Éloïse", await gm.text())
         await gm.press("n")
         assert re.search(r"✓ 50 Éloïse.*\n.*▸ ▶ 40 Éloïse +action 2", await gm.text())
-        await gm.press("n", ">")
+        await gm.press("n")
+        await gm.run("table.later")
         assert (gm.controller.table.actor.name, gm.controller.selected.name) == ("Noor", "Bastien")
         await gm.press("N")
         shown = await gm.text()
@@ -52,7 +53,8 @@ async def test_the_cursor_follows_the_turn_and_the_card_keeps_the_blow(fight):
 
 async def test_the_beaten_and_the_absent_fold_and_the_fight_ends_with_a_reveal(fight):
     async with playing(fight) as gm:
-        await gm.press("end", "o", "home", "down", "down", "down", "ctrl+o")
+        await gm.press("end", "o", "home", "down", "down", "down")
+        await gm.run("table.away")
         assert re.search(r"\+ 1 down  Sniper H2.*\n.*▸ +\+ 1 away  Noor", await gm.text())
         await gm.press("up", "o")
         assert "Nobody is selected" in gm.message
@@ -69,7 +71,8 @@ async def test_the_beaten_and_the_absent_fold_and_the_fight_ends_with_a_reveal(f
 
 async def test_reveals_conditions_and_points_keep_to_their_budgets(fight):
     async with playing(fight) as gm:
-        await gm.press("ctrl+r", "enter")
+        await gm.run("reveal-all")
+        await gm.press("enter")
         assert [c.hidden for c in gm.controller.table.characters if c.series] == [False, False]
         await gm.press("u", "end", "r")
         assert [c.hidden for c in gm.controller.table.characters if c.series] == [True, False]
@@ -135,7 +138,8 @@ async def test_an_old_action_is_struck_out_or_the_refusal_is_told(fight):
     play(fight, actions.Hit(["Éloïse"], {"with": "firearm", "damage": 9}, location="trunk"), "damage=1")
     play(fight, actions.NextTurn())
     async with playing(fight) as gm:
-        await gm.press("V", *"fight starts", "enter")
+        await gm.run("void")
+        await gm.press(*"fight starts", "enter")
         assert "could not be done" in await gm.text()
         await gm.press("enter", *"noor takes", "enter")
         assert re.search(r"Noor  4/6 .*→  6/6", await gm.text())

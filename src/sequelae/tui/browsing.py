@@ -28,7 +28,7 @@ def key_hint(offered: ListedCommand) -> Text:
     """Return a clickable key and label for the command, or nothing if the user's role does not allow it."""
     if not (offered.is_in_game and current_app().may(offered.who)):
         return Text()
-    return clickable(offered, "  ", (key_name(offered.key), "accent"), (f" {_(offered.label)}", "dim"))
+    return clickable(offered, "  ", (offered.hint_key, "accent"), (f" {_(offered.label)}", "dim"))
 
 
 async def pick_anyone(controller: Controller) -> None:

@@ -1,15 +1,22 @@
-"""Commands, from which the keys, the footer, the help, the palette and the docs are all made."""
+"""Commands, from which the keys, the menu, the footer, the help, the palette and the docs are made."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import Generic, Never, TypeVar
+from typing import Generic, Literal, Never, TypeVar
 
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.value import Value
 
 C = TypeVar("C")
 Subject_contra = TypeVar("Subject_contra", contravariant=True)
+About = Literal["row", "character", "page"]
+"""What a command acts on: the wound, item or other row under the cursor, the selected character, or neither."""
+MENU_ID = "menu"
+MENU_KEY = "."
+PALETTE_ID = "palette"
+PALETTE_KEY = ":"
 ROUTINE = range(10, 50)
 """The footer ranks of routine commands, which a page can replace with its own suggestions (`Page.offers`).
 
@@ -18,16 +25,16 @@ Commands of a lower rank come before the suggestions, and commands of a higher r
 
 
 class Command(Value, Generic[Subject_contra]):
-    """Something that the user can do with a key, or from the palette.
+    """Something that the user can do with a key, from the menu or from the palette.
 
-    `run` and `when` receive the command's subject: a screen, a page or the controller. `label` and `help` are messages
-    to translate.
+    `run`, `when` and `suits` receive the command's subject: a screen, a page or the controller. `label` and `help` are
+    messages to translate.
     """
 
     id: str
     """The id is permanent, because users' settings refer to it."""
     default_key: str
-    """The key, unless the user has chosen another. It is empty for a command that is only in the palette."""
+    """The key, unless the user has chosen another. It is empty for a command that is chosen by its name."""
     label: str
     help: str
     run: Callable[[Subject_contra], Awaitable[object] | None]
@@ -39,10 +46,26 @@ class Command(Value, Generic[Subject_contra]):
     """The lowest role that is offered the command. This only filters the menus: the campaign enforces rights."""
     needs: OptionalPart | None = None
     """The part of the rules without which a game does not have this command at all."""
+    about: About = "page"
+    """What the command acts on. The menu lists the page's own commands, and the others that are about a character."""
+    suits: Callable[[Subject_contra], bool] | None = None
+    """A test of whether the command would work on the present selection. If not, the menu and the footer leave it out.
+
+    Its key and its palette entry remain, so that the user can be told why it is refused.
+    """
+    finds_target: bool = False
+    """Whether the command looks for another character when the selected one does not suit it."""
+    replaces: str = ""
+    """The id of a command of every page whose place this one takes in the menu."""
 
     @property
     def key(self) -> str:
         return current_app().settings.keys.get(self.id, self.default_key)
+
+    @property
+    def hint_key(self) -> str:
+        """The name of the key that a hint shows: the command's own, or the menu's if it has none."""
+        return key_name(self.key) if self.key else menu_key()
 
     @property
     def is_in_game(self) -> bool:
@@ -61,13 +84,27 @@ class BoundCommand(Value):
     run: Callable[[], Awaitable[object] | None]
     group: str
     """The heading under which the help lists the command."""
+    suits: Callable[[], bool] = lambda: True
+    """A test of whether the command would work on the present selection."""
+
+
+def menu_key() -> str:
+    """Return the name of the key that opens the menu, or the palette's if the user gave that key to another command."""
+    chosen = current_app().settings.keys
+    if MENU_ID not in chosen and MENU_KEY in chosen.values():
+        return key_name(chosen.get(PALETTE_ID, PALETTE_KEY))
+    return key_name(chosen.get(MENU_ID, MENU_KEY))
+
+
+def _suits(command: Command[C], subject: C) -> bool:
+    return command.suits is None or command.suits(subject)
 
 
 def bound_commands(commands: Iterable[Command[C]], subject: C, group: str) -> list[BoundCommand]:
     """Return the commands that apply now and that the user's role allows, each tied to the subject."""
     allowed = (command for command in commands if command.is_in_game and current_app().may(command.who))
     return [
-        BoundCommand(command, partial(command.run, subject), group)
+        BoundCommand(command, partial(command.run, subject), group, partial(_suits, command, subject))
         for command in allowed
         if command.when is None or command.when(subject)
     ]

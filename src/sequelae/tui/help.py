@@ -37,6 +37,25 @@ TASKS = {
 }
 """The ids of the commands that each task's topic lists. Any other command is listed under its own group."""
 
+MAIN_KEYS = (
+    (N_("Arrows"), "", N_("Move the cursor")),
+    (N_("Enter"), "", N_("Open what is under the cursor, or confirm")),
+    (N_("Esc"), "", N_("Go back, or cancel")),
+    (N_("Tab"), "", N_("Go to the next panel or field")),
+    (".", "menu", N_("What can I do with this? A right click asks too")),
+    (":", "palette", N_("Find any command by its name")),
+    ("?", "help", N_("Open this help")),
+    ("a", "attack", N_("Attack, with a roll to hit")),
+    ("h", "hit", N_("Deal a hit that has landed")),
+    ("f", "healing.treat aid", N_("Give the treatment that is needed")),
+    ("n", "turn", N_("Go to the next turn")),
+    ("w", "wait", N_("Let time pass")),
+    ("u", "undo", N_("Undo the last action")),
+    ("=", "table.arithmetic healing.arithmetic", N_("Show the dice and the sums")),
+    ("q", "quit", N_("Quit; everything is already saved")),
+)
+"""The fifteen keys that a newcomer needs: the default key, the ids of its commands if it has any, and its meaning."""
+
 _SIGNS: tuple[tuple[str, StyleName, str], ...] = (
     ("▸", "accent", N_("The cursor: commands are about this row")),
     ("▶ ✓", "accent", N_("Acts now; has acted, or has healed")),
@@ -94,7 +113,7 @@ class Line(Value):
     label: str = ""
     """The command's name, if the line describes a command."""
     keyless: bool = False
-    """Whether the command has no key, and so is only in the palette."""
+    """Whether the command has no key, and so is chosen by its name."""
 
 
 class Topic(Value):
@@ -125,13 +144,24 @@ def _glossary(meanings: Mapping[str, str]) -> list[Line]:
     return [Line((_(term), "accent"), _(meaning)) for term, meaning in meanings.items() if _is_used(term)]
 
 
+def _main_keys(keys: Sequence[tuple[BoundCommand, str]]) -> Topic:
+    """Return the topic of the main keys, without those that this user, game or screen does not have."""
+    shown = {bound.command.id: key for bound, key in keys if key}
+    entries = []
+    for name, command_ids, meaning in MAIN_KEYS:
+        key = next((shown[known] for known in command_ids.split() if known in shown), "") if command_ids else _(name)
+        if key:
+            entries.append(Line((key, "accent"), _(meaning)))
+    return Topic(_("The main keys"), entries, _("These are all that you need. The top bar shows each page's key."))
+
+
 def topics(
     about: tuple[str, str], keys: Sequence[tuple[BoundCommand, str]], palette: str, abbreviations: Mapping[str, str]
 ) -> list[Topic]:
-    """Return the topics of the help, starting with the current screen's.
+    """Return the topics of the help, starting with the main keys and then the current screen's.
 
-    `about` is that screen's name and description. `keys` pairs each command with its key, which is empty if it is only
-    in the palette. `palette` is the palette's key.
+    `about` is that screen's name and description. `keys` pairs each command with its key, which is empty if it has
+    none. `palette` is the palette's key.
     """
     task_of = {name: _(task) for task, names in TASKS.items() for name in names.split()}
     groups: dict[str, list[Line]] = {title: [] for title in (about[0], *map(_, TASKS))}
@@ -141,6 +171,7 @@ def topics(
         groups.setdefault(task_of.get(command.id, bound.group), []).append(line)
     own = [Line((short, "accent"), meaning) for short, meaning in abbreviations.items()]
     return [
+        _main_keys(keys),
         Topic(about[0], groups.pop(about[0]), about[1]),
         *(Topic(title, entries) for title, entries in groups.items() if entries),
         Topic(_("In a form"), _glossary(_IN_A_FORM)),

@@ -10,6 +10,7 @@ from textual.containers import Container
 from sequelae.campaign import Campaign, Outcome, TableView, folded
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
@@ -196,11 +197,27 @@ class MainScreen(Shell):
         offers = self.page.offers() if self.page else None
         if offers is not None or not proposing.proposes(self.controller):
             return offers
-        own = [command for command in self.tab.commands if 0 < command.footer < ROUTINE.stop]
+        own = [command for command in self.tab.commands if command.key and 0 < command.footer < ROUTINE.stop]
         own.sort(key=lambda command: command.footer)
         suggested = proposing.offers(self.controller)
         awaited_die = {"accept": ""} if "accept" in suggested else {}  # It comes first, so that a phone shows it.
         return awaited_die | {command.id: "" for command in own} | suggested
+
+    def is_relevant(self, bound: BoundCommand) -> bool:
+        return self.tab.selects_character or bound.command.about != "character"
+
+    def menu_title(self) -> str:
+        selected = self.controller.selected if self.tab.selects_character else None
+        return joined(selected.name, self.page.row_title()) if selected and self.page else _(self.tab.title)
+
+    def menu_commands(self) -> list[BoundCommand]:
+        """Return the page's own commands, those that it suggests, and those about its selected character."""
+        wanted = {*(command.id for command in self._page_commands()), *(self.offers() or {})}
+        return [
+            bound
+            for bound in super().menu_commands()
+            if bound.command.id in wanted or bound.command.about == "character"
+        ]
 
     def own_commands(self) -> list[ListedCommand]:
         return [*self._page_commands(), *FLOW_COMMANDS, *MAIN_COMMANDS]

@@ -38,8 +38,14 @@ class Page(Vertical):
         """Return the id of the character that commands apply to. On most pages, it is the one last browsed."""
         return browsed
 
+    def row_title(self) -> str:
+        """Return the name of the selected character's wound, item or other row under the cursor, for the menu."""
+        return ""
+
     def offers(self) -> Mapping[str, str] | None:
         """Return the commands that the footer should suggest now, in place of those with a `ROUTINE` rank.
+
+        The menu also puts them before its other commands of the same kind.
 
         The keys are command ids, in order. A value replaces the command's label, unless it is empty. Return None to
         leave the footer in its usual order.

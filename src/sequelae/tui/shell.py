@@ -1,7 +1,7 @@
-"""What every full screen has: commands on keys, a line for messages, a footer, the help and the palette."""
+"""What every full screen has: commands on keys, a line for messages, a footer, the menu, the help and the palette."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from typing import ClassVar
 
@@ -15,14 +15,26 @@ from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
+from sequelae.tui.commands import (
+    MENU_ID,
+    MENU_KEY,
+    PALETTE_ID,
+    PALETTE_KEY,
+    ROUTINE,
+    BoundCommand,
+    Command,
+    ListedCommand,
+    bound_commands,
+)
 from sequelae.tui.help import HelpDialog, topics
+from sequelae.tui.menu import Menu, menu_entries
 from sequelae.tui.palette import pick_command
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, key_name, key_of
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import StyleName
+from sequelae.value import Value
 
 WIDE = 110
 SMALLEST = Size(50, 24)
@@ -47,6 +59,19 @@ def _key_shown(command: ListedCommand, keyed: Mapping[str, BoundCommand]) -> str
     return key_name(command.key) if command.key and keyed[command.key].command == command else ""
 
 
+def _by_key(available: Iterable[BoundCommand]) -> dict[str, BoundCommand]:
+    """Return the command that each key runs.
+
+    If commands share a key, one that the user assigned wins over a default. After that, the page's command wins.
+    """
+    chosen = current_app().settings.keys
+    keyed = dict[str, BoundCommand]()
+    for bound in sorted(available, key=lambda bound: bound.command.id not in chosen):
+        if key := bound.command.key:
+            keyed.setdefault(key, bound)
+    return keyed
+
+
 class Bar(Widget):
     """A bar at the top or the bottom of the screen, which is repainted only when its content changes."""
 
@@ -63,32 +88,55 @@ class Bar(Widget):
             self.refresh()
 
 
-class Footer(Bar):
-    """Shows as many keys as fit in one line. The key for the help is always among them."""
+class Hint(Value):
+    """A command in the footer."""
 
-    def state(self) -> list[tuple[ListedCommand, str]]:
-        """Return the commands to show, in order, each with its label."""
-        assert isinstance(self.screen, Shell)
-        keyed = {bound.command.id: bound.command for bound in self.screen.by_key().values()}
-        ranked = sorted((command for command in keyed.values() if command.footer), key=lambda command: command.footer)
-        if (offers := self.screen.offers()) is not None:
-            first = [command for command in ranked if command.footer < ROUTINE.start and command.id not in offers]
-            last = [command for command in ranked if command.footer >= ROUTINE.stop]
-            ranked = [*first, *(keyed[name] for name in offers if name in keyed), *last]
-        return [(command, (offers or {}).get(command.id) or _(command.label)) for command in ranked]
+    command: ListedCommand
+    key: str
+    """The name of the key to show."""
+    label: str
+
+
+class Footer(Bar):
+    """Shows as many of the keys that suit the selection as fit in one line. The menu and the help always end it."""
+
+    def state(self) -> list[Hint]:
+        """Return the commands to show, in order."""
+        screen = self.screen
+        assert isinstance(screen, Shell)
+        available = {bound.command.id: bound for bound in screen.bound_commands()}
+        keys = {bound.command.id: key_name(key) for key, bound in _by_key(available.values()).items()}
+        offers = screen.offers()
+        ranked = [bound for bound in available.values() if bound.command.footer and bound.command.id in keys]
+        ranked.sort(key=lambda bound: bound.command.footer)
+        labels = offers or {}
+        if offers is not None:
+            first = [
+                bound for bound in ranked if bound.command.footer < ROUTINE.start and bound.command.id not in offers
+            ]
+            last = [bound for bound in ranked if bound.command.footer >= ROUTINE.stop]
+            ranked = [*first, *(available[name] for name in offers if name in available), *last]
+        hints = []
+        for bound in ranked:
+            command = bound.command
+            is_for_another = command.id in labels and command.finds_target
+            # A command that has no key is shown with the menu's, and one whose key was taken is left out.
+            key = keys.get(command.id) if command.key else command.hint_key
+            if key and screen.is_relevant(bound) and (is_for_another or bound.suits()):
+                hints.append(Hint(command, key, labels.get(command.id) or _(command.label)))
+        return hints + [Hint(command, keys.get(command.id, ""), _(command.label)) for command in _ALWAYS_SHOWN]
 
     def render(self) -> Text:
         if self.app.size.width < SMALLEST.width or self.app.size.height < SMALLEST.height:
             warning = _("Window too small: {width}x{height} is needed").format(**SMALLEST._asdict())
             return text((fitted(warning, self.size.width).plain, "alarm"))
-        *others, last = (
-            clickable(command, " ", (key_name(command.key), "accent"), f" {label} ") for command, label in self.state()
-        )
+        hints = [clickable(hint.command, " ", (hint.key, "accent"), f" {hint.label} ") for hint in self.state()]
+        end = text(*hints[-len(_ALWAYS_SHOWN) :])
         line = Text()
-        for hint in others:
-            if line.cell_len + hint.cell_len + last.cell_len <= self.size.width:
+        for hint in hints[: -len(_ALWAYS_SHOWN)]:
+            if line.cell_len + hint.cell_len + end.cell_len <= self.size.width:
                 line += hint
-        return fitted(line, self.size.width - last.cell_len) + last
+        return fitted(line, self.size.width - end.cell_len) + end
 
 
 class KeyCatcher(Dialog[str]):
@@ -143,16 +191,25 @@ class Shell(Screen[None]):
         return None
 
     def by_key(self) -> dict[str, BoundCommand]:
-        """Return the command that each key runs.
+        return _by_key(self.bound_commands())
 
-        If commands share a key, one that the user assigned wins over a default. After that, the page's command wins.
-        """
-        chosen = current_app().settings.keys
-        keyed = dict[str, BoundCommand]()
-        for bound in sorted(self.bound_commands(), key=lambda bound: bound.command.id not in chosen):
-            if bound.command.key:
-                keyed.setdefault(bound.command.key, bound)
-        return keyed
+    def is_relevant(self, bound: BoundCommand) -> bool:
+        """Return whether the screen shows what the command acts on, so that the menu and the footer may offer it."""
+        return True
+
+    def menu_title(self) -> str:
+        """Return the name of the selection."""
+        return self.about()[0]
+
+    def menu_commands(self) -> list[BoundCommand]:
+        """Return the commands that the menu lists if they suit the selection. Moving the selection is not one."""
+        return [
+            bound
+            for bound in self.bound_commands()
+            if self.is_relevant(bound)
+            and bound.command not in SHELL_COMMANDS
+            and bound.command.default_key not in ("left", "right")
+        ]
 
     def own_commands(self) -> list[ListedCommand]:
         """Return all of this screen's commands, including those that do not apply now."""
@@ -195,6 +252,15 @@ class Shell(Screen[None]):
     def on_click(self, event: events.Click) -> None:
         self.invoke(event.style.meta.get("command", ""))
 
+    def on_rows_menu_wanted(self) -> None:
+        self.invoke(MENU_ID)
+
+    def on_rows_highlighted(self) -> None:
+        self.footer.update()
+
+    def on_descendant_focus(self) -> None:
+        self.footer.update()
+
     def _find(self, command_id: str) -> BoundCommand | None:
         return next((bound for bound in self.bound_commands() if bound.command.id == command_id), None)
 
@@ -223,6 +289,14 @@ class Shell(Screen[None]):
     def _keys_shown(self) -> dict[str, str]:
         """Return the name of the key that runs each command now, by command id."""
         return {bound.command.id: key_name(key) for key, bound in self.by_key().items()}
+
+    async def open_menu(self) -> None:
+        keyed = self.by_key()
+        entries = menu_entries(self.menu_commands(), self.offers() or {}, keyed)
+        if not entries:
+            raise Refused(_("There is nothing to do here."))
+        if bound := await Menu(self.menu_title(), entries, keyed.get("enter")).ask():
+            await self._run(bound)
 
     async def open_palette(self) -> None:
         elsewhere = self.commands_elsewhere()
@@ -267,10 +341,13 @@ class Shell(Screen[None]):
 
 
 SHELL_COMMANDS: tuple[Command[Shell], ...] = (
-    Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, footer=99, who="player"),
     Command(
-        "palette",
-        ":",
+        MENU_ID, MENU_KEY, N_("Menu"), N_("List what can be done with the selection"), Shell.open_menu, who="player"
+    ),
+    Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, who="player"),
+    Command(
+        PALETTE_ID,
+        PALETTE_KEY,
         N_("Commands"),
         N_("Find any command by its name (also ^p)"),
         Shell.open_palette,
@@ -278,9 +355,9 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         who="player",
     ),
     Command(
-        "theme", "T", N_("Theme"), N_("Switch between the dark and the light theme"), Shell.switch_theme, who="player"
+        "theme", "", N_("Theme"), N_("Switch between the dark and the light theme"), Shell.switch_theme, who="player"
     ),
-    Command("keys", "K", N_("Change a key"), N_("Put a command on another key"), Shell.change_key, who="player"),
+    Command("keys", "", N_("Change a key"), N_("Put a command on another key"), Shell.change_key, who="player"),
     Command(
         "quit",
         "q",
@@ -291,4 +368,5 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         who="player",
     ),
 )
+_ALWAYS_SHOWN = tuple(command for command in SHELL_COMMANDS if command.id in (MENU_ID, "help"))
 _PALETTE = next(command for command in SHELL_COMMANDS if command.id == "palette")

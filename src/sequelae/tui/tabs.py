@@ -24,6 +24,8 @@ class Tab(Value):
     page: type[Page]
     needs: OptionalPart | None = None
     """The part of the rules without which a game does not have this tab."""
+    selects_character: bool = True
+    """Whether the page shows a selected character, for the menu and the footer to offer commands about."""
 
     @property
     def commands(self) -> tuple[Command[Page], ...]:
@@ -36,6 +38,6 @@ TABS = (
     Tab("sheet", "s", N_("Sheet"), SheetPage),
     Tab("armour", "A", N_("Armour"), ArmourPage, needs="armour"),
     Tab("healing", "c", N_("Healing"), HealingPage),
-    Tab("journal", "j", N_("Archive"), ArchivePage),
-    Tab("rules", "H", N_("Rules"), RulesPage),
+    Tab("journal", "j", N_("Archive"), ArchivePage, selects_character=False),
+    Tab("rules", "H", N_("Rules"), RulesPage, selects_character=False),
 )

@@ -293,7 +293,7 @@ class Wake(Action):
 
     kind = "wake"
     command = CommandLine("wake", Topic.CARE, N_("Wake a character at once."))
-    palette = PaletteEntry("wake", "z", N_("Wake"), N_("Wake them at once"))
+    palette = PaletteEntry("wake", "z", N_("Wake"), N_("Wake them at once"), suits="unconscious", footer=22)
 
     character: Annotated[Ref, Subject()]
 

@@ -41,6 +41,7 @@ class WriteEpitaph(Action):
         N_("Epitaph"),
         N_("Write the epitaph of a dead character"),
         opens_with=(("text", "epitaph"),),
+        suits="dead",
     )
 
     character: Annotated[Ref, Subject()]

@@ -21,7 +21,9 @@ class Fall(Action):
     kind = "fall"
     needs = "falls"
     command = CommandLine("fall", Topic.HARM, N_("Resolve a fall."))
-    palette = PaletteEntry("table.fall", "", N_("Fall"), N_("Resolve a fall"), page="table", verb=N_("Fall"))
+    palette = PaletteEntry(
+        "table.fall", "", N_("Fall"), N_("Resolve a fall"), page="table", verb=N_("Fall"), suits="active"
+    )
 
     character: Annotated[Ref, Subject()]
     metres: Annotated[Number, Argument(METRES)]

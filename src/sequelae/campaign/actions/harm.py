@@ -87,13 +87,14 @@ class Expose(Action):
     command = CommandLine("expose", Topic.HARM, N_("Start harm that goes on: fire, acid, cold, crushing."))
     palette = PaletteEntry(
         "table.expose",
-        "X",
+        "",
         N_("Expose"),
         N_("Start fire, acid, cold, crushing or strangling"),
         page="table",
         title=N_("Exposure"),
         verb=N_("Start"),
         hint=N_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
+        suits="active",
     )
 
     character: Annotated[Ref, Subject()]
@@ -255,6 +256,7 @@ class Effort(Action):
         N_("Effort"),
         N_("An effort, which reopens their wounds"),
         page="table",
+        suits="wounded",
     )
 
     character: Annotated[Ref, Subject()]

@@ -41,13 +41,17 @@ class CommandLine(Value):
     """A function that lists the forms that the command takes in a game: how each is typed, and its help."""
 
 
+CharacterState = Literal["anyone", "player-character", "active", "unconscious", "wounded", "dead"]
+"""The characters whom an action suits."""
+
+
 class PaletteEntry(Value):
     """The entry that offers an action in the app. It opens a form of the action's inputs, if there are any to give."""
 
     id: str
     """Users' settings name the entry by this id, so it is permanent."""
     key: str
-    """The default key, or an empty string for an entry that is only in the palette."""
+    """The default key, or an empty string for an entry that is chosen by its name."""
     label: str
     help: str
     page: PageId | None = None
@@ -60,3 +64,7 @@ class PaletteEntry(Value):
     """A sentence that the form shows under its controls."""
     opens_with: tuple[tuple[str, str], ...] = ()
     """The controls that open filled in: the key of each, and the attribute of the subject's view that it shows."""
+    suits: CharacterState | None = None
+    """The characters whose menu lists the entry. With None, the entry is not about a character."""
+    footer: int = 0
+    """The entry's rank in the footer and the menu, as in `Command.footer`."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from sequelae.campaign.actions import Wake, WriteNote
 from sequelae.i18n import N_
+from sequelae.tui import suiting
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
@@ -51,8 +52,21 @@ _PLACED: tuple[Command[Controller], ...] = (
         20,
         who="player",
         needs="combat",
+        about="character",
+        suits=suiting.can_fight,
+        finds_target=True,
     ),
-    Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
+    Command(
+        "hit",
+        "h",
+        N_("Hit"),
+        N_("Resolve a hit on them, or on several targets"),
+        hit.open_form,
+        21,
+        about="character",
+        suits=suiting.is_active,
+        finds_target=True,
+    ),
     Command(
         "aid",
         "f",
@@ -62,16 +76,32 @@ _PLACED: tuple[Command[Controller], ...] = (
         22,
         needs="treatment",
         who="player",
+        about="character",
+        suits=suiting.can_treat,
+        finds_target=True,
     ),
     Command(
         "stop-aid",
-        "F",
+        "",
         N_("Stop first aid"),
         N_("Break off the treatment that they give or get"),
         aid.stop_aid,
         needs="aid",
+        about="character",
+        suits=suiting.selected_who(lambda character: character.treating or character.treatment_ends_in is not None),
     ),
-    Command("care", "p", N_("Care"), N_("Set their care plan"), care.set_care, 29, who="player", needs="care"),
+    Command(
+        "care",
+        "p",
+        N_("Care"),
+        N_("Set their care plan"),
+        care.set_care,
+        29,
+        who="player",
+        needs="care",
+        about="character",
+        suits=suiting.selected_who(suiting.is_patient),
+    ),
     palette_command(Wake),
     Command(
         "turn",
@@ -82,6 +112,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         23,
         who="player",
         needs="turns",
+        suits=lambda controller: bool(controller.table.round),
     ),
     Command("round", "N", N_("Round"), N_("Go to the next round"), waiting.next_round, needs="turns"),
     Command(
@@ -96,11 +127,19 @@ _PLACED: tuple[Command[Controller], ...] = (
         agenda.show_agenda,
         who="player",
     ),
-    Command("undo", "u", N_("Undo"), N_("Undo the last action"), history.undo, 25),
+    Command(
+        "undo",
+        "u",
+        N_("Undo"),
+        N_("Undo the last action"),
+        history.undo,
+        25,
+        suits=lambda controller: controller.to_undo is not None,
+    ),
     Command("redo", "U", N_("Redo"), N_("Redo the action last undone"), history.redo),
     Command(
         "void",
-        "V",
+        "",
         N_("Strike out"),
         N_("Strike out one old action, and keep those that came after"),
         striking.strike_out,
@@ -111,6 +150,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Condition"),
         N_("Give them a condition, such as dazed or poisoned, or end one"),
         conditions.choose_condition,
+        about="character",
+        suits=suiting.is_active,
     ),
     Command(
         "give-points",
@@ -119,6 +160,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Give them back some points"),
         partial(tracks.change_points, sign="+"),
         when=tracks.has_only_points,
+        about="character",
+        suits=suiting.selected_who(lambda character: character.active and character.points < character.max_points),
     ),
     Command(
         "take-points",
@@ -127,6 +170,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Take some points from them, with no wound"),
         partial(tracks.change_points, sign="-"),
         when=tracks.has_only_points,
+        about="character",
+        suits=suiting.selected_who(lambda character: character.active and character.max_points),
     ),
     Command(
         "raise-track",
@@ -135,6 +180,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Add to one of their tracks, in a game that has several"),
         partial(tracks.change_track, sign="+"),
         when=lambda controller: not tracks.has_only_points(controller),
+        about="character",
+        suits=suiting.is_active,
     ),
     Command(
         "lower-track",
@@ -143,11 +190,22 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Take from one of their tracks, in a game that has several"),
         partial(tracks.change_track, sign="-"),
         when=lambda controller: not tracks.has_only_points(controller),
+        about="character",
+        suits=suiting.is_active,
     ),
-    Command("reveal", "r", N_("Reveal"), N_("Show this hidden NPC to the players"), turns.reveal),
+    Command(
+        "reveal",
+        "r",
+        N_("Reveal"),
+        N_("Show this hidden NPC to the players"),
+        turns.reveal,
+        about="character",
+        suits=suiting.selected_who(lambda character: character.hidden),
+        finds_target=True,
+    ),
     Command(
         "reveal-all",
-        "ctrl+r",
+        "",
         N_("Reveal all"),
         N_("Show all the hidden NPCs to the players, or some of them"),
         turns.reveal_several,
@@ -159,6 +217,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Correct"),
         N_("Correct their points, their status or a wound, with a reason"),
         history.correct,
+        about="character",
+        suits=suiting.is_anyone,
     ),
     Command("dice", "d", N_("Dice"), N_("Switch between the app's dice and real dice"), history.switch_dice, 34),
     Command(
@@ -171,7 +231,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         who="player",
     ),
     Command(
-        "add-foe", "$", N_("New foe"), N_("Add an NPC who fights the party"), partial(roster.add_character, foe=True)
+        "add-foe", "", N_("New foe"), N_("Add an NPC who fights the party"), partial(roster.add_character, foe=True)
     ),
     Command(
         "bestiary",
@@ -223,6 +283,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         handout.hand_out,
         who="player",
         when=lambda controller: bool(handout.candidates(controller)),
+        about="character",
+        suits=suiting.is_anyone,
     ),
     Command(
         "import",
@@ -250,7 +312,7 @@ _PLACED: tuple[Command[Controller], ...] = (
     ),
     Command(
         "send",
-        "ctrl+t",
+        "",
         N_("Send to another campaign"),
         N_("Copy characters or templates, wounds and all, to another campaign of the game."),
         sending.send_characters,
@@ -282,7 +344,7 @@ _PLACED: tuple[Command[Controller], ...] = (
     ),
     Command(
         "week",
-        "ctrl+w",
+        "",
         N_("Your week"),
         N_("Read how your character is, what has changed, and what you can do"),
         week.show_week,
@@ -307,19 +369,23 @@ _PLACED: tuple[Command[Controller], ...] = (
     ),
     Command(
         "buy",
-        "ctrl+y",
+        "",
         N_("Buy or ask for gear"),
         N_("Get an item or other gear, for a price or for nothing; a player proposes it"),
         purchases.buy,
         who="player",
+        about="character",
+        suits=suiting.selected_who(lambda character: character.active and not character.npc),
     ),
     Command(
         "improve",
-        "ctrl+u",
+        "",
         N_("Improve"),
         N_("Spend experience on an attribute or a skill; a player proposes it"),
         purchases.improve,
         who="player",
+        about="character",
+        suits=suiting.selected_who(lambda character: character.active and character.xp > 0),
     ),
     Command("talk", "M", N_("Talk"), N_("Speak to the table, or whisper"), talk.talk, who="player"),
     Command(

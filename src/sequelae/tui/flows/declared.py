@@ -22,6 +22,7 @@ from sequelae.tui.commands import Command, ListedCommand
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
 from sequelae.tui.page import Page
+from sequelae.tui.suiting import STATES, controller_of, selected_who
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, NoteLineControl, control
 
 
@@ -158,10 +159,6 @@ async def _run(action_type: type[Action], entry: PaletteEntry, controller: Contr
     await inputs.form(_(entry.title or entry.label), verb, _(entry.hint), shown).ask()
 
 
-def _controller_of(target: Controller | Page) -> Controller:
-    return target if isinstance(target, Controller) else target.controller
-
-
 @cache
 def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
     """Return the command for an action's palette entry.
@@ -176,9 +173,12 @@ def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
         entry.key,
         entry.label,
         entry.help,
-        lambda target: run(_controller_of(target)),
+        lambda target: run(controller_of(target)),
+        entry.footer,
         who="gm" if action_type.players == "never" else "player",
         needs=action_type.needs,
+        about="character" if entry.suits else "page",
+        suits=selected_who(STATES[entry.suits]) if entry.suits else None,
     )
 
 

@@ -16,6 +16,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import proposing, waiting
 from sequelae.tui.page import Page
+from sequelae.tui.suiting import is_active
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.styled_text import TextPart, lines
@@ -150,9 +151,17 @@ async def _run(action_type: type[GameAction], page: Page) -> None:
     await do_game_action(page.controller, action_type)
 
 
+def _can_begin(action_type: type[GameAction], page: Page) -> bool:
+    """Return whether the selected character could begin the action, by the game's own check."""
+    if not is_active(page):
+        return False
+    action = Do(action_type.key, [page.controller.subject().id])
+    return not any(expected.is_refused for expected in expectations(page.controller.views, action))
+
+
 @cache
 def game_commands(actions: tuple[type[GameAction], ...]) -> tuple[Command[Page], ...]:
-    """Return a palette entry for each of a game's own actions."""
+    """Return a command for each of a game's own actions."""
     return tuple(
         Command(
             f"do.{declared.key}",
@@ -161,6 +170,8 @@ def game_commands(actions: tuple[type[GameAction], ...]) -> tuple[Command[Page],
             declared.help,
             partial(_run, declared),
             who="player" if declared.for_players else "gm",
+            about="character",
+            suits=partial(_can_begin, declared),
         )
         for declared in actions
     )

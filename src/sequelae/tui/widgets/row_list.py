@@ -18,6 +18,7 @@ from sequelae.tui.widgets.styled_text import text
 
 CURSOR = "▸"
 """The sign before the cursor's row, for terminals that have no colour."""
+_RIGHT_BUTTON = 3
 MARGINS = 4
 """The width that a list needs besides its text: the cursor's sign, two gaps and the scrollbar."""
 
@@ -43,7 +44,10 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         """The cursor was moved. The handler is `on_rows_highlighted`."""
 
     class Selected(Message, namespace="rows"):
-        """The row under the cursor was clicked. The handler is `on_rows_selected`."""
+        """A row was double-clicked or, in a dialog, clicked under the cursor. The handler is `on_rows_selected`."""
+
+    class MenuWanted(Message, namespace="rows"):
+        """A row of a page was right-clicked, or clicked under the cursor. The handler is `on_rows_menu_wanted`."""
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "RowList { overflow: hidden auto; }"
@@ -204,8 +208,15 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         return line if line < self.line_count else None
 
     def on_click(self, event: events.Click) -> None:
-        if (line := self.line_under(event)) is not None:
-            event.stop()
+        if (line := self.line_under(event)) is None:
+            return
+        event.stop()
+        row = self.row_at(line)
+        wants_menu = event.button == _RIGHT_BUTTON or (row == self.cursor_row and event.chain == 1)
+        if row is not None and wants_menu and not self.screen.is_modal:
+            self.move_cursor(row, scroll=self.SCROLL_ON_CLICK)
+            self.post_message(self.MenuWanted())
+        else:
             self.click_line(line)
 
     def click_line(self, line: int) -> None:

@@ -9,6 +9,7 @@ const KEYS = {
   down: "\x1b[B",
   right: "\x1b[C",
   left: "\x1b[D",
+  menu: ".",
 };
 
 // The numbers by which a terminal reports the mouse's buttons.

@@ -234,6 +234,7 @@ EDIT: Command[ArchivePage] = Command(
     ArchivePage.edit,
     11,
     when=lambda page: bool(page._subject_number("chapter") or page._fight) or _on_a_note(page),
+    about="row",
 )
 ArchivePage.commands = (
     _player_command(
@@ -243,6 +244,7 @@ ArchivePage.commands = (
         N_("Go into the text, and open what is there; in the journal, show an entry's dice, author and real date"),
         ArchivePage.enter,
         2,
+        about="row",
     ),
     _player_command(
         "journal.next-list",
@@ -280,7 +282,7 @@ ArchivePage.commands = (
     ),
     _player_command(
         "journal.filter",
-        "&",
+        "",
         N_("Filter"),
         N_("Filter by kind of event, game session or another detail"),
         lambda page: page.in_journal(JournalPanel.choose_filters),
@@ -288,7 +290,7 @@ ArchivePage.commands = (
     ),
     _player_command(
         "journal.character",
-        ".",
+        "",
         N_("Character"),
         N_("Show one character's entries"),
         lambda page: page.in_journal(partial(JournalPanel.choose_character, likeliest=page.controller.selected_id)),
@@ -312,7 +314,7 @@ ArchivePage.commands = (
     ),
     _player_command(
         "journal.then",
-        "@",
+        "",
         N_("Back then"),
         N_("Read a sheet as it stood at the end of this game session"),
         ArchivePage.open_sheet_then,
@@ -326,10 +328,18 @@ ArchivePage.commands = (
         ArchivePage.open_story,
         3,
         when=lambda page: page.has_story,
+        about="row",
     ),
     EDIT,
     Command(
-        "journal.remove-note", "x", N_("Remove"), N_("Remove this note"), ArchivePage.remove_note, 4, when=_on_a_note
+        "journal.remove-note",
+        "x",
+        N_("Remove"),
+        N_("Remove this note"),
+        ArchivePage.remove_note,
+        4,
+        when=_on_a_note,
+        about="row",
     ),
     BACK,
 )

@@ -13,6 +13,7 @@ from sequelae.campaign.actions import WEAR, DamageArmour, EditArmour, RepairArmo
 from sequelae.i18n import N_, _, pgettext
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.tui import suiting
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
@@ -187,6 +188,12 @@ class ArmourPage(Page):
         if isinstance(self.screen, Shell):
             self.screen.invoke("armour.wear")
 
+    def row_title(self) -> str:
+        return self.pieces.current.name if self.pieces.current else ""
+
+    def is_on_a_piece(self) -> bool:
+        return self.pieces.current is not None
+
     async def toggle_worn(self) -> None:
         piece = self.pieces.chosen()
         await self.controller.perform(
@@ -215,7 +222,15 @@ class ArmourPage(Page):
 
 _BROWSING = browsing_commands("armour")
 _ADD: Command[ArmourPage] = Command(
-    "armour.add", ADD_KEY, N_("Add"), N_("Type in a piece of armour"), lambda page: page.pieces.add(), 2, who="player"
+    "armour.add",
+    ADD_KEY,
+    N_("Add"),
+    N_("Type in a piece of armour"),
+    lambda page: page.pieces.add(),
+    2,
+    who="player",
+    about="character",
+    suits=suiting.is_anyone,
 )
 _CATALOGUE: Command[ArmourPage] = Command(
     "armour.catalogue",
@@ -224,6 +239,8 @@ _CATALOGUE: Command[ArmourPage] = Command(
     N_("Browse and edit the catalogue, or give them something from it"),
     lambda page: page.pieces.open_catalogue(),
     3,
+    about="character",
+    suits=suiting.is_anyone,
 )
 _AGAINST: Command[ArmourPage] = Command(
     "armour.against",
@@ -233,6 +250,7 @@ _AGAINST: Command[ArmourPage] = Command(
     lambda page: page.threat.choose(),
     4,
     when=lambda page: page.threat.available and page.controller.game.armour.protects_locations,
+    about="character",
 )
 ArmourPage.commands = (
     Command(
@@ -243,14 +261,41 @@ ArmourPage.commands = (
         ArmourPage.toggle_worn,
         1,
         who="player",
+        about="row",
+        suits=ArmourPage.is_on_a_piece,
     ),
     _ADD,
     _CATALOGUE,
     Command(
-        "armour.damage", "-", N_("Damage"), N_("Damage the piece, which lowers all its numbers"), ArmourPage.damage, 3
+        "armour.damage",
+        "-",
+        N_("Damage"),
+        N_("Damage the piece, which lowers all its numbers"),
+        ArmourPage.damage,
+        3,
+        about="row",
+        suits=ArmourPage.is_on_a_piece,
     ),
-    Command("armour.repair", "+", N_("Repair"), N_("Repair the piece, which clears its wear"), ArmourPage.repair, 3),
-    Command("armour.edit", EDIT_KEY, N_("Edit"), N_("Edit the piece"), lambda page: page.pieces.edit(), 4),
+    Command(
+        "armour.repair",
+        "+",
+        N_("Repair"),
+        N_("Repair the piece, which clears its wear"),
+        ArmourPage.repair,
+        3,
+        about="row",
+        suits=lambda page: bool(page.pieces.current and page.pieces.current.wear),
+    ),
+    Command(
+        "armour.edit",
+        EDIT_KEY,
+        N_("Edit"),
+        N_("Edit the piece"),
+        lambda page: page.pieces.edit(),
+        4,
+        about="row",
+        suits=ArmourPage.is_on_a_piece,
+    ),
     Command(
         "armour.remove",
         REMOVE_KEY,
@@ -258,14 +303,18 @@ ArmourPage.commands = (
         N_("Remove the piece from the sheet"),
         lambda page: page.pieces.remove(),
         5,
+        about="row",
+        suits=ArmourPage.is_on_a_piece,
     ),
     Command(
         "armour.copy",
-        "Y",
+        "",
         N_("Copy to"),
         N_("Copy the piece to another character, or to the catalogue"),
         lambda page: page.pieces.copy(),
         6,
+        about="row",
+        suits=ArmourPage.is_on_a_piece,
     ),
     _AGAINST,
     *_BROWSING,

@@ -147,8 +147,20 @@ async def tend_limbs(controller: Controller) -> None:
         await offers[chosen][2]()
 
 
+def _has_limbs_to_tend(page: Page) -> bool:
+    patient = page.controller.selected
+    return patient is not None and any(_offers(page.controller, patient))
+
+
 def limbs_command(page_id: str) -> Command[Page]:
     about = N_("Fit, repair or remove a prosthesis, or amputate a limb")
     return Command(
-        f"{page_id}.limbs", "Z", N_("Limbs"), about, lambda page: tend_limbs(page.controller), needs="anatomy"
+        f"{page_id}.limbs",
+        "",
+        N_("Limbs"),
+        about,
+        lambda page: tend_limbs(page.controller),
+        needs="anatomy",
+        about="character",
+        suits=_has_limbs_to_tend,
     )

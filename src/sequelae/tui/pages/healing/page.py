@@ -1,5 +1,7 @@
 """The Healing page, which lists the patients by urgency and has the commands to treat their wounds."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
@@ -22,13 +24,14 @@ from sequelae.i18n import N_, _
 from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.wording.phrases import joined
+from sequelae.tui import suiting
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
 from sequelae.tui.flows.agenda import show_agenda
-from sequelae.tui.flows.aid import AidForm
+from sequelae.tui.flows.aid import AidForm, wound_label
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.flows.surgery import SurgeryForm
@@ -42,7 +45,7 @@ from sequelae.tui.pages.healing.sequela_forms import SequelaForm, reword_sequela
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
 from sequelae.tui.shell import Shell, clickable
-from sequelae.tui.widgets.dialogs import key_name, tell
+from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines
@@ -86,6 +89,13 @@ class HealingPage(Page):
     def case(self) -> Case | None:
         return self._cases.get(self.rows.current) if self.rows.current else None
 
+    def row_title(self) -> str:
+        case = self.case
+        if case is None:
+            return ""
+        named = case.sequela or case.condition
+        return wound_label(case.wound) if case.wound else named.label if named else ""
+
     def show(self) -> None:
         self._draw(self.rows.current)
 
@@ -109,7 +119,7 @@ class HealingPage(Page):
     def _key_for(self, need: str) -> str:
         """Return the key of the command that deals with a patient's need, or an empty string if there is none."""
         wanted = _COMMANDS_FOR.get(need, need)
-        return next((key_name(command.key) for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
+        return next((command.hint_key for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
 
     def _remedies(self, patient: CharacterView) -> dict[int, RemedyView]:
         if not complicated_wounds(patient):
@@ -144,7 +154,9 @@ class HealingPage(Page):
         compute_in_background(self, dangers.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
         if self.case and self._only_selected:
-            notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)
+            notice = _("Only {name}: “{command}” ({key}) shows everyone.").format(
+                name=self.case.character.name, command=_(NARROW.label), key=NARROW.hint_key
+            )
         self._notice.show((notice, "dim"))
         self._notice.display = bool(notice)
         self._show_detail()
@@ -175,7 +187,7 @@ class HealingPage(Page):
         offered = {offer.command.id: offer.command for offer in bound_commands(self.commands, self, "")}
         keys = ((offered[key], words) for key, words in wanted.items() if key in offered)
         return lines(
-            *(clickable(command, (key_name(command.key), "accent"), (f" {words}", "dim")) for command, words in keys)
+            *(clickable(command, (command.hint_key, "accent"), (f" {words}", "dim")) for command, words in keys)
         )
 
     def on_rows_highlighted(self) -> None:
@@ -322,25 +334,59 @@ class HealingPage(Page):
         await SurgeryForm(self.controller, case.character, case.sequela).ask()
 
 
+def _row_where(test: Callable[[Case], object]) -> Callable[[HealingPage], bool]:
+    """Return a test that the row under the cursor passes `test`."""
+    return lambda page: page.case is not None and bool(test(page.case))
+
+
+def _is_open_wound(case: Case) -> bool:
+    return case.character.active and case.wound is not None and case.wound.state != "healed"
+
+
+def _can_clear(case: Case) -> bool:
+    is_complicated = _is_open_wound(case) and case.wound and case.wound.complication
+    return bool(case.condition or case.exposure or case.sequela or is_complicated)
+
+
+def _can_operate(page: HealingPage) -> bool:
+    case = page.case
+    return bool(case and case.character.active and case.sequela and is_operable(page.controller.game, case.sequela))
+
+
+def _can_treat(page: HealingPage) -> bool:
+    return suiting.can_treat(page) or _can_operate(page)
+
+
 NARROW: Command[HealingPage] = Command(
     "healing.narrow",
-    ".",
+    "",
     N_("One/all"),
     N_("Show only this character, with their healed wounds; or everyone again"),
     HealingPage.toggle_only_selected,
     9,
     who="player",
+    about="character",
+    suits=lambda page: page.case is not None,
 )
 PAPER_WOUND: Command[HealingPage] = Command(
     "healing.paper-wound",
-    "I",
+    "",
     N_("Paper wound"),
     N_("Enter a wound from a paper sheet, half-healed or not"),
     HealingPage.enter_wound,
     10,
+    about="character",
+    suits=suiting.is_active,
 )
 OLD_SCAR: Command[HealingPage] = Command(
-    "healing.old-scar", "_", N_("Old scar"), N_("Enter a scar from before the campaign"), HealingPage.enter_scar, 11
+    "healing.old-scar",
+    "",
+    N_("Old scar"),
+    N_("Enter a scar from before the campaign"),
+    HealingPage.enter_scar,
+    11,
+    about="character",
+    suits=suiting.is_anyone,
 )
 HealingPage.commands = (
     Command(
@@ -351,6 +397,8 @@ HealingPage.commands = (
         HealingPage.open_history,
         2,
         who="player",
+        about="row",
+        suits=_row_where(lambda case: case.wound or case.sequela or case.condition),
     ),
     Command(
         "healing.treat",
@@ -360,6 +408,9 @@ HealingPage.commands = (
         HealingPage.treat,
         1,
         needs="treatment",
+        about="row",
+        suits=_can_treat,
+        replaces="aid",
     ),
     Command(
         "healing.recovery",
@@ -371,27 +422,49 @@ HealingPage.commands = (
         needs="odds",
         when=lambda page: page.controller.game.has("care"),
         who="player",
+        about="row",
+        suits=_row_where(lambda case: case.wound and case.wound.state == "stable" and case.character.known == "all"),
     ),
     Command(
         "healing.complication",
-        "!",
+        "",
         N_("Complication"),
         N_("Choose or reword this wound's complication"),
         HealingPage.set_complication,
         3,
         when=lambda page: page.controller.game.wounds.has_course,
+        about="row",
+        suits=_row_where(_is_open_wound),
     ),
-    Command("healing.sequela", "#", N_("Sequela"), N_("Add a sequela left by this wound"), HealingPage.add_sequela, 4),
     Command(
-        "healing.reword", "e", N_("Reword"), N_("Put this wound or sequela in your own words"), HealingPage.reword, 5
+        "healing.sequela",
+        "",
+        N_("Sequela"),
+        N_("Add a sequela left by this wound"),
+        HealingPage.add_sequela,
+        4,
+        about="row",
+        suits=_row_where(lambda case: case.wound),
+    ),
+    Command(
+        "healing.reword",
+        "e",
+        N_("Reword"),
+        N_("Put this wound or sequela in your own words"),
+        HealingPage.reword,
+        5,
+        about="row",
+        suits=_row_where(lambda case: case.wound or case.sequela),
     ),
     Command(
         "healing.redraw",
-        "*",
+        "",
         N_("Draw again"),
         N_("Roll on the table for another complication or sequela"),
         HealingPage.redraw,
         13,
+        about="row",
+        suits=_row_where(lambda case: case.sequela or _is_open_wound(case)),
     ),
     Command(
         "healing.clear",
@@ -400,16 +473,28 @@ HealingPage.commands = (
         N_("End or clear what afflicts them here, such as a condition or a sequela"),
         HealingPage.clear,
         12,
+        about="row",
+        suits=_row_where(_can_clear),
     ),
-    Command("healing.correct", "k", N_("Correct wound"), N_("Correct this wound, with a reason"), HealingPage.correct),
+    Command(
+        "healing.correct",
+        "k",
+        N_("Correct wound"),
+        N_("Correct this wound, with a reason"),
+        HealingPage.correct,
+        about="row",
+        suits=_row_where(lambda case: case.wound),
+    ),
     Command(
         "healing.surgery",
-        "O",
+        "",
         N_("Surgery"),
         N_("Operate on this sequela"),
         HealingPage.operate,
-        14,
+        1,
         needs="surgery",
+        about="row",
+        suits=_can_operate,
     ),
     Command(
         "healing.arithmetic",
@@ -419,6 +504,8 @@ HealingPage.commands = (
         HealingPage.toggle_arithmetic,
         2,
         who="player",
+        about="row",
+        suits=_row_where(lambda case: case.kind != "nothing"),
     ),
     Command(
         "healing.agenda",

@@ -16,6 +16,7 @@ from sequelae.rules.fields import MONEY
 from sequelae.rules.parts import OptionalPart
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
+from sequelae.tui import suiting
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
@@ -272,6 +273,29 @@ class SheetPage(Page):
             return self._numbers.get(f"item {weapon.ammunition}")
         return self._numbers.get(self.goods.current or "") if focused is self.goods else None
 
+    def row_title(self) -> str:
+        if self.is_on_a_weapon() and self.weapons.current:
+            return self.weapons.current.name
+        number = self._marked() if self.controller.selected else None
+        return number.label if number else ""
+
+    def is_on_a_weapon(self) -> bool:
+        return self.screen.focused is self.weapons.rows and self.weapons.current is not None
+
+    def is_on_a_number(self) -> bool:
+        return self.controller.selected is not None and self._marked() is not None
+
+    def is_on_an_item(self) -> bool:
+        return self.controller.selected is not None and self.marked_item() is not None
+
+    def is_on_a_possession(self) -> bool:
+        number = self._marked()
+        is_money = number is not None and number.key == MONEY.key and number.value > 0
+        return is_money or self.is_on_a_weapon() or self.is_on_an_item()
+
+    def can_remove_row(self) -> bool:
+        return current_app().may("gm") if self.is_on_a_weapon() else self.is_on_an_item()
+
     def marked_item(self) -> int | None:
         """Return the id of the item under the cursor, if the cursor is on one."""
         number = self._marked()
@@ -332,10 +356,25 @@ class SheetPage(Page):
 _BROWSING = browsing_commands("sheet")
 _LIMBS = limbs_command("sheet")
 _EDIT: Command[SheetPage] = Command(
-    "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: notes and defence)"), SheetPage.edit, 1, who="player"
+    "sheet.edit",
+    "e",
+    N_("Edit"),
+    N_("Edit their sheet (a player: notes and defence)"),
+    SheetPage.edit,
+    1,
+    who="player",
+    about="character",
+    suits=suiting.is_anyone,
 )
 _ADD_WEAPON: Command[SheetPage] = Command(
-    "sheet.add-weapon", ADD_KEY, N_("New weapon"), N_("Type in a weapon"), lambda page: page.weapons.add(), 3
+    "sheet.add-weapon",
+    ADD_KEY,
+    N_("New weapon"),
+    N_("Type in a weapon"),
+    lambda page: page.weapons.add(),
+    3,
+    about="character",
+    suits=suiting.is_anyone,
 )
 _CATALOGUE: Command[SheetPage] = Command(
     "sheet.catalogue",
@@ -343,6 +382,8 @@ _CATALOGUE: Command[SheetPage] = Command(
     N_("Catalogue"),
     N_("Browse and edit the catalogue, or give them something from it"),
     lambda page: page.weapons.open_catalogue(),
+    about="character",
+    suits=suiting.is_anyone,
 )
 _RAISE: Command[SheetPage] = Command(
     "sheet.raise",
@@ -351,14 +392,18 @@ _RAISE: Command[SheetPage] = Command(
     N_("Raise a skill, an attribute, money, experience or a count"),
     lambda page: page.change_value("raise"),
     who="player",
+    about="row",
+    suits=SheetPage.is_on_a_number,
 )
 _GIVE: Command[SheetPage] = Command(
     "sheet.give",
-    "ctrl+g",
+    "",
     N_("Give"),
     N_("Give an item, other gear or money to someone"),
     SheetPage.give,
     who="player",
+    about="row",
+    suits=SheetPage.is_on_a_possession,
 )
 _GROWTH: Command[SheetPage] = Command(
     "sheet.growth",
@@ -367,6 +412,8 @@ _GROWTH: Command[SheetPage] = Command(
     N_("Show how they have grown over the game sessions"),
     lambda page: show_growth(page.controller),
     who="player",
+    about="character",
+    suits=suiting.is_anyone,
 )
 SheetPage.commands = (
     _EDIT,
@@ -378,15 +425,19 @@ SheetPage.commands = (
         N_("Lower a skill, an attribute, money, experience or a count"),
         lambda page: page.change_value("lower"),
         who="player",
+        about="row",
+        suits=SheetPage.is_on_a_number,
     ),
     Command(
         "sheet.add-item",
-        "ctrl+n",
+        "",
         N_("New item"),
         N_("Add an item to their sheet"),
         lambda page: items.add_item(page.controller),
         3,
         who="player",
+        about="character",
+        suits=suiting.is_anyone,
     ),
     Command(
         "sheet.use-item",
@@ -395,6 +446,8 @@ SheetPage.commands = (
         N_("Use up some of an item"),
         lambda page: items.use_item(page.controller, page.marked_item()),
         who="player",
+        about="row",
+        suits=SheetPage.is_on_an_item,
     ),
     _GIVE,
     _GROWTH,
@@ -405,18 +458,30 @@ SheetPage.commands = (
         N_("Test the skill, use the item, or edit the weapon, under the cursor"),
         SheetPage.open_row,
         who="player",
+        footer=1,
+        about="row",
+        suits=lambda page: bool(page.row_title()),
     ),
     Command(
         "sheet.test",
-        "%",
+        "",
         N_("Test"),
         N_("Test a skill, with their penalty applied"),
         lambda page: skills.roll_test(page.controller),
         2,
         who="player",
+        about="character",
+        suits=suiting.selected_who(lambda character: character.able),
     ),
     Command(
-        "sheet.copies", "", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.controller), 7
+        "sheet.copies",
+        "",
+        N_("Copies"),
+        N_("Add unhurt copies of them"),
+        lambda page: add_copies(page.controller),
+        7,
+        about="character",
+        suits=suiting.is_anyone,
     ),
     Command(
         "sheet.retire",
@@ -425,11 +490,21 @@ SheetPage.commands = (
         N_("Retire them, or bring them back into play"),
         SheetPage.toggle_retired,
         8,
+        about="character",
+        suits=suiting.is_anyone,
     ),
     _LIMBS,
     _ADD_WEAPON,
     _CATALOGUE,
-    Command("sheet.edit-weapon", "", N_("Edit weapon"), N_("Edit the marked weapon"), lambda page: page.weapons.edit()),
+    Command(
+        "sheet.edit-weapon",
+        "",
+        N_("Edit weapon"),
+        N_("Edit the marked weapon"),
+        lambda page: page.weapons.edit(),
+        about="row",
+        suits=SheetPage.is_on_a_weapon,
+    ),
     Command(
         "sheet.remove-weapon",
         REMOVE_KEY,
@@ -437,13 +512,17 @@ SheetPage.commands = (
         N_("Drop the marked item, or remove the marked weapon"),
         SheetPage.remove_row,
         who="player",
+        about="row",
+        suits=SheetPage.can_remove_row,
     ),
     Command(
         "sheet.copy-weapon",
-        "Y",
+        "",
         N_("Copy weapon"),
         N_("Copy the marked weapon to another character, or to the catalogue"),
         lambda page: page.weapons.copy(),
+        about="row",
+        suits=SheetPage.is_on_a_weapon,
     ),
     *_BROWSING,
 )

@@ -15,7 +15,6 @@ from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.styled_text import fitted, text
 
 
@@ -46,7 +45,7 @@ def _alarm(emergency: Emergency, width: int, *, with_key: bool, unseen: int = 0)
     harm = emergency.harm
     remedy = _remedy(emergency)
     offered = with_key and current_app().may(remedy.who)
-    hint = clickable(remedy, f" {key_name(remedy.key)} {harm.remedy} " if offered else "")
+    hint = clickable(remedy, f" {remedy.hint_key} {harm.remedy} " if offered else "")
     more = f" (+{unseen}) " if unseen else ""
     room = width - hint.cell_len - len(more)
     name = emergency.character.name

@@ -1,12 +1,13 @@
 """The Table's own commands, and those that its footer offers at each moment."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
 from sequelae.campaign import TableView, needs_aid
 from sequelae.campaign.actions import Effort, Expose, Fall
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command
+from sequelae.tui import suiting
+from sequelae.tui.commands import ROUTINE, Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, looting, roster, turns
 from sequelae.tui.flows.declared import palette_command
@@ -23,6 +24,23 @@ async def _show_catalogue(controller: Controller) -> None:
     await CatalogueDialog(controller, "weapons").ask()
 
 
+def _can_loot(page: Page) -> bool:
+    return any(body.id == page.controller.selected_id for body in looting.bodies(page.controller))
+
+
+def _can_hold(page: Page) -> bool:
+    return suiting.can_fight(page) and len(page.controller.names()) > 1
+
+
+def _suffers(page: Page, kinds: Collection[str]) -> bool:
+    selected = page.controller.selected
+    return selected is not None and any(harm.kind in kinds for harm in selected.ongoing)
+
+
+def _is_burning(page: Page) -> bool:
+    return _suffers(page, [key for key, kind in page.controller.game.exposures.types.items() if kind.spreads])
+
+
 RELEASE = Command(
     "table.release",
     "x",
@@ -31,6 +49,10 @@ RELEASE = Command(
     _flow(hazards.release),
     who="player",
     needs="exposures",
+    footer=ROUTINE.start,
+    about="character",
+    suits=suiting.can_release,
+    finds_target=True,
 )
 FIGHT = Command(
     "table.fight",
@@ -46,6 +68,8 @@ CATALOGUE = Command(
     N_("Catalogue"),
     N_("Browse and edit the catalogue, or give them something from it"),
     _flow(_show_catalogue),
+    about="character",
+    suits=suiting.is_anyone,
 )
 TABLE_COMMANDS: tuple[Command[Page], ...] = (
     Command(
@@ -54,6 +78,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Out"),
         N_("Mark an NPC out, which stops their checks, or bring them back"),
         _flow(turns.toggle_out),
+        about="character",
+        suits=suiting.selected_who(lambda character: character.npc and character.status != "dead"),
     ),
     Command(
         "table.out-reason",
@@ -61,30 +87,38 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Flees or surrenders"),
         N_("Mark an NPC out, and say why for the chronicle"),
         _flow(turns.mark_out_with_reason),
+        about="character",
+        suits=suiting.selected_who(lambda character: character.npc and character.able),
     ),
     FIGHT,
     Command(
         "table.sooner",
-        "<",
+        "",
         N_("Act sooner"),
         N_("Move them up in the order of turns"),
         _flow(partial(turns.move, places=-1)),
         needs="turns",
+        about="character",
+        suits=suiting.is_in_turn_order,
     ),
     Command(
         "table.later",
-        ">",
+        "",
         N_("Act later"),
         N_("Move them down in the order of turns"),
         _flow(partial(turns.move, places=1)),
         needs="turns",
+        about="character",
+        suits=suiting.is_in_turn_order,
     ),
     Command(
         "table.away",
-        "ctrl+o",
+        "",
         N_("Away"),
         N_("Send them off the scene, or bring them back on"),
         _flow(turns.toggle_away),
+        about="character",
+        suits=suiting.is_active,
     ),
     Command(
         "table.edit",
@@ -92,15 +126,29 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Edit"),
         N_("Edit their sheet"),
         lambda page: roster.CharacterForm(page.controller, page.controller.subject()).ask(),
+        about="character",
+        suits=suiting.is_anyone,
     ),
     CATALOGUE,
-    Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
+    Command(
+        "table.copies",
+        "",
+        N_("Copies"),
+        N_("Add numbered copies of an NPC"),
+        _flow(roster.add_copies),
+        about="character",
+        suits=suiting.selected_who(lambda character: character.npc),
+    ),
     Command(
         "table.loot",
-        "ctrl+g",
+        "",
         N_("Loot"),
         N_("Take what a fallen character carries, or some of it"),
         _flow(looting.loot),
+        footer=ROUTINE.start,
+        about="character",
+        suits=_can_loot,
+        finds_target=True,
     ),
     palette_command(Expose),
     Command(
@@ -111,6 +159,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(hazards.hold),
         needs="holds",
         who="player",
+        about="character",
+        suits=_can_hold,
     ),
     RELEASE,
     Command(
@@ -120,6 +170,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Roll a test to break a hold"),
         _flow(hazards.break_free),
         needs="holds",
+        about="character",
+        suits=lambda page: _suffers(page, page.controller.game.holds.types),
     ),
     Command(
         "table.spread",
@@ -128,6 +180,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Spread a fire to another location"),
         _flow(hazards.spread),
         when=lambda page: any(kind.spreads for kind in page.controller.game.exposures.types.values()),
+        about="character",
+        suits=_is_burning,
     ),
     palette_command(Fall),
     palette_command(Effort),
@@ -141,7 +195,7 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
     `after_death` is true if a player character has just died, and `can_loot` if a fallen foe carries something.
     """
     if not table.characters:
-        return {"add": _("Add a character"), "encounters": "", "bestiary": "", "undo": ""}
+        return {"add": _("Add a character"), "add-foe": "", "encounters": "", "bestiary": "", "undo": ""}
     here = [character for character in table.characters if not character.away]
     party = [character for character in table.characters if character.active and character.side != "foe"]
     foes = [character for character in here if character.side == "foe"]
@@ -152,8 +206,8 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
         ending = {"table.fight": _("End the fight")}
         wanted |= ending | loot if foes and all(foe.beaten for foe in foes) else {}
         wanted |= {"attack": "", "turn": "", **aid, "undo": "", **loot, "table.out": ""}
-        wanted |= {"reveal": ""} if any(character.hidden for character in here) else {}
-        return wanted | {"condition": "", "hit": "", "round": "", **ending, "void": ""}
+        wanted |= {"reveal": "", "reveal-all": ""} if any(character.hidden for character in here) else {}
+        return wanted | {"condition": "", "hit": "", "round": "", **ending, "add-foe": "", "void": ""}
     wanted |= aid | loot | ({"next": ""} if any(member.treatment_ends_in is not None for member in party) else {})
     if table.session is None or table.session.ended_at is not None:
         wanted["session"] = _("Start a game session")
@@ -161,5 +215,5 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
     healing = {"care": "", "downtime": ""} if hurt else {}
     starting = {"table.fight": _("Start a fight"), "encounters": ""} if FIGHT.is_in_game else {"hit": ""}
     wanted |= starting | healing if foes else healing | starting
-    later = {"add": "", "wait": "", "undo": "", "hit": "", "session": _("End the game session")}
+    later = {"add": "", "wait": "", "undo": "", "hit": "", "session": _("End the game session"), "add-foe": ""}
     return wanted | {key: label for key, label in later.items() if key not in wanted}
