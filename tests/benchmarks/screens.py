@@ -18,7 +18,7 @@ PAGES = {
     "Armour": ("A", "─ One hit"),
     "Healing": ("c", "Likely fit by"),
     "Archive": ("j", "blow by blow"),
-    "Rules": ("H", "printed rule"),
+    "Rules": ("H", "Seconds in a round"),
     "Table": ("t", "= Arithmetic"),
 }
 """The key of each, and words from its contents."""

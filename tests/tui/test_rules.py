@@ -1,11 +1,14 @@
+import re
 from pathlib import Path
 
 import pytest
 
 from sequelae import i18n
-from sequelae.campaign import actions
+from sequelae.campaign import Campaign, actions, rule_book
+from sequelae.tui.pages.rules import outline
+from sequelae.tui.pages.rules.layout import Layout
 from tests.support import changed_rules
-from tests.tui.driver import SIZES, app_for, playing, snapshot
+from tests.tui.driver import SIZES, app_for, players_app, playing, snapshot
 
 
 async def find(gm, words):
@@ -14,9 +17,9 @@ async def find(gm, words):
 
 async def test_a_switch_is_flipped_reset_and_undone(silicium):
     async with playing(silicium) as gm:
-        await gm.press("H", "space")
+        await gm.press("H", "enter", "space")
         assert changed_rules(silicium) == {"armour.only_best_counts": True}
-        assert "changed by this table" in await gm.text()
+        assert "Changed by this table" in await gm.text()
         await gm.press("x")
         assert changed_rules(silicium) == {}
         await gm.press("u")
@@ -52,13 +55,6 @@ async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
 async def test_the_long_tables_open_a_level_at_a_time(fer):
     async with playing(fer) as gm:
         await gm.press("H")
-        assert sorted(gm.page.rows.keys[-5:]) == [
-            "catalogue",
-            "complications",
-            "condition_presets",
-            "effects",
-            "sequelae",
-        ]
         gm.page.show("complications")
         await gm.press("enter", "enter")
         assert all(key.startswith("complications.infection.") for key in gm.page.rows.keys)
@@ -112,16 +108,57 @@ def test_rules_snapshot(snap_compare, request, game, size):
     campaign = request.getfixturevalue(game)
 
     async def steps(gm):
-        await gm.press("H", "space")
+        await gm.press("H", "enter", "space")
         assert changed_rules(campaign) == {"armour.only_best_counts": True}
 
     assert snapshot(snap_compare, campaign, size, steps)
 
 
-async def test_rows_of_one_table_are_told_apart_on_a_phone(keep):
-    async with playing(keep) as gm:
+async def test_a_cell_of_the_gravity_table_is_reached_edited_marked_and_reset(silicium):
+    async with playing(silicium) as gm:
         await gm.press("H")
-        await gm.pilot.resize_terminal(50, 24)
-        await gm.rest()
-        shown = await gm.text()
-        assert all(f"… › {place}" in shown for place in ("head", "trunk", "left arm", "right arm"))
+        gm.page.show("gravity")
+        await gm.press("enter", "right", "right", "down")
+        assert gm.page.rows.current == "gravity.2.unconscious"
+        await gm.press("enter", *"33", "enter")
+        assert changed_rules(silicium) == {"gravity.2.unconscious": 33}
+        assert re.search(r"2 +-10 +5h +▸33 \*", await gm.text())
+        await gm.press("x")
+        assert changed_rules(silicium) == {}
+        line = next(line for line in (await gm.text()).splitlines() if "Worsen" in line)
+        await gm.pilot.click(gm.page.rows, offset=(line.index("Worsen"), gm.page.rows.spans[0].start + 1))
+        assert gm.page.rows.current == "gravity.2.worsen"
+        await gm.press("escape")
+        assert gm.page.rows.current == "gravity"
+
+
+async def test_a_player_sees_a_house_rule_marked_and_its_origin_on_request(silicium):
+    async with playing(silicium, size=(50, 24), app=players_app(silicium)) as player:
+        await player.press("escape", "H", "enter")
+        shown = await player.text()
+        assert "[ ] no ◇" in shown
+        assert "◇ not the game's own" in shown
+        assert "house rule" not in shown
+        await player.press("=", "space", "enter")
+        assert "house" in await player.text()
+        assert changed_rules(silicium) == {}
+
+
+async def test_every_value_has_one_place_and_no_line_is_too_long(tmp_path, silicium):
+    def reached(blocks):
+        layout = Layout(blocks, 44)
+        assert all(line.cell_len <= 44 for line in layout.lines)
+        for row in layout.rows:
+            for item in (cell.item for cell in row.cells):
+                if item.rule or item.key.startswith(("sequelae.", "complications.")):
+                    yield from (rule.key for rule in item.rules)
+                else:
+                    yield from reached(outline.contents(item.rules, item.key))
+
+    async with playing(silicium):  # Styles come from the running app.
+        for game in ("silicium", "fer-et-verbe", "fifth", "d100", "blades", "any"):
+            with Campaign.create(tmp_path / f"{game}.sequelae", game) as campaign:
+                rules = rule_book(campaign.views)
+            topics = outline.index(rules)
+            assert "Other rules" not in [topic.heading for topic in topics]
+            assert sorted(reached(topics)) == sorted(rule.key for rule in rules)

@@ -9,7 +9,8 @@ from sequelae.campaign.actions import ChangeRules
 from sequelae.i18n import _
 from sequelae.text import capitalised, clean, shortened
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.pages.rules.listing import matching_items, original_text, values_count
+from sequelae.tui.pages.rules.listing import original_text, values_count
+from sequelae.tui.pages.rules.outline import matching
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.styled_text import TextPart, lines
@@ -60,7 +61,7 @@ class FilterForm(Form[str]):
         yield TextControl("words", _("Words"), self._words, _("of a name, a key or an origin"))
 
     def preview(self) -> TextPart:
-        return values_count(len(matching_items(self._rules, self["words"]))), "dim"
+        return values_count(len(matching(self._rules, self["words"]))), "dim"
 
     def edits(self) -> dict[str, object]:
         """Report no edits, so that Esc closes the form without asking for confirmation."""

@@ -1,88 +1,25 @@
-"""The rows of the Rules page, and their words. A long table stays folded until it is opened or a filter matches it."""
+"""The words of the Rules page: a value with its marks, what a folded table holds, and what the pane says."""
 
 from collections.abc import Sequence
 
-from sequelae.campaign import SEPARATOR, Rule
+from rich.cells import cell_len
+from rich.text import Text
+
+from sequelae.campaign import Rule
 from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
-from sequelae.text import capitalised, fold, shortened
+from sequelae.text import capitalised, shortened
 from sequelae.tui.commands import for_gm
-from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text
+from sequelae.tui.pages.rules.outline import Item, children, depth_of
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
-from sequelae.value import Value
 
 MOST_FOUND = 200
-
-
-class Item(Value):
-    """A row of the Rules page: one value, or a folded table of values."""
-
-    key: str
-    name: str
-    rules: list[Rule]
-
-    @property
-    def rule(self) -> Rule | None:
-        """The row's one rule, or None if the row is a table."""
-        return self.rules[0] if self.rules[0].key == self.key else None
-
-    @property
-    def origin(self) -> str:
-        """The common origin of the row's rules: `table` if the campaign changed any, or empty if the origins differ."""
-        origins = {rule.origin for rule in self.rules}
-        return "table" if "table" in origins else origins.pop() if len(origins) == 1 else ""
-
-    @property
-    def row_count(self) -> int:
-        """The number of rows that are listed when this table is opened."""
-        return len({_row_key(rule, _depth(self.key)) for rule in self.rules})
-
-
-def _entry_depth(rule: Rule) -> int:
-    """Return how many leading parts of a rule's dotted key identify the long-table entry that holds the rule.
-
-    Return 0 if the rule is not in a long table.
-    """
-    return 0 if not rule.in_long_table else 3 if rule.key.startswith("catalogue.") else 2
-
-
-def _depth(key: str) -> int:
-    return key.count(".") + 1 if key else 0
-
-
-def _row_key(rule: Rule, depth: int) -> str:
-    """Return the key of the row under which a rule is listed.
-
-    `depth` is the number of parts in the open table's key.
-    """
-    return ".".join(rule.key.split(".")[: depth + 1]) if depth < _entry_depth(rule) else rule.key
-
-
-def items_under(rules: Sequence[Rule], table: str) -> list[Item]:
-    """Return the rows of the table with this key. The empty key gives the top level."""
-    depth = _depth(table)
-    items: dict[str, Item] = {}
-    for rule in rules:
-        if not table or rule.is_under(table):
-            if (key := _row_key(rule, depth)) not in items:
-                name = SEPARATOR.join(rule.path[depth : _depth(key)])
-                items[key] = Item(key, capitalised(name) if table else name, [])
-            items[key].rules.append(rule)
-    return list(items.values())
-
-
-def matching_items(rules: Sequence[Rule], words: str) -> list[Item]:
-    """Return a row for each value whose name, key or origin contains all these words."""
-    terms = fold(words).split()
-    items = []
-    for rule in rules:
-        searched = fold(f"{rule.name} {rule.key} {_(ORIGINS[rule.origin])}")
-        if all(term in searched for term in terms):
-            items.append(Item(rule.key, rule.name, [rule]))
-    return items
-
-
+_CHANGED = "*"
+_OURS = "◇"
+_MARKS = {"table": _CHANGED, "house": _OURS, "ruling": _OURS}
+"""The sign after each value that is not the game's own, by origin."""
 _MOST_LISTED = 40
 _ORIGIN_LOOKS: dict[str, tuple[StyleName, str]] = {
     "printed": ("good", N_("the game's own")),
@@ -91,7 +28,6 @@ _ORIGIN_LOOKS: dict[str, tuple[StyleName, str]] = {
     "house": ("bad", N_("our default, where the game is silent")),
     "table": ("accent", ""),
 }
-_SHORT_TABLE_NAME = 6
 
 
 def values_count(count: int) -> str:
@@ -113,43 +49,75 @@ def _value_text(rule: Rule) -> str:
     return rule.show(rule.value)
 
 
-def _value_cell(item: Item) -> TextPart:
-    if (rule := item.rule) is None:
-        return f"({item.row_count}) ›", "dim"
+def value_cell(rule: Rule, *, origin: bool) -> Text:
+    """Return a value with its mark, and with its origin in words if `origin` is true."""
     tick = "" if not rule.is_switch else "[x] " if rule.value else "[ ] "
-    return tick + _value_text(rule), "accent" if rule.origin == "table" else "plain"
+    changed = rule.origin == "table"
+    cell = text(
+        (tick + _value_text(rule), "accent" if changed else "plain"),
+        (f" {_MARKS[rule.origin]}" if rule.origin in _MARKS else "", "accent" if changed else "dim"),
+    )
+    return text(cell, " ", _origin_word(rule.origin)) if origin else cell
 
 
-def cells(item: Item, *, phone: bool) -> list[TextPart]:
-    """Return a row's cells. On a phone, table names are shortened to leave room for the end of the rule's name."""
-    *tables, last = item.name.split(SEPARATOR)
-    tables = [fitted(table, _SHORT_TABLE_NAME).plain.rstrip() for table in tables] if phone else tables
-    name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))
-    return [name, _value_cell(item), (_(ORIGINS[item.origin]), _ORIGIN_LOOKS[item.origin][0]) if item.origin else ""]
+def _origin_word(origin: str) -> TextPart:
+    return _(ORIGINS[origin]), _ORIGIN_LOOKS[origin][0]
 
 
-def changed_count(count: int) -> str:
-    return ngettext("{count} changed", "{count} changed", count).format(count=count) if count else ""
+def _origins_text(rules: Sequence[Rule]) -> Text:
+    origins = {rule.origin for rule in rules}
+    return text(", ").join(text(_origin_word(origin)) for origin in ORIGINS if origin in origins)
 
 
-def explanation(item: Item, open_key: str, *, roomy: bool) -> TextPart:
-    """Return what the pane says of a row: a rule's value, meaning and origin, or what a table holds."""
+def changed_count(rules: Sequence[Rule]) -> str:
+    """Return how many of these rules the campaign has changed, after the sign that marks them."""
+    count = sum(rule.origin == "table" for rule in rules)
+    return f"{_CHANGED} " + ngettext("{count} changed", "{count} changed", count).format(count=count) if count else ""
+
+
+def legend(shown: Sequence[Rule], every_rule: Sequence[Rule]) -> str:
+    """Return what the marks mean."""
+    ours = any(_MARKS.get(rule.origin) == _OURS for rule in shown)
+    return joined(f"{_OURS} " + _("not the game's own") if ours else "", changed_count(every_rule))
+
+
+def summary(table: Item, width: int, *, origin: bool) -> Text:
+    """Return a line for a folded table: its changes, then its origins or as many whole names as fit the width."""
+    changed = changed_count(table.rules)
+    start = text("› ", (f"{changed}  " if changed else "", "accent"))
+    if origin:
+        return start + _origins_text(table.rules)
+    depth = depth_of(table.key)
+    # A switch is left out, because its name alone would read as a rule that is in force.
+    named = [rule for rule in table.rules if not (rule.is_switch and len(rule.path) == depth + 1)]
+    names = [name for name in dict.fromkeys(rule.path[depth] for rule in named) if not name.isdigit()]
+    room = width - start.cell_len
+    if names and len(named) == len(table.rules) and cell_len(", ".join(names)) <= room:
+        return text(start, (", ".join(names), "dim"))
+    listed = ""
+    for name in names:
+        if cell_len(f"{listed}{name}, …") > room:
+            break
+        listed += f"{name}, "
+    return text(start, (f"{listed}…" if listed else values_count(len(table.rules)), "dim"))
+
+
+def explanation(item: Item, open_key: str, *, roomy: bool) -> Text:
+    """Return what the pane says of an item: a rule's origin and meaning, or the size and the origins of a table."""
     parts: list[TextPart]
     if (rule := item.rule) is None:
-        count = joined(
-            values_count(len(item.rules)), changed_count(sum(member.origin == "table" for member in item.rules))
-        )
+        count = text((values_count(len(item.rules)), "strong"), " · ", _origins_text(item.rules))
         hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=open_key)
-        inside = ", ".join(child.name for child in items_under(item.rules, item.key)[:_MOST_LISTED])
-        parts = [(count, "strong"), for_gm(hint), (inside, "dim")]
+        inside = "" if roomy else ", ".join(child.label for child in children(item.rules, item.key)[:_MOST_LISTED])
+        parts = [count, for_gm(hint) if item.rules[0].in_long_table else "", (inside, "dim")]
     else:
         style_name, meaning = _ORIGIN_LOOKS[rule.origin]
         origin = text(
             (capitalised(_(ORIGINS[rule.origin])), style_name), (f" · {_(meaning) or original_text(rule)}", "dim")
         )
         choices = _("Choices: {choices}").format(choices=", ".join(map(_, rule.choices.values())))
-        value = "" if rule.value in ("", []) else _value_text(rule)
-        parts = [(value, "strong"), rule.about, origin, (choices if rule.choices else "", "dim")]
+        value = _value_text(rule) if roomy and rule.value not in ("", []) else ""
+        parts = [(value, "strong"), origin, rule.about, (choices if rule.choices else "", "dim")]
     return text("\n\n" if roomy else "\n").join(part for part in map(text, parts) if part.plain)
 
 

@@ -1,8 +1,8 @@
-"""The list of rule values, and what the row under the cursor means."""
+"""The rule values by topic, and what the value under the cursor means."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
@@ -15,41 +15,46 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
-from sequelae.tui.pages.rules import files, listing
+from sequelae.tui.pages.rules import files, listing, outline
 from sequelae.tui.pages.rules.forms import FilterForm, ValueForm
-from sequelae.tui.pages.rules.listing import Item, cells, changed_count, changes_text, explanation, values_count
+from sequelae.tui.pages.rules.layout import Layout
+from sequelae.tui.pages.rules.listing import changes_text, explanation, legend, values_count
+from sequelae.tui.pages.rules.outline import Item
 from sequelae.tui.pages.rules.places import PlaceForm
+from sequelae.tui.pages.rules.rule_list import RuleList
 from sequelae.tui.shell import WIDE, Shell
-from sequelae.tui.widgets.base_app import PHONE, current_app
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.labels import Panel, TextLabel
-from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.labels import Panel, ReflowingText, TextLabel
 
-_VALUE_WIDTH = 14
+_MOST_PREVIEWED = 40
+
+
+def _preview(table: Item, width: int) -> list[Text]:
+    """Return the first lines of what a folded table holds, under a blank line."""
+    return [Text(), *Layout(outline.contents(table.rules, table.key), width).lines[:_MOST_PREVIEWED]]
 
 
 class RulesPage(Page):
     about = N_(
         "Each rule value, and where it comes from: a printed rule is the game's own, a ruling is our reading of its "
-        "text, and a house rule is our default where the game is silent. Switches come first, and the long tables "
-        "last. A change holds from now on, and can be undone."
+        "text, and a house rule is our default where the game is silent. A value that is not the game's own has "
+        "a ◇ after it, and one that you changed has a *. A change holds from now on, and can be undone."
     )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.add_class("list-and-pane")
-        self.rows: Rows[str] = Rows(
-            Column(_("Rule"), least=18), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
-        )
+        self.rows = RuleList()
+        self._preview: ReflowingText[Item] = ReflowingText(_preview)
         self._explained = TextLabel()
         self._changes = TextLabel()
         self._credit = TextLabel(id="credit")
         self._list = Panel("", self.rows, self._credit, classes="-flush listing")
-        self._pane = Panel("", self._explained, classes="pane")
+        self._pane = Panel("", self._explained, self._preview, classes="pane")
         self._rules: list[Rule] = []
         self._loaded_overrides: Data | None = None
-        self._items: dict[str, Item] = {}
-        self._phone = False
+        self._shows_origins = False
         self.table = ""
         """The key of the rule table that is open, or empty at the top level."""
         self.words = ""
@@ -66,33 +71,31 @@ class RulesPage(Page):
         return {"undo": ""}
 
     def on_resize(self) -> None:
-        if self._phone == (self.app.size.width < PHONE):
-            self._explain()
-        else:
-            self.refit()
+        self._explain()
 
     def show(self, cursor: str | None = None) -> None:
         if self._loaded_overrides != self.controller.game.overrides:
             self._rules = rule_book(self.controller.views)
             self._loaded_overrides = self.controller.game.overrides
-        inside = next((rule for rule in self._rules if rule.is_under(self.table)), None)
+        inside = [rule for rule in self._rules if rule.is_under(self.table)] if self.table else []
         self.table = self.table if inside else ""
-        items = (
-            listing.matching_items(self._rules, self.words)
-            if self.words
-            else listing.items_under(self._rules, self.table)
-        )
-        self._items = {item.key: item for item in items[: listing.MOST_FOUND if self.words else None]}
-        self._phone = self.app.size.width < PHONE
-        self.rows.show({key: cells(item, phone=self._phone) for key, item in self._items.items()}, cursor)
         if self.words:
-            cut = _("the first {count} are shown").format(count=len(self._items)) if items[len(self._items) :] else ""
-            title = joined(_("“{text}”").format(text=self.words), values_count(len(items)), cut)
+            found = outline.matching(self._rules, self.words)
+            shown = found[: listing.MOST_FOUND]
+            blocks: Sequence[outline.Block] = outline.found_blocks(shown)
+            cut = _("the first {count} are shown").format(count=len(shown)) if len(shown) < len(found) else ""
+            title = joined(_("“{text}”").format(text=self.words), values_count(len(found)), cut)
+        elif inside:
+            shown = inside
+            blocks = outline.contents(inside, self.table)
+            title = SEPARATOR.join([self.controller.game.title, *inside[0].path[: outline.depth_of(self.table)]])
         else:
-            opened = inside.path[: self.table.count(".") + 1] if inside else ()
-            title = SEPARATOR.join([self.controller.game.title, *opened])
+            shown = self._rules
+            blocks = outline.index(shown)
+            title = self.controller.game.title
+        self.rows.show(blocks, cursor, origins=self._shows_origins)
+        self._list.label(title, legend(shown, self._rules))
         changed = [rule for rule in self._rules if rule.origin == "table"]
-        self._list.label(title, changed_count(len(changed)))
         self._changes.show(changes_text(changed))
         credit = self.controller.game.credit
         self._credit.show((_(credit), "dim") if credit else "")
@@ -100,10 +103,11 @@ class RulesPage(Page):
         self._explain()
 
     def _explain(self) -> None:
-        item = self._items.get(self.rows.current or "")
+        item = self.rows.item
         self._pane.label(item.name if item else "", (item.key if item else "", "dim"))
         roomy = self.app.size.width >= WIDE
         self._explained.show(explanation(item, key_name(EDIT.key), roomy=roomy) if item else self._no_match_text())
+        self._preview.show(item if roomy and item and item.rule is None else None)
 
     def _no_match_text(self) -> str:
         return _("No rule matches. Press {key} to see them all.").format(key=key_name(BACK.key))
@@ -116,15 +120,19 @@ class RulesPage(Page):
             self.screen.invoke(EDIT.id)
 
     def _item(self) -> Item:
-        """Return the row under the cursor, or refuse if the list is empty."""
-        if self.rows.current is None:
+        """Return the item under the cursor, or refuse if the list is empty."""
+        if self.rows.item is None:
             raise Refused(self._no_match_text())
-        return self._items[self.rows.current]
+        return self.rows.item
 
     def _show_from_top(self) -> None:
         self.show()
-        self.rows.move_cursor(0)
+        self.rows.go_to_start()
         self.controller.screen.redraw()
+
+    def toggle_origins(self) -> None:
+        self._shows_origins = not self._shows_origins
+        self.show()
 
     async def flip(self) -> None:
         """Turn the switch under the cursor on or off."""
@@ -134,10 +142,13 @@ class RulesPage(Page):
         await self.controller.perform(ChangeRules({rule.key: not rule.value}, expected={rule.key: rule.value}))
 
     @property
+    def on_a_switch(self) -> bool:
+        item = self.rows.item
+        return item is not None and item.rule is not None and item.rule.is_switch
+
+    @property
     def on_a_table(self) -> bool:
-        with suppress(Refused):
-            return self._item().rule is None
-        return False
+        return self.rows.item is not None and self.rows.item.rule is None
 
     async def edit(self) -> None:
         item = self._item()
@@ -155,7 +166,7 @@ class RulesPage(Page):
         return [other for other in self._rules if other.is_under("locations")] if rule.is_under("locations") else [rule]
 
     async def reset(self) -> None:
-        """Bring back the original values of the row under the cursor."""
+        """Bring back the original values of the item under the cursor."""
         item = self._item()
         rules = self._edited_together(item.rule) if item.rule else item.rules
         if all(rule.origin != "table" for rule in rules):
@@ -170,11 +181,16 @@ class RulesPage(Page):
             self.words = words
             self._show_from_top()
 
+    def _index_keys(self) -> set[str]:
+        return {item.key for topic in outline.index(self._rules) for item in topic.items}
+
     def back(self) -> None:
         """Drop the filter if there is one, or else close the open table."""
         cursor = self.rows.current if self.words else self.table
         if self.words:
             self.words = ""
+            if cursor and not self.table and cursor not in self._index_keys():
+                cursor = cursor.partition(".")[0]
         else:
             self.table = self.table.rpartition(".")[0]
         self.show(cursor)
@@ -202,9 +218,25 @@ BACK: Command[RulesPage] = Command(
     who="player",
 )
 RulesPage.commands = (
-    Command("rules.flip", "space", N_("Flip"), N_("Turn this switch on or off"), RulesPage.flip, 2),
+    Command(
+        "rules.flip",
+        "space",
+        N_("Flip"),
+        N_("Turn this switch on or off"),
+        RulesPage.flip,
+        when=lambda page: page.on_a_switch,
+    ),
     EDIT,
     Command("rules.reset", "x", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
+    Command(
+        "rules.origins",
+        "=",
+        N_("Origins"),
+        N_("Show or hide where each value comes from"),
+        RulesPage.toggle_origins,
+        5,
+        who="player",
+    ),
     Command("rules.place", "", N_("New place of care"), N_("Add a place of care"), RulesPage.add_place, needs="care"),
     Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
     Command(
