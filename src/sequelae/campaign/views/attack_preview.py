@@ -10,7 +10,7 @@ from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
 from sequelae.rules.odds import passing, probability
 from sequelae.rules.terms import total
-from sequelae.rules.wording.phrases import joined, sum_text
+from sequelae.rules.wording.phrases import joined, sum_text, term_label
 from sequelae.value import Value, replace
 
 
@@ -102,5 +102,6 @@ def weapon_chances(views: Views) -> dict[int, WeaponChance]:
             for weapon in character.weapons:
                 with suppress(Refused):
                     terms = attacks.weapon_terms(game, character, weapon.options, "weapon")
-                    found[weapon.id] = WeaponChance(game.sheet.label(terms[0][0]), total(terms), sum_text(terms, game))
+                    skill = term_label(terms[0][0], game)
+                    found[weapon.id] = WeaponChance(skill, total(terms), sum_text(terms, game))
     return found

@@ -113,15 +113,20 @@ def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
     return joined(*(marked(roll_text(roll, game), event.origin_of(roll.purpose)) for roll in rolls))
 
 
+def term_label(key: str, game: Game) -> str:
+    """Return the translated name of a term in a sum."""
+    label = game.words.terms.get(key, _TERMS.get(key))
+    return game.sheet.label(key) if label is None else _(label)
+
+
 def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> str:
     """Write a sum, as in `skill 70 - wound 35 = 35`. Terms of zero are left out, except the first."""
-    labels = {**_TERMS, **game.words.terms}
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
         negative, positive = ("- ", "+ ") if words else ("-", "")
         sign = negative if value < 0 else positive
-        label = _(labels[key]) if key in labels else game.sheet.label(key)
+        label = term_label(key, game)
         words.append(marked(f"{sign}{label} {abs(value)}", (origins or {}).get(key)))
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
