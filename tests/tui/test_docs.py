@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
+from sequelae.i18n import speaking
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.tabs import TABS
 from tests.cli.commands_page import WRITTEN, commands_page
@@ -80,11 +81,12 @@ async def test_the_first_fight_goes_as_the_start_page_says_and_its_animation_is_
     with Campaign.open(demo.create()) as campaign:
         async with playing(campaign) as gm:
             await show("Wren: dying", "A fight in fifth edition. Wren is dying.")
+            assert "to hit 4" in await gm.text()
             await gm.press("a")
             await show("55 % to hit", "Press a to attack. You see the odds before you roll.")
             await gm.press("enter")
             assert "Brenna attacks Warden and misses" in await gm.text()
-            await gm.press("n")
+            await gm.press("=", "escape", "n")
             assert "Wren fails a death save" in await gm.text()
             await gm.press("f")
             await show("Healer's kit", "Press f to treat whoever needs it most.")
@@ -92,15 +94,29 @@ async def test_the_first_fight_goes_as_the_start_page_says_and_its_animation_is_
             await show("Wren is no longer dying", "Wren will live, but the wound remains.")
             await gm.press("down", "h", "enter")
             assert "Odo hits Warden" in await gm.text()
-            await gm.press("u")
-            await gm.run("table.out-reason")
-            await gm.press("enter", "w", *"4h", "enter", "enter")
+            await gm.press("u", ".")
+            await show("Flees or surrenders", "The . key lists what you can do with the selection.")
+            await gm.press(*"flee", "enter", "enter", "w", *"4h", "enter", "enter")
             assert "Wren wakes" in await gm.text()
             await gm.press("c", "home")
             await show("day 22", "After the fight, each wound has a date.")
-            await gm.run("downtime")
-            await gm.press("enter")
+            await gm.press(":", *"downtime", "enter", "enter")
             await show("Wren's wound in the trunk has healed", "Two weeks of healing pass in one step.")
     drawn = animation(frames)
     assert len(drawn.encode()) < 400_000
     assert_current("tour.svg", drawn)
+
+
+async def test_the_first_fight_goes_as_the_french_start_page_says():
+    with speaking("fr"):
+        demo = next(demo for demo in demos() if demo.title == "Le Tertre de sel")
+        with Campaign.open(demo.create()) as campaign:
+            async with playing(campaign) as gm:
+                await gm.press("a", "enter", "=", "escape", "n")
+                assert "Wren rate un jet contre la mort" in await gm.text()
+                await gm.press("f", "enter", "down", "h", "enter")
+                assert "Odo touche Gardien" in await gm.text()
+                await gm.press("u", ".", *"fuite", "enter", "enter", "w", *"4h", "enter", "enter")
+                assert "Wren reprend connaissance" in await gm.text()
+                await gm.press("c", ":", *"convalescence", "enter", "enter", "enter")
+                assert "jour 22" in (await gm.text()).splitlines()[0]
