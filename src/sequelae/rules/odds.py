@@ -242,8 +242,14 @@ def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
 def supposing(
     context: RulesContext[W, T], patient: Character, *, care: Care | None = None, wound: Wound | None = None
 ) -> tuple[RulesContext[W, T], Character]:
-    """Return copies of the context and the patient for a what-if calculation with the given care or wound."""
-    wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
+    """Return copies of the context and the patient for a what-if calculation with the given care or wound.
+
+    If a wound is given, the patient's other wounds are not copied, so the calculation must not change them.
+    """
+    if wound:
+        wounds = [wound if wound.number == own.number else own for own in patient.wounds]
+    else:
+        wounds = [replace(own) for own in patient.wounds]
     supposed = replace(patient, care=care or patient.care, wounds=wounds)
     clock = context.now if patient.frozen_at is None else patient.frozen_at
     world = replace(context.world, clock=clock, characters=context.world.characters | {patient.id: supposed})

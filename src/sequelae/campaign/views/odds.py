@@ -102,6 +102,24 @@ class Prognosis(Value):
     """The wounds that have not healed, in the order of their numbers."""
 
 
+class _Supposition(Value):
+    """A patient under one level of care. It is worked out once, and serves for all of their wounds."""
+
+    level: str
+    label: str
+    present: bool
+    assumes: str
+    context: RulesContext
+    patient: Character
+
+    def odds_of(self, wound: Wound) -> CareOdds:
+        """Return the odds of one of the patient's stable wounds under this care."""
+        recovery = recoveries.recovery(self.context, self.patient, self.context.wound(self.patient, wound.number))
+        return CareOdds(
+            level=self.level, label=self.label, present=self.present, assumes=self.assumes, recovery=recovery
+        )
+
+
 def require_odds(game: Game) -> Odds:
     game.require("odds")
     assert game.odds
@@ -149,6 +167,7 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     context, character = supposing(context, character)
     game = context.game
     found = []
+    suppositions: list[_Supposition] = []
     for wound in character.open_wounds:
         severity = game.wounds.outlook(character, wound).severity
         label = f"{wound_number(wound.number)} {with_commas(game.anatomy.label(wound.location), severity)}"
@@ -156,7 +175,8 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))
         elif game.odds and not character.dead and not game.odds.cure(game, character):
-            cares = tuple(_cares(context, game.odds, character, wound, viewer))
+            suppositions = suppositions or list(_suppositions(context, game.odds, character, viewer))
+            cares = tuple(supposition.odds_of(wound) for supposition in suppositions)
             view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
         found.append(view)
     return Prognosis(character.name, character.dead, found)
@@ -204,15 +224,15 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     return joined(who, conditions, _("treats complications") if care.treats else "")
 
 
-def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Iterator[CareOdds]:
-    """Yield the odds of a stable wound at each level of care."""
+def _suppositions(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[_Supposition]:
+    """Yield the patient as they would be at each level of care."""
     if patient.care.helper is not None and aid.helper_of(context, patient.care) is None:
         return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
     for level, label in context.game.care.levels.items():
         supposed, supposed_patient = under(context, patient, _plan(context, odds, patient, level))
         assumes = _assumed(supposed, supposed_patient, viewer)
-        present = level == patient.care.level
         supposed, known = as_known(supposed, supposed_patient, viewer)
-        assumes = assumes if known is supposed_patient else joined(assumes, stand_in_text(supposed, known))
-        recovery = recoveries.recovery(supposed, known, supposed.wound(known, wound.number))
-        yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)
+        if known is not supposed_patient:
+            assumes = joined(assumes, stand_in_text(supposed, known))
+        present = level == patient.care.level
+        yield _Supposition(level, _(label), present, assumes, supposed, known)

@@ -1,8 +1,6 @@
 """First aid, and the care under which a stable wound has its healing rolls."""
 
-import math
 import re
-from fractions import Fraction
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -99,8 +97,8 @@ def hastening(tables: Tables, endurance: int) -> int:
 def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> int:
     rules = tables.healing
     faster = hastening(tables, endurance)
-    seconds = rules.days[level] * DAY * Fraction(100 - faster, 100) * (gravity if rules.period_times_gravity else 1)
-    return max(1, math.ceil(seconds))
+    seconds = rules.days[level] * DAY * (gravity if rules.period_times_gravity else 1)
+    return max(1, -(-seconds * (100 - faster) // 100))  # Rounded up.
 
 
 def is_tended(context: SiliciumContext, patient: Character) -> bool:
