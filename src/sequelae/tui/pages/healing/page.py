@@ -105,6 +105,10 @@ class HealingPage(Page):
             self._draw(None)
         return self.rows
 
+    def put_cursor_on(self, key: Key) -> None:
+        """Move the cursor to one of the selected character's rows."""
+        self._draw(key)
+
     def _selected_rows(self) -> list[Key]:
         return [key for key in self._cases if key[0] == self.controller.selected_id]
 

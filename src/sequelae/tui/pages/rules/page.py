@@ -178,8 +178,12 @@ class RulesPage(Page):
 
     async def filter(self) -> None:
         if (words := await FilterForm(self._rules, self.words).ask()) is not None:
-            self.words = words
-            self._show_from_top()
+            self.filter_by(words)
+
+    def filter_by(self, words: str) -> None:
+        """Show only the rules that match these words."""
+        self.words = words
+        self._show_from_top()
 
     def _index_keys(self) -> set[str]:
         return {item.key for topic in outline.index(self._rules) for item in topic.items}
