@@ -117,3 +117,12 @@ async def test_a_game_file_asks_about_armour_only_for_damage_that_meets_it(tmp_p
             await gm.fill(type="fire")
             assert shown(gm) == always
             assert "pierce" not in gm.dialog.action().options
+
+
+async def test_an_attack_that_names_no_weapon_counts_as_one_with_the_attackers_first(street):
+    ganger = street.views.character("Ganger")
+    play(street, actions.Hit(["Bastien"], {"damage": 1, "with": "firearm"}, ganger.id), "location=40", "damage=1")
+    play(street, actions.Attack(["Bastien"], {}, ganger.id), "attack=99")
+    async with playing(street) as gm:
+        await gm.press("end", "a")
+        assert gm.dialog.get_id("weapon") == ganger.weapons[0].id

@@ -1,6 +1,6 @@
 """Guesses of a character's next weapon and target in a fight, which forms use as their default values."""
 
-from sequelae.campaign.actions import Hit
+from sequelae.campaign.actions import Attack, Hit
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
 from sequelae.campaign.views.sheets import WeaponView
@@ -46,6 +46,8 @@ class Habits:
         for hit in theirs or (self.recent if borrow and not armed else []):
             if hit.weapon is None and any(hit.options.get(key) not in (None, "") for key in figures):
                 return None, dict(hit.options)
+            if theirs and hit.weapon is None and isinstance(hit, Attack):
+                break  # An attack that names no weapon is made with the attacker's first.
             if isinstance(hit.weapon, int) and hit.weapon in weapons and weapons[hit.weapon].stock != 0:
                 return hit.weapon, weapons[hit.weapon].options
         candidates = (own.weapons if own else []) if borrow else list(weapons.values())
