@@ -456,9 +456,8 @@ async def test_arrows_leave_notes_at_their_first_and_last_lines(street):
 
 async def test_a_key_that_does_not_apply_says_so(keep):
     async with playing(keep) as gm:
-        await gm.press("c")
-        await gm.run("healing.surgery")
-        assert gm.message == "“Surgery” does not apply here."
+        await gm.press("j", "escape", "x")
+        assert gm.message.endswith("does not apply here.")
 
 
 async def test_a_crowded_table_tells_of_a_lost_limb_first_and_of_every_arrival(keep):

@@ -25,9 +25,7 @@ _FRAME_LINES = 3
 _ROOM_FOR_LABELS = 80
 
 TASKS = {
-    N_("Fighting"): (
-        "attack hit turn round condition give-points take-points raise-track lower-track reveal reveal-all dice"
-    ),
+    N_("Fighting"): ("attack hit turn round condition give-points take-points reveal reveal-all dice"),
     N_("Aid and time"): "aid stop-aid care wake wait next downtime",
     N_("Characters"): "add add-foe bestiary encounters",
     N_("Mistakes"): "undo redo reroll void correct",

@@ -1,5 +1,6 @@
 """The quick forms that add to a character's points or other tracks, or take from them."""
 
+from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import POINTS, REASON, Action, CorrectCharacter
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -21,7 +22,17 @@ def has_only_points(controller: Controller) -> bool:
     return sheet.has_points and not sheet.track_labels
 
 
-async def change_points(controller: Controller, sign: str) -> None:
+def can_be_raised(character: CharacterView) -> bool:
+    """Return whether a character is in play, with a track that is below its maximum."""
+    return character.active and any(shown.value < shown.track.maximum for shown in character.tracks)
+
+
+async def change(controller: Controller, sign: str) -> None:
+    """Ask how much to add to the selected character's points or to another track, or to take from it."""
+    await (_change_points if has_only_points(controller) else _change_track)(controller, sign)
+
+
+async def _change_points(controller: Controller, sign: str) -> None:
     character = controller.subject()
     title = _("Give points") if sign == "+" else _("Take points")
     await QuickForm(
@@ -44,7 +55,7 @@ class _TrackForm(QuickForm):
         return lines(*((entry.text, entry.tone) for entry in entries))
 
 
-async def change_track(controller: Controller, sign: str) -> None:
+async def _change_track(controller: Controller, sign: str) -> None:
     character = controller.subject()
     if not character.tracks:
         raise Refused(_("{name} has no track to change.").format(name=character.name))
