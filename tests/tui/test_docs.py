@@ -8,6 +8,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.i18n import speaking
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
+from sequelae.tui.help import MAIN_KEYS
 from sequelae.tui.tabs import TABS
 from tests.cli.commands_page import WRITTEN, commands_page
 from tests.tui.animation import animation, picture
@@ -15,6 +16,23 @@ from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE
 
 ROOT = Path(__file__).parents[2]
+ABOUT_THE_MENU = """
+## The menu
+
+The menu lists what can be done with the selected character, wound or item, with the likeliest first. Open it with `.`,
+with a right click on a row, or with a click or a tap on the row that is already selected. A double click opens the row,
+as Enter does.
+
+Type a word to narrow the list, and press Enter to run the first line. Each line shows its shortcut. Inside the menu, a
+shortcut that is a letter brings its line to the top, and any other shortcut runs at once. When a hint or the footer
+shows `.` before the name of a command, that command is in the menu.
+
+## Changing a key
+
+Press `:` and choose *Change a key*. Any command can have one, including those whose key is "none" below, which you
+otherwise choose in the menu or find with `:`. Your keys are kept by id under `keys` in `settings.json`, and they come
+before any default on the same key.
+"""
 
 
 def assert_current(name, content):
@@ -31,13 +49,16 @@ def keys_page():
         "On every page": EVERYWHERE,
         **{tab.title: tab.commands for tab in TABS},
     }
-    page = f"{WRITTEN}# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
-    page += "Changes are kept by id under `keys` in `settings.json`.\n"
+    page = f"{WRITTEN}# Keys\n\n## The fifteen keys\n\n"
+    page += "These keys are enough to play. The top bar shows the key of each page.\n"
+    page += "\n| key | does |\n|---|---|\n"
+    page += "".join(f"| `{key}` | {meaning} |\n" for key, _command_ids, meaning in MAIN_KEYS)
+    page += ABOUT_THE_MENU
     for title, commands in groups.items():
-        page += f"\n## {title}\n\n| key | does | id |\n|---|---|---|\n"
-        page += "".join(
-            f"| {f'`{c.default_key}`' if c.default_key else 'palette'} | {c.help} | `{c.id}` |\n" for c in commands
-        )
+        page += f"\n## {title}\n\n| key | command | does | id |\n|---|---|---|---|\n"
+        for command in commands:
+            key = f"`{command.default_key}`" if command.default_key else "none"
+            page += f"| {key} | {command.label} | {command.help} | `{command.id}` |\n"
     return page
 
 
@@ -50,7 +71,7 @@ def test_the_commands_page_is_current():
 
 
 def test_the_keys_that_moved_are_where_the_upgrade_notes_say():
-    moves = re.findall(r"`([\w.-]+)` `.` → (`.`|palette)", (ROOT / "docs/upgrading.md").read_text(encoding="utf-8"))
+    moves = re.findall(r"`([\w.-]+)` `.` → (`.`|none)", (ROOT / "docs/upgrading.md").read_text(encoding="utf-8"))
     now = re.findall(r"^\| (\S+) \|.*`([\w.-]+)` \|$", keys_page(), re.MULTILINE)
     assert moves
     assert set(moves) - {(command, key) for key, command in now} == set()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from sequelae.campaign import CharacterView, needs_aid
-from sequelae.campaign.actions.offers import CharacterState
+from sequelae.campaign.actions import CharacterState
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 

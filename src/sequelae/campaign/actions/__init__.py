@@ -94,7 +94,7 @@ from sequelae.campaign.actions.limbs import (
     RepairProsthesis,
 )
 from sequelae.campaign.actions.notes import NOTE_FIELDS, EditNote, RemoveNote, WriteNote, shown_values
-from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
+from sequelae.campaign.actions.offers import CharacterState, CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.presence import OUT_REASON, Reveal, SetPresence
 from sequelae.campaign.actions.purchases import PRICE, Purchase
 from sequelae.campaign.actions.remedies import TreatComplication
