@@ -65,4 +65,10 @@ QUERIES = {
     "house rules": "go.rules",
     "excel": "import export",
     "scar": "healing.old-scar healing.sequela",
+    "take damage": "hit",
+    "remove poison": "condition healing.clear",
+    "see the log": "go.journal",
+    "donner de l'xp": "award",
+    "inviter des amis": "guests",
+    "save game": "backup",
 }

@@ -104,7 +104,7 @@ async def test_a_topic_opens_the_rules_there_and_a_rule_is_never_picked_for_the_
         assert gm.message == "Put the cursor on a rule, then choose “Flip” again."
         assert street.game.overrides == {}
         await choose(gm, "calendrier")
-        assert gm.page.rows.current.startswith("calendar")
+        assert gm.page.table == "calendar"
         await choose(gm, "currency")
         assert gm.page.rows.current.startswith("possessions.currency")
 

@@ -18,6 +18,7 @@ _FILLERS = frozenset(
 )
 """The short English and French words that a phrase means the same without."""
 _SHORTEST_PLURAL = 4
+_MOST_TERMS = 8
 
 
 class Match(IntEnum):
@@ -98,12 +99,26 @@ def _match(terms: Words, candidate: Candidate) -> Match | None:
     return Match.IN_PHRASES if _all_among(terms, wording.in_phrases) else Match.IN_HELP
 
 
+def _partial_matches(terms: Words, candidates: Sequence[Candidate]) -> list[int]:
+    """Return the indexes of the candidates whose label or everyday words have some of the terms, the best first."""
+    scores: dict[int, tuple[int, int]] = {}
+    for index, candidate in enumerate(candidates):
+        matches = [_match((term,), candidate) or Match.IN_HELP for term in terms]
+        if min(matches) < Match.IN_HELP:
+            # The one word that names a command says more than several that are merely among its words.
+            scores[index] = (min(matches), sum(matches))
+    return sorted(scores, key=scores.__getitem__)
+
+
 def search(typed: str, candidates: Sequence[Candidate]) -> list[int]:
-    """Return the indexes of the candidates that match a text, the best first. Equal matches keep their order."""
+    """Return the indexes of the candidates that match a text, the best first. Equal matches keep their order.
+
+    If no command matches every word, as in "take damage", those that match some of the words are returned.
+    """
     if not typed.strip():
         return list(range(len(candidates)))
-    terms = _words(typed)
+    terms = _words(typed)[:_MOST_TERMS]
     if not terms:
         return []
     matches = {index: match for index, candidate in enumerate(candidates) if (match := _match(terms, candidate))}
-    return sorted(matches, key=matches.__getitem__)
+    return sorted(matches, key=matches.__getitem__) or _partial_matches(terms, candidates)

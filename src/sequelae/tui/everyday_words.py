@@ -13,14 +13,14 @@ EVERYDAY_WORDS: Mapping[str, str] = {
     "hit": N_("damage, wound, hurt, injure, harm, deal damage, explosion, lose hit points, hp"),
     "aid": N_(
         "first aid, heal, treat, bandage, stabilise, stabilize, stop the bleeding, medic, cure, remedy, "
-        "resuscitate, infection"
+        "resuscitate, infection, medkit"
     ),
     "stop-aid": N_("interrupt treatment, cancel treatment"),
     "care": N_("hospital, doctor, nurse, clinic, bed rest, treatment plan, medicine"),
     "wake": N_("wake up, awaken, rouse, unconscious, revive"),
     "turn": N_("end turn, pass, whose turn"),
     "round": N_("next round, new round, skip turns"),
-    "wait": N_("time, pass time, clock, hours, days, sleep, travel, advance, fast forward"),
+    "wait": N_("time, pass time, clock, hours, days, sleep, travel, advance, fast forward, day"),
     "next": N_("skip ahead, next check, due"),
     "agenda": N_("schedule, upcoming, reminder, date, today, calendar of events"),
     "undo": N_("oops, mistake, cancel, take back, revert"),
@@ -32,7 +32,7 @@ EVERYDAY_WORDS: Mapping[str, str] = {
     "reveal": N_("unhide, show, hidden, secret"),
     "reveal-all": N_("ambush, unhide everyone"),
     "reroll": N_("roll again, luck, fate"),
-    "correct": N_("fix, adjust, override, kill, dead, resurrect, set hit points"),
+    "correct": N_("fix, adjust, override, kill, dead, resurrect, set hit points, death, die"),
     "dice": N_("real dice, physical dice, manual rolls"),
     "add": N_("create a character, make a character, add a character, pc, npc, hero, ally"),
     "add-foe": N_("enemy, monster, npc, opponent, villain, mook"),
@@ -49,18 +49,19 @@ EVERYDAY_WORDS: Mapping[str, str] = {
     "export": N_("excel, csv, json, download"),
     "site": N_("website, publish, html, web, blog, wiki"),
     "send": N_("transfer, move a character"),
-    "backup": N_("backup, back up, save, snapshot"),
+    "backup": N_("backup, back up, save, snapshot, save game"),
     "template": N_("blank spreadsheet, example file"),
     "accept": N_("approve, allow, yes"),
     "week": N_("news, what happened, how am I"),
     "requests": N_("proposals, pending, queue, refuse, inbox"),
     "ask": N_("call for a roll, skill check, group check, saving throw"),
     "switches": N_("permissions, rights, trust, auto accept"),
-    "buy": N_("shop, purchase, market, merchant, equipment"),
+    "buy": N_("shop, purchase, market, merchant, equipment, buy armor, buy armour, buy a weapon"),
     "improve": N_("level up, spend xp, advance, train, learn"),
     "talk": N_("chat, message, say, whisper"),
     "guests": N_(
-        "invite, invite a player, invitation, link, join, share the table, online, multiplayer, host, kick, qr code"
+        "invite, invite a player, invitation, link, join, share the table, online, multiplayer, host, kick, qr "
+        "code, new player"
     ),
     "add_key": N_("login, password"),
     "diary": N_("personal journal, memoirs, letter"),

@@ -1,8 +1,8 @@
-"""The topics of a game's rules, as commands that filter the Rules page."""
+"""The topics of a game's rules, as commands that open the Rules page there."""
 
 from functools import partial
 
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_
 from sequelae.rules.game import Game
 from sequelae.rules.rule_uses import is_used
 from sequelae.rules.wording.rule_names import NAMES
@@ -14,24 +14,23 @@ _SINGLE_VALUES = ("possessions.currency",)
 """The keys of the values that people look for by their own name, and not by the name of their table."""
 
 
-def _filter_by(name: str, page: Page) -> None:
+def _open(key: str, page: Page) -> None:
     assert isinstance(page, RulesPage)
-    page.filter_by(_(name))
+    page.open_table(key)
+
+
+def _is_a_used_table(game: Game, key: str) -> bool:
+    values = game.base[key]
+    return key != "origins" and isinstance(values, dict) and any(is_used(game, f"{key}.{name}") for name in values)
 
 
 def topic_commands(game: Game) -> list[Command[Page]]:
     """Return a command for each table of rules that the game uses."""
     names = {**NAMES, **game.words.rule_names}
-    tables = [key for key, values in game.base.items() if isinstance(values, dict) and values and key != "origins"]
-    topics = [key.rpartition(".")[2] for key in (*tables, *_SINGLE_VALUES) if is_used(game, key)]
+    tables = [key for key in game.base if _is_a_used_table(game, key)]
+    topics = {key: key.rpartition(".")[2] for key in (*tables, *_SINGLE_VALUES)}
+    help_text = N_("Show the rules on this topic")
     return [
-        Command(
-            f"topic.{topic}",
-            "",
-            names.get(topic, topic),
-            N_("Show the rules on this topic"),
-            partial(_filter_by, names.get(topic, topic)),
-            who="player",
-        )
-        for topic in topics
+        Command(f"topic.{topic}", "", names.get(topic, topic), help_text, partial(_open, key), who="player")
+        for key, topic in topics.items()
     ]

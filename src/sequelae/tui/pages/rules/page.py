@@ -178,11 +178,13 @@ class RulesPage(Page):
 
     async def filter(self) -> None:
         if (words := await FilterForm(self._rules, self.words).ask()) is not None:
-            self.filter_by(words)
+            self.words = words
+            self._show_from_top()
 
-    def filter_by(self, words: str) -> None:
-        """Show only the rules that match these words."""
-        self.words = words
+    def open_table(self, key: str) -> None:
+        """Drop any filter, and show the rule table that has this dotted key."""
+        self.words = ""
+        self.table = key
         self._show_from_top()
 
     def _index_keys(self) -> set[str]:
