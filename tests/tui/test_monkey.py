@@ -1,6 +1,7 @@
 """Seeded random keys and clicks, with another terminal undoing, striking out and asking for tests meanwhile.
 
-MONKEY_SEEDS=0-3 and MONKEY_KEYS=300 choose how much. A failure prints the last keys.
+MONKEY_SEEDS=0-3 and MONKEY_KEYS=300 choose how much. With MONKEY_SEEDS, every built-in game is played.
+A failure prints the last keys.
 """
 
 import asyncio
@@ -24,6 +25,9 @@ from tests.tui.driver import SIZES, players_app, playing
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
 KEYS = int(os.environ.get("MONKEY_KEYS", "40"))
+DEMOS = ["neon-rain", "les-marches-de-cendre"]
+if "MONKEY_SEEDS" in os.environ:
+    DEMOS += ["the-salt-barrow", "the-toll-at-harrow-ford", "the-drowned-bell"]
 STUCK_SECONDS = 20
 MOVES = ["up", "down", "down", "left", "right", "pagedown", "home", "end", "tab"]
 IN_FORMS = [*["enter"] * 5, *["tab"] * 5, "escape", "escape", "up", "right", "right", "left", "space", "backspace"]
@@ -134,14 +138,14 @@ async def monkey(other, seed, app=None, steps=KEYS):
     assert other.check() == []
 
 
-@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre", "salt-and-iron.toml"])
+@pytest.mark.parametrize("which", [*DEMOS, "salt-and-iron.toml"])
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_random_keys_break_nothing(which, seed, tmp_path):
     with open_campaign(which, tmp_path) as other:
         asyncio.run(monkey(other, seed))
 
 
-@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre"])
+@pytest.mark.parametrize("which", DEMOS)
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_a_players_random_keys_break_nothing(which, seed, tmp_path):
     with open_campaign(which, tmp_path) as other:
