@@ -52,13 +52,26 @@ def test_a_player_is_given_the_gm_and_never_their_login(signed):
         assert LOGIN not in repr([journal, player.views.table(), others])
 
 
+async def shown_at_rest(player):
+    await player.rest()
+    return await player.text()
+
+
 async def test_no_page_of_a_player_shows_the_login(signed):
     async with playing(None, (120, 36), players_app(signed)) as player:
-        shown = await player.text()
+        # The prompt for the awaited die opens at the first poll. It is opened now, so that it takes no later key.
+        player.app.main.notifier.check()
+        await player.settle()
+        assert player.dialog
+        shown = await shown_at_rest(player)
         await player.press("escape")
-        for key in ("t", "Q", "escape", "M", "escape", "j", "J", "enter"):
-            await player.press(key)
-            shown += await player.text()
+        for command in ("go.table", "requests", "talk", "go.journal", "journal.context"):
+            await player.run(command)
+            shown += await shown_at_rest(player)
+            if player.dialog:
+                await player.press("escape")
+        await player.press("enter")
+        shown += await shown_at_rest(player)
     assert "By GM, on" in shown
     assert LOGIN not in shown
 
