@@ -1,7 +1,7 @@
 """Adding a character together with their gear."""
 
 from sequelae.campaign.actions.base import Action, Batch, Proposal
-from sequelae.campaign.actions.characters import AddCharacter
+from sequelae.campaign.actions.characters import COPIES, AddCharacter
 from sequelae.campaign.actions.gear import EditGear, RemoveGear
 from sequelae.campaign.actions.items import UseItem
 from sequelae.campaign.actions.purchases import Purchase
@@ -21,8 +21,9 @@ NEWCOMER = 0
 class AddEquipped(Batch):
     """Add a character together with their gear.
 
-    The first action adds the character, and the later actions add gear to that character. The later actions cannot name
-    the owner themselves, because the owner has no id yet and may share a name with someone else.
+    The first action adds the character, and the later actions add gear to that character, or to each of the copies.
+    The later actions cannot name the owner themselves, because the owner has no id yet and may share a name with
+    someone else.
     """
 
     kind = "add-equipped"
@@ -32,7 +33,11 @@ class AddEquipped(Batch):
     def apply(self, context: CampaignContext) -> None:
         arrival, *equipment = self.actions
         arrival.apply(context)
-        owner = next(reversed(context.world.characters))
+        copies = COPIES.parse(arrival.copies) if isinstance(arrival, AddCharacter) else None
+        for owner in list(context.world.characters)[-(copies or 1) :]:
+            self._equip(context, owner, equipment)
+
+    def _equip(self, context: CampaignContext, owner: int, equipment: list[Action]) -> None:
         for action in equipment:
             if isinstance(action, Purchase):
                 action.for_buyer(owner).apply(context)

@@ -36,6 +36,8 @@ class Sheet(Part[W, T]):
     """The inputs of a test besides the GM's modifier, such as its difficulty. `scaled` is given their values."""
     fight_keys: tuple[str, ...] = ()
     """Attributes that the GM needs at a glance during a fight, such as an armour class."""
+    first_keys: tuple[str, ...] = ()
+    """The attributes that a new character needs in order to fight, if they are not simply the first few fields."""
     dies_without_points: bool = False
     down_without_points: bool = False
     """Whether someone who has no points never wakes by themselves, and gets up as soon as they are given some."""

@@ -29,15 +29,15 @@ from sequelae.tui.danger import compute_in_background, danger_text, table_danger
 from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.controls import ChoiceControl, Control, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def wound_label(wound: WoundView) -> str:
     return f"{wound_number(wound.number)} {with_commas(wound.location_label or wound.description, wound.severity)}"
 
 
-def chance_line(chance: float, working: str) -> TextPart:
-    return text((_("{chance} to succeed").format(chance=percent(chance)), "strong"), (f"  {working}", "dim"))
+def chance_line(chance: float) -> TextPart:
+    return _("{chance} to succeed").format(chance=percent(chance)), "strong"
 
 
 def _may_need_aid(character: CharacterView) -> bool:
@@ -50,6 +50,8 @@ def _may_need_aid(character: CharacterView) -> bool:
 
 class AidForm(ActionForm):
     """Gives first aid, and previews its chance and the patient's danger."""
+
+    HAS_ARITHMETIC = True
 
     def __init__(
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
@@ -137,9 +139,11 @@ class AidForm(ActionForm):
             )
         if self._proposes:
             own = self.controller.requests.preview(self.action())
-            return lines(*drawn, proposing.gms_chance() if own.chance is None else chance_line(own.chance, own.working))
+            if own.chance is None:
+                return lines(*drawn, proposing.gms_chance())
+            return lines(*drawn, self.with_sum(chance_line(own.chance), own.working))
         odds = aid_odds(self.basis.views, self.action())
-        drawn.append(chance_line(odds.chance, odds.working))
+        drawn.append(self.with_sum(chance_line(odds.chance), odds.working))
         drawn.append(_("Takes {time}.").format(time=format_duration(odds.seconds)) if odds.seconds else _("Instant."))
         drawn.append(danger_text(odds.danger, "\n"))
         place = {item.key: self[item.key] for item in self._fields if item.kind == "choice" and self[item.key]}
@@ -148,7 +152,7 @@ class AidForm(ActionForm):
         compute_in_background(self, [odds.danger, best], self.refresh_preview)
         if odds.danger.exposed:
             drawn.append((_("First aid does not end what is harming them: end that first."), "grave"))
-        if odds.complication:
+        if odds.complication and self.shows_arithmetic:
             drawn.append((_("Risk of a complication once it is stable: {sum}").format(sum=odds.complication), "dim"))
         return lines(*drawn)
 

@@ -31,7 +31,6 @@ class AttackForm(HitForm):
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
         self._combat = combat_of(self._game)
         self._asks_defence = self._gm and bool(self._combat.defences)
-        self._shows_arithmetic = False
         besides = (item for item in attack_fields(self._game) if item not in self._game.harm.weapon_fields)
         settable = proposing.settable(controller, Attack, besides)
         self._aims = self._combat.aims(self._game)
@@ -116,16 +115,6 @@ class AttackForm(HitForm):
         """Ask for confirmation on leaving only if a description was typed. The other choices are quick to redo."""
         return bool(self.get_text("description"))
 
-    def buttons(self) -> Mapping[str, str]:
-        return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")} if self._gm else super().buttons()
-
-    def press(self, key: str) -> bool:
-        if key != "=":
-            return super().press(key)
-        self._shows_arithmetic = not self._shows_arithmetic
-        self.refresh_preview()
-        return True
-
     def action(self) -> Attack:
         return Attack(**asdict(super().action()), defend=self["defend"] if self._asks_defence else None)
 
@@ -140,11 +129,7 @@ class AttackForm(HitForm):
         """Return a player's chance to hit, and nothing that depends on a target's numbers."""
         found = self.controller.requests.preview(self.action())
         targets = filter(None, map(self.controller.table.character, self.get_ids("targets")))
-        own = (
-            proposing.gms_chance()
-            if found.chance is None
-            else text(_to_hit(found.chance), (f"  {found.working}", "dim"))
-        )
+        own = proposing.gms_chance() if found.chance is None else self.with_sum(_to_hit(found.chance), found.working)
         return lines(own, *self._ammunition(), *map(self.heading_of, targets))
 
     def _ammunition(self) -> list[TextPart]:
@@ -172,7 +157,7 @@ class AttackForm(HitForm):
             return self._without_skill(refusal)
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
             frame.border_subtitle = text(_to_hit(found.succeeds))
-        drawn: list[TextPart] = [text(_to_hit(found.succeeds), (f"  {found.arithmetic}", "dim"))]
+        drawn: list[TextPart] = [self.with_sum(_to_hit(found.succeeds), found.arithmetic)]
         drawn += self._ammunition()
         for target in found.targets:
             if view := self.controller.table.character(target.id):
@@ -180,11 +165,11 @@ class AttackForm(HitForm):
             if target.defence:
                 lands = _("lands {chance}").format(chance=percent(target.odds.lands))
                 defence = defence_field(self._game).show(target.defends_by)
-                guard = labelled(defence, target.defence)
+                guard = labelled(defence, target.defence) if self.shows_arithmetic else defence
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:
                 drawn.append(self.indented(hit_text(after, self.controller.game), odds_style(after)))
-            if self._shows_arithmetic:
+            if self.shows_arithmetic:
                 drawn += [self.indented(line, "dim") for line in (*self._left_out(), *target.arithmetic)]
         return lines(*drawn)
 

@@ -46,6 +46,8 @@ def _other_figures(patient: CharacterView, ahead: Convalescence) -> Iterator[Tex
 class CareForm(ActionForm):
     """Sets the care plan of one or several patients, and previews their recovery."""
 
+    HAS_ARITHMETIC = True
+
     def __init__(
         self, controller: Controller, patient: CharacterView, together: Sequence[int] = (), draft: Draft | None = None
     ) -> None:
@@ -55,18 +57,8 @@ class CareForm(ActionForm):
         self._fields = proposing.settable(controller, SetCare, controller.game.care.fields)
         self._patient = patient
         self._together = together or [patient.id]
-        self._shows_arithmetic = False
         self._named_supply = ""
         self._proposed_supply = ""
-
-    def buttons(self) -> Mapping[str, str]:
-        return {"enter": self._verb, "tab": _("Next field"), "=": _("Arithmetic"), "escape": _("Cancel")}
-
-    def press(self, key: str) -> bool:
-        if key == "=":
-            self._shows_arithmetic = not self._shows_arithmetic
-            self.refresh_preview()
-        return key == "=" or super().press(key)
 
     def controls(self) -> ComposeResult:
         controller = self.controller
@@ -214,7 +206,7 @@ class CareForm(ActionForm):
         for wound in patient.wounds:
             if wound.state == "unstable":
                 yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
-        if self._shows_arithmetic:
+        if self.shows_arithmetic:
             yield from _other_figures(patient, ahead)
 
     def preview(self) -> TextPart:

@@ -26,9 +26,6 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
-_LEAST_PREVIEW_LINES = 6
-_FORM_LINES = 10
-
 
 def odds_style(odds: HitOdds | None) -> StyleName:
     """Return the warning style if the hit can be critical or fatal."""
@@ -50,6 +47,7 @@ class HitForm(ActionForm):
     """Resolves a hit. The acting character and their last weapon are preselected, so Enter alone often suffices."""
 
     ROLLS_TO_HIT = False
+    HAS_ARITHMETIC = True
 
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
@@ -253,16 +251,13 @@ class HitForm(ActionForm):
         explained = views.explain_hit(hit)
         odds = hit_odds(views, hit) if self._game.odds else {}
         targets = [target for target in self.controller.table.acting_order if target.name in explained]
-        # Every target's odds come before anyone's arithmetic.
-        room = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES) - len(targets) - len(odds)
         drawn: list[TextPart] = []
         for target in targets:
             drawn.append(self.heading_of(target))
             if found := odds.get(target.name):
                 drawn.append(self.indented(hit_text(found, self.controller.game), odds_style(found)))
-            if len(explained[target.name]) <= room or len(targets) == 1:
+            if self.shows_arithmetic or not found:  # Without odds, the sum is all that says what the hit would do.
                 drawn += [self.indented(line, "dim") for line in explained[target.name]]
-                room -= len(explained[target.name])
         return lines(*drawn)
 
     async def submit(self) -> Outcome | None:

@@ -2,25 +2,20 @@
 
 import re
 
-from textual.app import ComposeResult
-
 from sequelae.campaign.actions import (
     NEWCOMER,
     Action,
     AddCharacter,
     AddEquipped,
     AddItem,
-    CopyGear,
     Purchase,
-    starter_armour,
-    starter_weapons,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MONEY
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing, roster
-from sequelae.tui.widgets.controls import Control, Fold, MultiControl, TextControl, control
+from sequelae.tui.widgets.controls import Control, MultiControl, TextControl, control
 from sequelae.value import replace
 
 _GEAR = "starting gear"
@@ -44,41 +39,30 @@ class NewcomerForm(roster.CharacterForm):
 
     def __init__(self, controller: Controller, proposed: AddCharacter | AddEquipped | None = None) -> None:
         super().__init__(controller)
-        game = controller.game
-        self._is_amending = proposed is not None
+        self.is_brief = proposed is None
         self._takes_gear = not isinstance(proposed, AddCharacter)
         """A request keeps its kind, so the GM cannot add gear to a sheet that was proposed alone."""
         self._gear: list[tuple[str, Purchase]] = []
         if isinstance(proposed, AddEquipped):
             self._gear = [(purchase.goods(), purchase) for purchase in proposed.purchases]
-        elif proposed is None:
-            for piece in starter_armour(game).values():
-                self._gear.append((piece.name, CopyGear("armour", None, piece.id, NEWCOMER)))
-            for weapon in starter_weapons(game).values():
-                self._gear.append((weapon.name, CopyGear("weapons", None, weapon.id, NEWCOMER)))
 
-    def controls(self) -> ComposeResult:
-        yield from super().controls()
-        belongings: list[Control] = []
+    def long_controls(self) -> list[Control]:
+        boxes = super().long_controls()
         if MONEY.key not in self._fields:
-            belongings.append(control(MONEY))
-        names = {number: name for number, (name, _purchase) in enumerate(self._gear)}
-        if names:
-            belongings.append(MultiControl(_GEAR, _("Their gear"), names, list(names) if self._is_amending else ()))
+            boxes.append(control(MONEY))
+        if names := {number: name for number, (name, _purchase) in enumerate(self._gear)}:
+            boxes.append(MultiControl(_GEAR, _("Their gear"), names, list(names)))
         if self._takes_gear:
-            belongings.append(TextControl(_ITEMS, _("Items"), hint=_("like Rope, 3 rations")))
-        if belongings:
-            fold = Fold(_("Belongings"), belongings, is_open=self._is_amending)
-            fold.sum_up(_("money, gear, items"))
-            yield fold
+            boxes.append(TextControl(_ITEMS, _("Items"), hint=_("like Rope, 3 rations")))
+        return boxes
 
     def action(self) -> Action:
-        arrival = super().action()
+        arrival = self.sheet_action()
         assert isinstance(arrival, AddCharacter)
         if not self._takes_gear:
             return arrival
         values = {key: value for key, value in arrival.values.items() if key not in (_GEAR, _ITEMS)}
-        gear = [self._gear[number][1] for number in self.get_ids(_GEAR)] if self._gear else []
+        gear = [self._gear[number][1] for number in self.get_ids(_GEAR)] if self._gear else self.starter_gear()
         return AddEquipped([replace(arrival, values=values), *gear, *_typed_items(self.get_text(_ITEMS))])
 
 

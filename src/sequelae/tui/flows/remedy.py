@@ -30,6 +30,8 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 class RemedyForm(ActionForm):
     """Tries a remedy, or proposes it for a player, and previews its chance."""
 
+    HAS_ARITHMETIC = True
+
     def __init__(
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
     ) -> None:
@@ -107,10 +109,12 @@ class RemedyForm(ActionForm):
         drawn = [self._aim()]
         if self._proposes:
             own = self.controller.requests.preview(self.action())
-            drawn.append(proposing.gms_chance() if own.chance is None else chance_line(own.chance, own.working))
+            drawn.append(
+                proposing.gms_chance() if own.chance is None else self.with_sum(chance_line(own.chance), own.working)
+            )
         else:
             odds = remedy_odds(self.basis.views, self.action())
-            drawn.append(chance_line(odds.chance, odds.working))
+            drawn.append(self.with_sum(chance_line(odds.chance), odds.working))
             if odds.is_operation:
                 drawn.append((_("This is an operation: a botch makes the complication grave."), "bad"))
         if self["using"] and not is_expected(self["using"], self._patient.care.supply):

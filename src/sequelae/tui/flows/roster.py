@@ -12,6 +12,7 @@ from sequelae.campaign.actions import (
     DETAILS,
     HIDDEN,
     INTRODUCTION,
+    NEWCOMER,
     NOTES,
     NPC,
     PRONOUNS,
@@ -19,9 +20,14 @@ from sequelae.campaign.actions import (
     SIDE,
     Action,
     AddCharacter,
+    AddEquipped,
     CopyCharacter,
+    CopyGear,
     EditCharacter,
+    Purchase,
     defence_fields,
+    starter_armour,
+    starter_weapons,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -32,12 +38,16 @@ from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.base_app import PHONE
-from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, text
 from sequelae.value import replace
 
 _SHORTEST_COLUMN = 4
+_FIRST_FIELDS = 6
+"""How many attributes come before the fold, in a game that does not say which ones a fight needs."""
+_WEAPONS = "starting weapons"
+_ARMOUR = "starting armour"
 _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}
 
 
@@ -61,7 +71,10 @@ def _in_three_columns(controls: list[Control], least: int) -> list[list[Control]
 
 
 class CharacterForm(ActionForm):
-    """Adds a character or a template, or edits one."""
+    """Adds a character or a template, or edits one.
+
+    For a new character, the form shows what a fight needs and the starter gear, and folds away the rest.
+    """
 
     WIDTH = 90
 
@@ -88,6 +101,8 @@ class CharacterForm(ActionForm):
         self._preset: dict[str, object] = {"npc": True, "side": "foe"} if foe else {}
         self._shown = dict(self._preset)
         self._other_skills: dict[str, str] = {}
+        self.is_brief = character is None
+        """Whether the form offers the starter gear, and folds away what a fight does not need."""
         if character:
             self._shown = {"name": character.name, "npc": character.npc, "hidden": character.hidden}
             self._shown |= {
@@ -105,39 +120,75 @@ class CharacterForm(ActionForm):
             ]
             self._other_skills = {stat.label: str(stat.written) for stat in others}
 
-    def controls(self) -> ComposeResult:
+    def _short_controls(self) -> list[Control]:
+        """Return the controls that are narrow enough to share a line."""
         shown = self._shown
-        yield control(NAME, shown.get("name"))
-        numbers = [control(item, shown.get(key)) for key, item in self._fields.items()]
-        scale = _("on {dice}").format(dice=self.controller.game.sheet.test_rule(0).die)
-        numbers += [TextControl(key, skill_label(key), shown.get(key), scale) for key in self._named_skills]
+        game = self.controller.game
+        boxes = [control(item, shown.get(key)) for key, item in self._fields.items()]
+        scale = _("on {dice}").format(dice=game.sheet.test_rule(0).die)
+        boxes += [TextControl(key, skill_label(key), shown.get(key), scale) for key in self._named_skills]
         if self._template:
-            numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
+            boxes += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
         elif not self._proposes:
-            numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
+            boxes += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
             if not self._character:
-                numbers.append(control(COPIES))
-            numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
-        numbers += [
-            control(body_field(self.controller.game), shown.get("body")),
-            control(PRONOUNS, shown.get("pronouns")),
-        ]
-        if not self._proposes:  # A phone has no room for it here, and a player sets it on their sheet.
-            numbers += [control(item, shown.get(item.key)) for item in defence_fields(self.controller.game)]
-        phone = self.app.size.width < PHONE
-        short = [box for box in numbers if phone and box.key in self._fields and self._fields[box.key].in_full]
-        blocks = [columns(*_in_three_columns([box for box in numbers if box not in short], _SHORTEST_COLUMN))]
-        if short:  # In one column with the others, they would not fit.
-            blocks.insert(0 if numbers[0] in short else 1, columns(*_in_three_columns(short, 1), short=True))
-        yield from blocks
-        yield from (control(field, shown.get(field.key)) for field in self.controller.game.sheet.lists)
+                boxes.append(control(COPIES))
+            boxes += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
+        return [*boxes, control(body_field(game), shown.get("body")), control(PRONOUNS, shown.get("pronouns"))]
+
+    def long_controls(self) -> list[Control]:
+        """Return the controls that take a whole line, apart from the name and the starter gear."""
+        shown = self._shown
+        game = self.controller.game
+        boxes: list[Control] = []
+        if not self._proposes:  # A player sets it on their sheet.
+            boxes += [control(item, shown.get(item.key)) for item in defence_fields(game)]
+        boxes += [control(field, shown.get(field.key)) for field in game.sheet.lists]
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
-        yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
-        yield control(INTRODUCTION, shown.get("introduction"))
-        yield (notes := control(NOTES, shown.get("notes")))
-        notes.styles.height = 1 if phone else None
+        hint = _("a name and a number, with commas between")
+        boxes.append(TextControl("skills", _("Other skills"), listed, hint=hint))
+        boxes.append(control(INTRODUCTION, shown.get("introduction")))
+        notes = control(NOTES, shown.get("notes"))
+        notes.styles.height = 1 if self.app.size.width < PHONE else None
+        boxes.append(notes)
         if not self._proposes:
-            yield control(SECRET, shown.get("secret"))
+            boxes.append(control(SECRET, shown.get("secret")))
+        return boxes
+
+    def _gear_controls(self) -> ComposeResult:
+        game = self.controller.game
+        if weapons := {weapon.id: weapon.name for weapon in starter_weapons(game).values()}:
+            yield MultiControl(_WEAPONS, _("Starter weapons"), weapons)
+        if armour := {piece.id: piece.name for piece in starter_armour(game).values()}:
+            yield MultiControl(_ARMOUR, _("Starter armour"), armour)
+
+    def _in_columns(self, boxes: list[Control], least: int) -> ComposeResult:
+        phone = self.app.size.width < PHONE
+        short = [box for box in boxes if phone and box.key in self._fields and self._fields[box.key].in_full]
+        others = [box for box in boxes if box not in short]
+        blocks = [columns(*_in_three_columns(others, least))] if others else []
+        if short:  # In one column with the others, they would not fit.
+            blocks.insert(0 if boxes[0] in short else 1, columns(*_in_three_columns(short, 1), short=True))
+        yield from blocks
+
+    def controls(self) -> ComposeResult:
+        yield control(NAME, self._shown.get("name"))
+        boxes = self._short_controls()
+        if not self.is_brief:
+            yield from self._in_columns(boxes, _SHORTEST_COLUMN)
+            yield from self.long_controls()
+            return
+        needed = {*(self.controller.game.sheet.first_keys or list(self._fields)[:_FIRST_FIELDS]), *self._to_attack}
+        needed |= {key for key, item in self._fields.items() if item.required}
+        yield from self._in_columns([box for box in boxes if box.key in needed], 2)
+        yield from self._gear_controls()
+        role = COPIES.key if self._preset else NPC.key
+        yield from (box for box in boxes if box.key == role)
+        rest = [box for box in boxes if box.key not in needed and box.key != role]
+        was_begun = self.controller.unsent.find(self.heading) is not None
+        fold = Fold(_("The rest"), *_in_three_columns(rest, 1), below=self.long_controls(), is_open=was_begun)
+        fold.sum_up(_("other values, skills, notes"))
+        yield fold
 
     def changed(self, key: str) -> None:
         """Keep the side and the NPC box consistent: a character is in the party exactly when they are not an NPC."""
@@ -176,8 +227,21 @@ class CharacterForm(ActionForm):
         removed = {name: "" for name in self._other_skills if fold_key(name) not in kept}
         return removed | {name: value for name, value in typed.items() if self._other_skills.get(name) != value}
 
+    def starter_gear(self) -> list[Purchase]:
+        """Return the actions that give a new character the chosen weapons and armour."""
+        weapons = self.get_ids(_WEAPONS) if _WEAPONS in self.initial else []
+        armour = self.get_ids(_ARMOUR) if _ARMOUR in self.initial else []
+        gear: list[Purchase] = [CopyGear("weapons", None, weapon, NEWCOMER) for weapon in weapons]
+        return gear + [CopyGear("armour", None, piece, NEWCOMER) for piece in armour]
+
     def action(self) -> Action:
-        values = {key: value for key, value in self.edits().items() if key not in ("skills", "copies")}
+        gear = self.starter_gear()
+        return AddEquipped([self.sheet_action(), *gear]) if gear else self.sheet_action()
+
+    def sheet_action(self) -> AddCharacter | EditCharacter:
+        """Return the action that saves the sheet, without any gear."""
+        not_values = ("skills", "copies", _WEAPONS, _ARMOUR)
+        values = {key: value for key, value in self.edits().items() if key not in not_values}
         if "skills" in self.edits():
             values |= self._skill_edits()
         if self._character:

@@ -6,7 +6,6 @@ from sequelae.campaign import (
     CharacterView,
     Outcome,
     SequelaView,
-    Views,
     percent,
     risk_text,
     risk_tone,
@@ -30,10 +29,10 @@ from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
-def _surgery_preview(views: Views, action: Amputate | Operate) -> TextPart:
+def _surgery_preview(form: ActionForm, action: Amputate | Operate) -> TextPart:
     """Return an operation's odds in words. It raises `Refused` whenever the operation itself would."""
-    odds = surgery_odds(views, action)
-    drawn = [chance_line(odds.chance, odds.working)]
+    odds = surgery_odds(form.controller.views, action)
+    drawn = [form.with_sum(chance_line(odds.chance), odds.working)]
     if after := odds.after:
         assumed = _("If it succeeds, and care follows ({care}):").format(care=odds.care)
         drawn += [(assumed, "dim"), (f"  {after.fit_text}", after.tone)]
@@ -49,6 +48,7 @@ class OperationForm(ActionForm):
     """The base of forms that operate on a patient. If `rolled`, it asks for the surgeon and shows the odds."""
 
     WIDTH = 74
+    HAS_ARITHMETIC = True
 
     def __init__(self, controller: Controller, patient: CharacterView, title: str, verb: str, *, rolled: bool) -> None:
         super().__init__(controller, title, verb)
@@ -92,7 +92,7 @@ class OperationForm(ActionForm):
         if not (self.rolled and isinstance(action, Operate | Amputate)):
             return about
         try:
-            return lines(about, _surgery_preview(self.controller.views, action))
+            return lines(about, _surgery_preview(self, action))
         except Refused as refusal:
             return lines(about, (str(refusal), "accent"))
 

@@ -415,12 +415,16 @@ class Fold(DrawnControl):
     class Opening(Message):
         pass
 
-    def __init__(self, label: str, *groups: Sequence[Control], is_open: bool = False) -> None:
+    def __init__(
+        self, label: str, *groups: Sequence[Control], below: Sequence[Control] = (), is_open: bool = False
+    ) -> None:
+        """Each of the `groups` is a column. The controls in `below` come under them, and take the whole width."""
         super().__init__("", label, None)
         self.groups = groups
+        self.below = below
         self.is_open = is_open
         self._summary = ""
-        self.inside = [item for group in groups for item in group]
+        self.inside = [item for group in (*groups, below) for item in group]
 
     def sum_up(self, summary: str) -> None:
         """Show this summary of the hidden controls' values."""

@@ -171,6 +171,10 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             self.finish(None)
         return key == "escape"
 
+    def takes_from_box(self, key: str, typed: str) -> bool:
+        """Return whether a key goes to the dialog, rather than into a text box that holds this text."""
+        return False
+
     @property
     def _listening(self) -> bool:
         """Whether the dialog still accepts input. Clicks bypass the key queue, so one may already have closed it."""
@@ -249,6 +253,10 @@ async def tell(title: str, content: TextPart | Widget) -> None:
 
 
 class _LineInput(Input):
+    def on_key(self, event: events.Key) -> None:
+        if isinstance(self.screen, Dialog) and self.screen.takes_from_box(key_of(event), self.value):
+            event.prevent_default()
+
     def on_paste(self, event: events.Paste) -> None:
         event.text = event.text.strip("\n").replace("\n", " ")  # Input would keep the first line only.
 

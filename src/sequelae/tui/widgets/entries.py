@@ -1,5 +1,6 @@
 """Journal entries as lines of text."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
@@ -10,20 +11,53 @@ from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import MovedInOrder, TurnBegan
+from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.labels import ReflowingText
-from sequelae.tui.widgets.styled_text import first_lines, text, wrapped
+from sequelae.tui.widgets.styled_text import text, wrapped
 from sequelae.tui.widgets.theme import StyleName
+from sequelae.value import replace
 
 _MARGIN = len("00:00:00 ")
 _BETWEEN = " · "
 SIGNS = {"plain": " ", "good": "+", "bad": "!", "grave": "▲"}
+HOUSE_MARK = "*"
+"""The sign that follows what a house rule decided, wherever the origins of rules are left out."""
+_SUM_OR_ROLL = re.compile(r" [=<>≤≥] -?[0-9]|\b[0-9]*d[0-9]+\b")
+_LONE_TERM = re.compile(r"[^:]*[^→] [0-9]+")
+"""A figure that a roll is made with or against, such as `skill 70`."""
 
 
 def origin_of(entry: Entry) -> str:
     """Return the label that says where the entry's rule comes from, if it has one."""
     return _(ORIGINS[entry.event.rule_origin]) if entry.event.rule_origin and not entry.undone else ""
+
+
+def house_mark(entry: Entry) -> str:
+    """Return the sign of a house rule, with a space before it, if the entry comes from one."""
+    return f"\xa0{HOUSE_MARK}" if entry.event.rule_origin == "house" else ""
+
+
+def house_legend() -> str:
+    """Return the words that explain the sign of a house rule."""
+    return f"{HOUSE_MARK} {_(ORIGINS['house'])}"
+
+
+def consequences(entry: Entry) -> str:
+    """Return the parts of an entry's detail that say what happened, such as a wound's look, without sums or dice."""
+    parts = [part for line in entry.detail.splitlines() for part in line.split(_BETWEEN)]
+    if any(map(_SUM_OR_ROLL.search, parts)):
+        parts = [part for part in parts if not _SUM_OR_ROLL.search(part) and not _LONE_TERM.fullmatch(part)]
+    if entry.cost and isinstance(entry.event, HitTaken) and (points := entry.event.points):
+        parts = [part for part in parts if not part.endswith(f" {points.before} → {points.after}")]
+    return _BETWEEN.join(parts)
+
+
+def without_arithmetic(entry: Entry) -> Entry:
+    """Return a copy of the entry that has no sums, dice or origin. A house rule keeps its sign."""
+    words = text_with_cost(entry) + house_mark(entry)
+    return replace(entry, text=words, detail=consequences(entry), event=replace(entry.event, rule_origin=None))
 
 
 def only_advances_turns(entries: Sequence[Entry]) -> bool:
@@ -64,22 +98,13 @@ def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
     roomy[0].append_text(text(" " * (width - roomy[0].cell_len - len(origin)), (origin, "aside")))
 
 
-def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text]:
-    """Return the entry's arithmetic and its rule's origin, in at most `most` lines.
-
-    If lines must be dropped, the origin is still shown, except for a rule that comes from the printed rulebook.
-    """
+def detail_lines(entry: Entry, width: int) -> list[Text]:
+    """Return the entry's arithmetic and its rule's origin."""
     drawn = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
     origin = origin_of(entry)
     if drawn and origin:
         _mark_origin(drawn, origin, width)
-    if most is None or len(drawn) <= most:
-        return drawn
-    plain = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
-    if entry.event.rule_origin == "printed":
-        return first_lines(plain, width, most)
-    *kept, last = first_lines([*plain, Text()], width - len(origin) - 1, most)
-    return [*kept, text(last, " ", (origin, "aside"))]
+    return drawn
 
 
 def entry_lines(entry: Entry, width: int) -> list[Text]:

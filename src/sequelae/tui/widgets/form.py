@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from itertools import dropwhile
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -46,8 +46,16 @@ def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
     return Horizontal(first, *(other.add_class("-following", update=False) for other in others), classes="columns")
 
 
+def _unfolded(fold: Fold) -> list[Widget]:
+    """Return the widgets that an open fold shows."""
+    return [columns(*fold.groups), *_aligned(fold.below)]
+
+
 class Form(Dialog[T]):
     """A subclass implements `controls` and `submit`. A refusal is shown in the form, which keeps what was typed."""
+
+    HAS_ARITHMETIC: ClassVar[bool] = False
+    """Whether the preview has sums, which the key `=` shows and hides."""
 
     def __init__(self, title: str, verb: str) -> None:
         super().__init__(title)
@@ -55,6 +63,7 @@ class Form(Dialog[T]):
         self._by_key: dict[str, Control] = {}
         self._fold: Fold | None = None
         self.initial: dict[str, object] = {}
+        self.shows_arithmetic = False
         self._refusal = ""
         self._has_single_field = False
         self._error = TextLabel(id="error")
@@ -86,6 +95,14 @@ class Form(Dialog[T]):
     def preview(self) -> TextPart:
         """Return what submitting would do, to show under the controls. This may raise `Refused`."""
         return ""
+
+    def with_sum(self, result: TextPart, working: str) -> TextPart:
+        """Return a result for the preview, followed by its sum if the user has asked for the arithmetic."""
+        return text(result, (f"  {working}", "dim")) if self.shows_arithmetic else result
+
+    def takes_from_box(self, key: str, typed: str) -> bool:
+        """Let `=` show the arithmetic from a text box too, unless the box holds words."""
+        return key == "=" and self.HAS_ARITHMETIC and bool(_NUMBER_OR_NOTHING.fullmatch(typed))
 
     def __getitem__(self, key: str) -> Any:
         """Return a control's unchecked value, to pass to an action. The `get_` methods give typed values."""
@@ -179,13 +196,14 @@ class Form(Dialog[T]):
                 if isinstance(widget, Fold):
                     self._fold = widget
                     if widget.is_open:
-                        yield columns(*widget.groups)
+                        yield from _unfolded(widget)
             yield self._preview
         yield self._error
 
     def buttons(self) -> Mapping[str, str]:
         moving = {} if self._has_single_field else {"tab": _("Next field")}
-        return {"enter": self._verb, **moving, "escape": _("Cancel")}
+        sums = {"=": _("Arithmetic")} if self.HAS_ARITHMETIC else {}
+        return {"enter": self._verb, **moving, **sums, "escape": _("Cancel")}
 
     def on_mount(self) -> None:
         """Fill in the form before its first layout, so that it is drawn complete."""
@@ -216,7 +234,7 @@ class Form(Dialog[T]):
         """Show the controls that the form's `Fold` hides, and focus the one with this key."""
 
         async def show(fold: Fold) -> None:
-            await self.query_one(VerticalScroll).mount(columns(*fold.groups), after=fold)
+            await self.query_one(VerticalScroll).mount(*_unfolded(fold), after=fold)
             self.refresh_preview()
             self.focus_control(focus)
 
@@ -269,6 +287,9 @@ class Form(Dialog[T]):
             current_app().key_queue.start(self._submit)
         elif key == "escape":
             current_app().key_queue.start(self._leave)
+        elif key == "=" and self.HAS_ARITHMETIC:
+            self.shows_arithmetic = not self.shows_arithmetic
+            self.refresh_preview()
         elif key in ("tab", "down"):
             self.focus_next()
         elif key in ("shift+tab", "up"):

@@ -47,6 +47,7 @@ class FerEtVerbeSheet(Sheet[Injury, Tables]):
 
     vital_keys = ("re", "sa", "vo", "points", "vigour", "recovery")
     test_keys = tuple(fields.CHARACTERISTICS)
+    first_keys = ("re", "sa", "vo", "fo")
     dies_without_points = True
     fields = fields.SHEET
 

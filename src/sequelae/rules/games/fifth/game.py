@@ -77,6 +77,7 @@ class FifthSheet(Sheet[Wound, Tables]):
     lists = sheet.LISTS
     vital_keys = ("points", "hit_die")
     fight_keys = ("ac",)
+    first_keys = ("points", "ac", "level", "str", "dex", "con")
     test_keys = tuple(sheet.SCORES)
     track_labels = sheet.TRACK_LABELS
     own_rolls = ("attack", "initiative", "hit-die", "healing")

@@ -16,6 +16,7 @@ class SiliciumSheet(Sheet[Critical, Tables]):
 
     vital_keys = ("endurance", "endurance_bonus", "points")
     test_keys = tuple(fields.PERCENTILES)
+    first_keys = ("endurance", "points", "cc", "ct", "i", "dex")
     fields = fields.SHEET
 
     def test_rule(self, chance: int) -> TestRule:

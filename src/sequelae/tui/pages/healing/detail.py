@@ -27,6 +27,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined, with_asides, with_commas
+from sequelae.rules.wounds import CUSTOM
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers
@@ -34,10 +35,10 @@ from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
 from sequelae.tui.pages.healing.recovery import RecoveryChart, care_table
-from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
+from sequelae.tui.pages.healing.tables import origin_note, origin_text, slowdown_text
 from sequelae.tui.pages.healing.ward import has_card
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.entries import HOUSE_MARK, Entries, house_legend, without_arithmetic
 from sequelae.tui.widgets.labels import Heading, Panel, TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, labelled_value, lines, text
 
@@ -63,22 +64,30 @@ def history_of(views: Views, case: Case) -> list[Entry]:
     return views.crisis_history(case.character.id) if case.kind == "crisis" else []
 
 
-def _complication(game: Game, ailment: ComplicationView, *, healed: bool) -> Iterator[TextPart]:
-    origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
-    yield text(
-        labelled_value(_("Complication"), ailment.marked_name, "plain" if healed else "bad"), (f"  {origin}", "aside")
-    )
+def _entry_origin(game: Game, table: str, key: str, *, reworded: bool, in_full: bool) -> TextPart:
+    """Return the note that follows the name of a complication or of a sequela."""
+    origin = "" if key == CUSTOM or reworded else game.origin(f"{table}.{key}")
+    return origin_note(origin, origin_text(game, table, key, reworded=reworded), in_full=in_full), "aside"
+
+
+def _rule_origin(game: Game, rule: str, *, in_full: bool) -> TextPart:
+    origin = game.origin(rule)
+    return origin_note(origin, _(ORIGINS[origin]), in_full=in_full), "aside"
+
+
+def _complication(game: Game, ailment: ComplicationView, *, healed: bool, origins: bool) -> Iterator[TextPart]:
+    origin = _entry_origin(game, "complications", ailment.key, reworded=bool(ailment.own_words), in_full=origins)
+    yield text(labelled_value(_("Complication"), ailment.marked_name, "plain" if healed else "bad"), origin)
     if not healed:
-        yield text(
-            ailment.description, " " if ailment.description else "", (slowdown_text(game, grave=ailment.grave), "dim")
-        )
+        slowdown = slowdown_text(game, grave=ailment.grave, with_origin=origins)
+        yield text(ailment.description, " " if ailment.description else "", (slowdown, "dim"))
 
 
-def _condition(game: Game, condition: ConditionView) -> Iterator[TextPart]:
+def _condition(game: Game, condition: ConditionView, *, origins: bool) -> Iterator[TextPart]:
     if condition.description:
         yield condition.description
-    origin = _(ORIGINS[game.origin(f"condition_presets.{condition.key}")]) if condition.key else ""
-    yield text(labelled_value(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
+    origin = _rule_origin(game, f"condition_presets.{condition.key}", in_full=origins) if condition.key else ""
+    yield text(labelled_value(_("Effects"), condition.summary or "-", "bad"), origin)
     yield labelled_value(_("Since"), format_day(condition.since))
     if condition.next_loss_in:
         yield labelled_value(_("Next"), format_due(_("loss"), condition.next_loss_in))
@@ -88,22 +97,21 @@ def _condition(game: Game, condition: ConditionView) -> Iterator[TextPart]:
         yield _("It lasts until the GM ends it."), "dim"
 
 
-def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Iterator[TextPart]:
+def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None, *, origins: bool) -> Iterator[TextPart]:
     if fitted := sequela.sound_prosthesis:
         yield labelled_value(_("Prosthesis"), joined(with_asides(fitted.label, sequela.location_label), fitted.summary))
         yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"
         return
     if sequela.prosthesis:
         yield capitalised(_("broken prosthesis: {name}").format(name=sequela.prosthesis.label)), "bad"
-    origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
-    yield text(
-        labelled_value(_("Sequela"), with_asides(sequela.label, sequela.location_label)), (f"  {origin}", "aside")
-    )
+    reworded = bool(sequela.own_label or sequela.own_description)
+    origin = _entry_origin(game, "sequelae", sequela.key, reworded=reworded, in_full=origins)
+    yield text(labelled_value(_("Sequela"), with_asides(sequela.label, sequela.location_label)), origin)
     if sequela.description:
         yield sequela.description
     effects = labelled_value(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
     if sequela.effects and sequela.effects == game.tables.effects.get(sequela.key):
-        effects.append_text(text((f"  {_(ORIGINS[game.origin(f'effects.{sequela.key}')])}", "aside")))
+        effects.append_text(text(_rule_origin(game, f"effects.{sequela.key}", in_full=origins)))
     yield effects
     if cause:
         yield labelled_value(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
@@ -199,7 +207,9 @@ class CaseDetail(Vertical):
         if character.treated_wound == wound.number and character.treated_by:
             yield labelled_value(_("First aid"), character.treated_by)
         if wound.complication:
-            yield from _complication(self._controller.game, wound.complication, healed=wound.healed_at is not None)
+            yield from _complication(
+                self._controller.game, wound.complication, healed=wound.healed_at is not None, origins=self.arithmetic
+            )
         yield from self._risk(case, wound)
         if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
             yield labelled_value(_("Sequela"), ", ".join(left))
@@ -227,9 +237,9 @@ class CaseDetail(Vertical):
         if case.wound:
             yield from self._wound(case, case.wound)
         elif case.sequela:
-            yield from _sequela(game, case.sequela, self.cause(case))
+            yield from _sequela(game, case.sequela, self.cause(case), origins=self.arithmetic)
         elif case.condition:
-            yield from _condition(game, case.condition)
+            yield from _condition(game, case.condition, origins=self.arithmetic)
         else:
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
             label = _("Points") if character.max_points else _("State")
@@ -239,9 +249,12 @@ class CaseDetail(Vertical):
 
     def show(self, case: Case, hint: TextPart = "") -> None:
         odds = self.odds(case)
-        self._panel.label(title_of(case))
-        self._facts.show(lines(*self._lines(case), *([hint] if hint else [])))
-        self._history.show(self.history(case))
+        facts = lines(*self._lines(case), *([hint] if hint else []))
+        history = self.history(case) if self.arithmetic else list(map(without_arithmetic, self.history(case)))
+        is_marked = any(HOUSE_MARK in words for words in (facts.plain, *(entry.text for entry in history)))
+        self._panel.label(title_of(case), (house_legend() if is_marked else "", "aside"))
+        self._facts.show(facts)
+        self._history.show(history)
         self._heading.display = bool(self.history(case))
         self.chart.show(odds.cares if odds else ())
         # Before the first layout, use the terminal's height, since a dialog that is typed outlook may delay the layout.

@@ -10,6 +10,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.descriptions import sequelae_at
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
+from sequelae.tui.widgets.entries import HOUSE_MARK
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
@@ -43,17 +44,26 @@ def origin_text(game: Game, table: str, key: str, *, reworded: bool = False) -> 
     return _("from our house tables") if origin == "house" else _(ORIGINS[origin])
 
 
-def slowdown_text(game: Game, *, grave: bool) -> str:
-    """Return a sentence on how much a complication slows healing, or nothing if it does not."""
+def slowdown_text(game: Game, *, grave: bool, with_origin: bool) -> str:
+    """Return a sentence on how much a complication slows healing, or nothing if it does not.
+
+    Without its origin, a house rule still has its sign.
+    """
     rules = game.tables.afflictions
     rule = "grave_slowdown" if grave and rules.grave_slowdown > rules.slowdown else "slowdown"
     factor = rules.grave_slowdown if rule == "grave_slowdown" else rules.slowdown
     if factor == 1:
         return ""
-    twice = _("Healing takes twice as long ({origin}).")
-    times = _("Healing takes {factor} times as long ({origin}).")
-    words = twice if factor == 2 else times
-    return words.format(factor=factor, origin=_(ORIGINS[game.origin(f"afflictions.{rule}")]))
+    words = _("Healing takes twice as long.") if factor == 2 else _("Healing takes {factor} times as long.")
+    origin = game.origin(f"afflictions.{rule}")
+    return words.format(factor=factor) + origin_note(origin, _(ORIGINS[origin]), in_full=with_origin)
+
+
+def origin_note(origin: str, words: str, *, in_full: bool) -> str:
+    """Return what follows a rule on the screen: these words for its origin, or else only the sign of a house rule."""
+    if in_full:
+        return f"  {words}"
+    return f"\xa0{HOUSE_MARK}" if origin == "house" else ""
 
 
 def entry_preview(game: Game, table: str, key: str | None, location: str = "") -> TextPart:

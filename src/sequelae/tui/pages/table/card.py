@@ -1,6 +1,5 @@
-"""The card of the last action: what happened, in words, then as much of the arithmetic as fits."""
+"""The card of the last action: what happened, in words. Its sums and the origins of its rules are behind `=`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -24,15 +23,18 @@ from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import (
+    HOUSE_MARK,
     SIGNS,
     Entries,
-    detail_lines,
+    consequences,
     headline_of,
+    house_legend,
+    house_mark,
     only_advances_turns,
     passes_a_round,
     text_with_cost,
 )
-from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, first_lines, fitted, text, wrapped
 from sequelae.value import replace
 
 _GRAVITY = list(SIGNS)
@@ -40,8 +42,8 @@ _TOLD_FIRST = (Died, SequelaGained, HitTaken)
 _MOST_ENTRIES = 60
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
-_ABOVE = 12
-"""The minimum number of screen lines that are reserved for everything other than the card."""
+_MOST_EARLIER = 6
+"""The most lines that the card gives to earlier actions."""
 
 
 def recent_actions(controller: Controller, least: int = _MOST_ENTRIES) -> list[list[Entry]]:
@@ -83,26 +85,20 @@ ARITHMETIC: Command[Page] = Command(
 
 
 def _sentence(entry: Entry, width: int) -> list[Text]:
-    first, *rest = wrapped((text_with_cost(entry), entry.tone), width - 2)
+    first, *rest = wrapped((text_with_cost(entry) + house_mark(entry), entry.tone), width - 2)
     return [text((f"{SIGNS[entry.tone]} ", entry.tone), first), *(text("  ", line) for line in rest)]
 
 
 def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool) -> list[Text] | None:
-    """Return every entry in words, or None if they do not fit. Spare lines go to arithmetic, hits first."""
+    """Return every entry in words, or None if they do not fit. Spare lines go to consequences, gravest first."""
     blocks = [[] if titled and not index else _sentence(entry, width) for index, entry in enumerate(entries)]
     if (spare := height - sum(map(len, blocks))) < 0:
         return None
-    details = [detail_lines(entry, width - 2) for entry in entries]
-    ranks = [(not isinstance(entry.event, HitTaken), -_GRAVITY.index(entry.tone)) for entry in entries]
-    # A wound's detail opens on its description, which is read aloud: it gets a second line.
-    wanted = sorted(
-        (row > (entries[index].tone == "grave"), ranks[index], index, row)
-        for index, rows in enumerate(details)
-        for row in range(len(rows))
-    )
-    granted = Counter(index for *_rank, index, _row in wanted[:spare])
-    for index, count in granted.items():
-        blocks[index] += [text("  ", line) for line in detail_lines(entries[index], width - 2, count)]
+    for index in sorted(range(len(entries)), key=lambda index: -_GRAVITY.index(entries[index].tone)):
+        if words := consequences(entries[index]):
+            shown = first_lines(wrapped((words, "dim"), width, "  "), width, spare)
+            blocks[index] += shown
+            spare -= len(shown)
     return [line for block in blocks for line in block]
 
 
@@ -129,12 +125,12 @@ def _outcome(entries: list[Entry], controller: Controller) -> Text:
         kept, key=lambda entry: (*(not isinstance(entry.event, kind) for kind in _TOLD_FIRST), entry.tone == "plain")
     )
     return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
-        text(_briefly(entry, controller)) for entry in ranked
+        text(_briefly(entry, controller), house_mark(entry)) for entry in ranked
     )
 
 
 def _by_character(entries: Sequence[Entry], controller: Controller, width: int, height: int) -> list[Text]:
-    """Return a line for each character, then second lines and each hit's arithmetic while there is room."""
+    """Return a line for each character, and further lines while there is room."""
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(entry.event.name, []).append(entry)
@@ -156,9 +152,6 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
         drawn += [start + rows[0], *(text(" " * start.cell_len, row) for row in rows[1:])]
     if rest := [name for name in groups if name not in names]:
         drawn.append(fitted((f"  +{len(rest)}  {', '.join(rest)}", "dim"), width))
-    for hit in [entry for entry in entries if isinstance(entry.event, HitTaken) and entry.detail][: max(0, spare)]:
-        whose = fitted((hit.event.name, "dim"), margin)
-        drawn += [text("  ", whose, "  ", line) for line in detail_lines(hit, width - margin - 4, 1)]
     return drawn
 
 
@@ -170,7 +163,7 @@ def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Te
         landed = isinstance(first.event, Attacked) and any(isinstance(entry.event, HitTaken) for entry in news)
         for index, entry in enumerate(news if landed else [first, *news]):
             time = "" if index else format_time(first.event.at)
-            words = headline_of(entry) if entry.undone else text_with_cost(entry)
+            words = headline_of(entry) if entry.undone else text_with_cost(entry) + house_mark(entry)
             sign: TextPart = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
             drawn.append(fitted(text((f"{time:8} ", "dim"), sign, (f" {words}", "dim")), width))
         if len(drawn) >= height:
@@ -193,7 +186,7 @@ class LastActionCard(TextPanel):
 
     def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
         """Return the entries that the card describes in detail, and the other recent actions."""
-        actions = recent_actions(self.controller, self.app.size.height - _ABOVE)
+        actions = recent_actions(self.controller, 2 * _MOST_EARLIER)
         standing = [entries for entries in actions if not entries[0].undone]
         shown = standing[-1:]
         if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
@@ -225,19 +218,26 @@ class LastActionCard(TextPanel):
         width, height = self.room
         deaths = self.deaths
         self.set_class(bool(deaths), "-grave", "-death")
-        note = clickable(ARITHMETIC, (key_name(ARITHMETIC.key), "accent"), f" {_(ARITHMETIC.label)}")
         if deaths:
             self.controller.mourned |= {entry.event.character for entry in deaths}
             drawn = self._death_notice(deaths)
             rest = [entry for entry in entries if entry not in deaths]
             title = "† " + _("Death of {name}").format(name=", ".join(entry.event.name for entry in deaths))
-            self.fill(title, drawn + self._account(rest, height - len(drawn), titled=False), note)
+            self._fill_with_note(title, drawn + self._account(rest, height - len(drawn), titled=False))
             return
         titled = len(entries) > 1 and isinstance(entries[0].event, Attacked | TimePassed | EncounterStarted)
         drawn = self._account(entries, height, titled=titled)
         gap = [Text()] if height - len(drawn) > 3 else []
-        earlier = _earlier(others, width, height - len(drawn) - len(gap))
-        self.fill(entries[0].text if titled else _("Last action"), [*drawn, *gap, *earlier], note)
+        earlier = _earlier(others, width, min(_MOST_EARLIER + 1, height - len(drawn) - len(gap)))
+        title = entries[0].text + house_mark(entries[0]) if titled else _("Last action")
+        self._fill_with_note(title, [*drawn, *gap, *earlier])
+
+    def _fill_with_note(self, title: str, drawn: list[Text]) -> None:
+        """Show the lines, with the key of the arithmetic and, if a house rule's sign is among them, its meaning."""
+        note = clickable(ARITHMETIC, (key_name(ARITHMETIC.key), "accent"), f" {_(ARITHMETIC.label)}")
+        if any(HOUSE_MARK in words for words in (title, *(line.plain for line in drawn))):
+            note = text((f"{house_legend()} · ", "aside"), note)
+        self.fill(title, drawn, note)
 
     def _account(self, entries: list[Entry], height: int, *, titled: bool) -> list[Text]:
         if not entries or height < 1:
@@ -251,7 +251,7 @@ class LastActionCard(TextPanel):
         width, height = self.room
         add = command("add")
         offer = for_gm(f"{key_name(add.key)}  {_('Create a replacement')}")
-        words = [line.plain for entry in deaths for line in wrapped(f"† {entry.text}", width)]
+        words = [line.plain for entry in deaths for line in wrapped(f"† {entry.text}{house_mark(entry)}", width)]
         words = ["", *words, format_clock(deaths[-1].event.at), ""] if height > 9 else words
         band = [text((fitted(line.center(width), width).plain, "alarm")) for line in words]
         return [*band, clickable(add, (offer.center(width), "accent"))] if offer else band

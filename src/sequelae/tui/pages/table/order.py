@@ -1,12 +1,12 @@
 """The order of turns: a line for each character, and one for each group of those who are beaten, away or dead."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal, get_args
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TrackView, TurnView
+from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TrackView, TurnView, WeaponChance
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_briefly, format_due, format_duration
 from sequelae.rules.game import Game
@@ -24,6 +24,7 @@ Key = tuple[int, int] | Fold
 """A row's key: a character's id and the number of their action, or a folded group."""
 
 _ROOMY = 70
+_LONGEST_GEAR = 26
 _LONGEST_NAME = 24
 _LONGEST_NARROW_NAME = 11
 _MARKS: dict[str, TextPart] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
@@ -189,7 +190,16 @@ def _state(facts: list[_Fact], width: int) -> Text:
 class TurnOrder:
     """The lines of the order of turns at one width. Its columns do not move as states change."""
 
-    def __init__(self, table: TableView, dangers: Dangers, width: int, game: Game) -> None:
+    def __init__(
+        self,
+        table: TableView,
+        dangers: Dangers,
+        width: int,
+        game: Game,
+        chances: Mapping[int, WeaponChance] | None = None,
+    ) -> None:
+        """If the `chances` of the weapons are given, there are columns for weapons and armour too."""
+        self._chances = chances
         self._dangers = dangers
         self._table = table
         self._width = width
@@ -213,10 +223,24 @@ class TurnOrder:
             gauge_title: gauge_width,
             _("Penalty"): len(_("Penalty")) if self._roomy else 0,
         }
-        self._titles = list(widths)
+        self._titles = [*widths, _("Weapon"), _("Armour")]
         self._widths = list(widths.values())
+        gear = [self._gear_cells(character) for character in table.characters]
+        for column, title in enumerate(self._titles[-2:]):
+            longest = max((cells[column].cell_len for cells in gear), default=0)
+            self._widths.append(max(len(title), min(longest, _LONGEST_GEAR)) if longest else 0)
         self._gap = 2 if self._roomy else 1
         self._room = width - sum(cell + self._gap for cell in self._widths if cell)
+
+    def _gear_cells(self, character: CharacterView) -> tuple[Text, Text]:
+        """Return a character's first weapon with its chance to hit, and the armour that they wear."""
+        if self._chances is None or not character.active:
+            return Text(), Text()
+        weapon = Text()
+        for held in character.weapons[:1]:
+            chance = self._chances.get(held.id)
+            weapon = text(held.name, (f" {chance.value}" if chance else "", "dim"))
+        return weapon, text((", ".join(piece.name for piece in character.armour if piece.worn), "dim"))
 
     def _line(self, cells: list[TextPart], state: TextPart) -> Text:
         columns = (
@@ -250,7 +274,7 @@ class TurnOrder:
         mark = text(_LOST_MARK if is_lost else _MARKS.get(turn.state, " "), (number, "accent" if now else "dim"))
         if turn.action:
             again = _("action {number}").format(number=turn.action + 1)
-            return self._line([mark, (character.name, "accent" if now else "dim"), "", "", ""], (again, "dim"))
+            return self._line([mark, (character.name, "accent" if now else "dim"), *[""] * 5], (again, "dim"))
         style_name: StyleName = (
             "accent" if now else "dim" if not character.active else "plain" if character.npc else "strong"
         )
@@ -261,9 +285,9 @@ class TurnOrder:
             facts.insert(0, _Fact("bad", (_("turn lost"),)))
         if character.npc and side and not self._roomy:
             facts.append(_Fact(side_style, (side, "") if character.side == "foe" else (side,)))
-        penalty = str(character.penalty).rjust(self._widths[-1]) if character.penalty and character.active else ""
+        penalty = str(character.penalty).rjust(len(_("Penalty"))) if character.penalty and character.active else ""
         cells: list[TextPart] = [mark, (character.name, style_name), (side, side_style)]
-        cells += [self._gauge_cell(character), (penalty, "bad")]
+        cells += [self._gauge_cell(character), (penalty, "bad"), *self._gear_cells(character)]
         return self._line(cells, _state(facts, self._room))
 
     def _fold(self, fold: Fold, members: list[CharacterView], is_open: bool) -> Text:

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.geometry import Size
 
+from sequelae.campaign import CharacterView, Habits, weapon_chances
 from sequelae.i18n import N_, _
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.browsing import nobody_here
@@ -21,6 +22,7 @@ from sequelae.tui.pages.table.first_steps import first_steps
 from sequelae.tui.pages.table.order import Fold, Key, TurnOrder, fold_of
 from sequelae.tui.pages.table.pane import CharacterPane
 from sequelae.tui.pages.table.panels import FRAME, RequestsPanel, TalkPanel, TextPanel
+from sequelae.tui.pages.table.urgent import UrgentPanel
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
@@ -34,13 +36,19 @@ EXTRA_PANELS: tuple[type[TextPanel], ...] = (RequestsPanel, TalkPanel)
 _SIDE_BY_SIDE = 76
 _PANE_PERCENT = 35
 _TALL = 30
+_WIDE = 140
+"""The width from which a tall terminal shows the order across the page, over a row of cards."""
+_LEAST_CARDS = 14
+_MOST_CARDS = 22
+_MOST_FIRST_STEPS = 6
 _BRIEF_PANE = 4
 _LEAST_CARD = 7
 
 
 class TablePage(Page):
     DEFAULT_CSS = """
-    TablePage #top, TablePage #bottom { layout: horizontal; }
+    TablePage #top, TablePage #bottom, TablePage #cards { layout: horizontal; }
+    TablePage.-with-cards #top { layout: vertical; }
     TablePage.-stacked #top, TablePage.-stacked #bottom { layout: vertical; }
     TablePage #order Rows { height: 1fr; }
     TablePage #heading { color: $dim; padding-left: 2; text-wrap: nowrap; }
@@ -74,7 +82,10 @@ class TablePage(Page):
         self.card = LastActionCard(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]
         self._side = Vertical(*self._extras)
-        self._top = Container(self._order, self.pane, id="top")
+        self.actor_pane = CharacterPane(controller)
+        self.urgent = UrgentPanel(controller)
+        self._cards = Container(self.actor_pane, self.pane, self.urgent, id="cards")
+        self._top = Container(self._order, self._cards, id="top")
         self._opened: set[Fold] = set()
         self._alarm_room = Size(0, 0)
         self._turn: object = None
@@ -101,8 +112,10 @@ class TablePage(Page):
         width, height = self.size or self.app.size - Size(0, 3)
         stacked = width < _SIDE_BY_SIDE
         side = width if stacked else width * _PANE_PERCENT // 100
-        left = width if stacked else width - side
-        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game)
+        wide = width >= _WIDE and height >= _TALL and bool(table.characters)
+        left = width if stacked or wide else width - side
+        chances = self.controller.cached("weapon chances", lambda: weapon_chances(self.controller.views))
+        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game, chances if wide else None)
         rows = order.rows(self._opened)
         self._alarm_room = Size(width, alarm_count(self.controller, 4 if height >= _TALL else 2))
         self.alarms.display = bool(self._alarm_room.height)
@@ -113,11 +126,24 @@ class TablePage(Page):
         card = max(_LEAST_CARD, height // 3, min(self.card.lines_wanted() + FRAME.height, height // 2))
         top = max(3, min(max(len(rows) + 3, least), height - brief - card))
         self.set_class(stacked, "-stacked")
-        self._top.styles.height = top + brief
+        self.set_class(wide, "-with-cards")
+        self.urgent.display = wide
+        self.actor_pane.display = wide and table.actor is not None
+        if wide:
+            card = max(_LEAST_CARD + 2, min(self.card.lines_wanted() + FRAME.height, height // 3))
+            wanted = len(rows) + 3 + len(first_steps(self.controller, left, _MOST_FIRST_STEPS))
+            top = max(3, min(wanted, height - card - _LEAST_CARDS))
+            under = min(_MOST_CARDS, height - card - top)
+            self._show_cards(Size(width, under))
+        else:
+            under = brief
+            _place(self.pane, side, brief or top)
+        self._cards.styles.width = width if wide else side
+        self._cards.styles.height = under or top
+        self._top.styles.height = top + under
         self._order.styles.width = left
         self._order.styles.height = top
-        _place(self.pane, side, brief or top)
-        self._show_bottom(Size(width, height - top - brief), side, stacked)
+        self._show_bottom(Size(width, height - top - under), side, stacked)
 
         self._heading.display = 0 < len(rows) <= top - 3
         self._heading.show(order.heading())
@@ -131,6 +157,26 @@ class TablePage(Page):
         )
         self.rows.show(rows, self._cursor_key(rows))
         self._follow_cursor()
+
+    def _show_cards(self, room: Size) -> None:
+        """Share the row of a wide terminal between the actor, the selected character and what is urgent."""
+        third = room.width // 3
+        if self.actor_pane.display:
+            _place(self.actor_pane, third, room.height)
+            self.actor_pane.show_character(self.controller.table.actor, "▶")
+        share = third if self.actor_pane.display else room.width // 2
+        _place(self.pane, share, room.height)
+        _place(self.urgent, room.width - share - (third if self.actor_pane.display else 0), room.height)
+        self.urgent.show()
+
+    def _likely_target(self) -> CharacterView | None:
+        """Return the actor's likely target, if the cursor is on the actor and the actor has a card of their own."""
+        controller = self.controller
+        actor = controller.table.actor
+        if not self.actor_pane.display or actor is None or actor.id != controller.selected_id:
+            return None
+        recent = controller.recent_hits() if controller.views.viewer.gm else []
+        return controller.table.character(Habits(controller.game, controller.table, recent, []).target(actor.id))
 
     def _actor_text(self) -> str:
         """Return the text that says whose turn it is, or tells the GM how to go on when it is nobody's.
@@ -206,6 +252,8 @@ class TablePage(Page):
             self.alarms.show(lines(*alarm_lines(self.controller, *self._alarm_room)))
         if isinstance(current := self.rows.current, str) and self.controller.selected is None:
             self.pane.show_fold(current)
+        elif target := self._likely_target():
+            self.pane.show_character(target, _("Likely target"))
         else:
             self.pane.show()
 

@@ -1,4 +1,4 @@
-"""The pane that follows the cursor: a character's body, armour, weapons and danger."""
+"""A character's card on the Table: their body, armour, weapons and danger."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from sequelae.campaign import CharacterView, Dangers, DangerView, TrackView, Wea
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
+from sequelae.rules.wording.descriptions import item_text
 from sequelae.text import capitalised
 from sequelae.tui.browsing import key_hint
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers, table_dangers
@@ -20,13 +21,12 @@ from sequelae.tui.widgets.styled_text import TextPart, fitted, join_with_dots, t
 
 _LINES_FOR_A_BODY = 7
 _ROOMY = 40
+_LINES_FOR_A_SHEET = 17
 
 
 def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
-    figure = "" if chance is None else chance.arithmetic
+    figure = "" if chance is None else f"{chance.skill} {chance.value}"
     stock = "" if weapon.stock is None else f" ({weapon.stock})"
-    if chance and len(weapon.name) + len(stock) + len(figure) >= width:
-        figure = f"{chance.skill} {chance.value}"
     room = width - len(figure) - 1
     name = fitted((weapon.name, "strong"), max(1, min(cell_len(weapon.name), room - len(stock))))
     return text(fitted(text(name, (stock, "plain" if weapon.stock else "bad")), room), " ", figure)
@@ -38,7 +38,7 @@ def _track(shown: TrackView) -> Text:
 
 
 class CharacterPane(TextPanel):
-    """The panel that describes the character under the cursor."""
+    """The panel that describes one character, such as the one under the cursor."""
 
     @property
     def dangers(self) -> Dangers:
@@ -53,13 +53,19 @@ class CharacterPane(TextPanel):
         return self.room.width >= _ROOMY and self.room.height > _LINES_FOR_A_BODY
 
     def show(self) -> None:
-        if (character := self.controller.selected) is None:
+        self.show_character(self.controller.selected)
+
+    def show_character(self, character: CharacterView | None, role: str = "") -> None:
+        """Describe a character. Their `role` in the fight, if they have one, comes before their name."""
+        if character is None:
             self.fill("", [])
             return
         compute_in_background(self, [self._danger_of(character)], self.controller.screen.redraw)
         tags = [_(SIDES[character.side]) if character.npc and character.side else ""]
         tags += [_("hidden") if character.hidden else "", _("away") if character.away else ""]
-        title = text(character.name, *((f" · {tag}", "aside") for tag in tags if tag))
+        title = text(
+            (f"{role} · " if role else "", "accent"), character.name, *((f" · {tag}", "aside") for tag in tags if tag)
+        )
         self.fill(
             title,
             [line for part in self._about(character) for line in wrapped(part, self.room.width)],
@@ -122,8 +128,20 @@ class CharacterPane(TextPanel):
         if not troubles and not character.disabilities:
             yield (character.state, character.tone)
         yield from ((sequela_line(sequela), "dim") for sequela in character.sequelae)
+        if roomy and height >= _LINES_FOR_A_SHEET:
+            yield from self._from_the_sheet(character)
         if roomy and character.notes:
             yield from ("", (character.notes, "aside"))
+
+    def _from_the_sheet(self, character: CharacterView) -> Iterator[TextPart]:
+        """Yield the values that a character can test, as they are now, and what they wear and carry."""
+        tested = [stat for stat in (*character.attributes, *character.skills) if stat.testable and stat.written]
+        values = [text((f"{stat.label} ", "dim"), str(stat.effective)) for stat in tested]
+        gear = [text(piece.name) for piece in character.armour if piece.worn]
+        gear += [text(item_text(item.name, item.count)) for item in character.items]
+        for group in filter(None, (values, gear)):
+            yield ""
+            yield join_with_dots(group, self.room.width)
 
     def _armour_columns(self) -> str:
         return " / ".join(map(_, self.controller.game.armour.columns.values()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import Self
 
 from rich.style import Style
 from rich.text import Text
@@ -32,10 +33,14 @@ class _Lines(Widget):
     """The widget's style at its last paint. It has a default, because a click can ask for a line before any paint."""
 
     def show(self, drawn: Sequence[Text]) -> None:
-        changed = [y for y, (old, new) in enumerate(zip_longest(self._lines, drawn)) if old != new]
+        changed = [
+            Region(0, y, max(old.cell_len, new.cell_len), 1)
+            for y, (old, new) in enumerate(zip_longest(self._lines, drawn, fillvalue=Text()))
+            if old != new
+        ]
         self._lines = drawn
         if changed:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            self.refresh(*changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._base_style = self.rich_style  # Working this out for each line would be too slow.
@@ -49,6 +54,8 @@ class _Lines(Widget):
 class TextPanel(Panel):
     """Lines of text in a frame. After any change, the page sets `room` to the space inside, then calls `show`."""
 
+    _is_relabelling = False
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
@@ -57,6 +64,14 @@ class TextPanel(Panel):
 
     def compose(self) -> ComposeResult:
         yield self._lines
+
+    def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
+        """Repaint only the top and the bottom of the frame for a new title, where Textual would repaint it all."""
+        if self._is_relabelling and self.size:
+            left = -self.gutter.left
+            width = self.outer_size.width
+            regions = (Region(left, -1, width, 1), Region(left, self.size.height, width, 1))
+        return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
 
     def lines_wanted(self) -> int:
         """Return how many lines the panel asks for. It may get fewer, and an extra panel is hidden if it asks for 0."""
@@ -67,7 +82,9 @@ class TextPanel(Panel):
 
     def fill(self, title: TextPart, drawn: Sequence[Text], note: TextPart = "") -> None:
         """Set the title, the note and the lines, dropping the lines that do not fit."""
+        self._is_relabelling = True
         self.label(title, note)
+        self._is_relabelling = False
         self._lines.show(first_lines(drawn, *self.room))
 
 
