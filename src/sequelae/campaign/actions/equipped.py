@@ -1,7 +1,8 @@
 """Adding a character together with their gear."""
 
 from sequelae.campaign.actions.base import Action, Batch, Proposal
-from sequelae.campaign.actions.characters import COPIES, AddCharacter
+from sequelae.campaign.actions.characters import AddCharacter
+from sequelae.campaign.actions.enrolment import COPIES
 from sequelae.campaign.actions.gear import EditGear, RemoveGear
 from sequelae.campaign.actions.items import UseItem
 from sequelae.campaign.actions.purchases import Purchase

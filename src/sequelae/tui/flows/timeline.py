@@ -12,7 +12,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.conditions import ConditionResisted
 from sequelae.tui.widgets.dates import format_clock
-from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.entries import EntriesInWords
 from sequelae.tui.widgets.labels import Heading, TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
@@ -80,6 +80,6 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     entries = steps(outcome)
     if (left_out := len(entries) - _MOST_ENTRIES) > 0:
         summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))
-    stack = Vertical(TextLabel(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_ENTRIES:]))
+    stack = Vertical(TextLabel(lines(*summary)), Heading(_("Timeline")), EntriesInWords(entries[-_MOST_ENTRIES:]))
     stack.styles.height = "auto"
     return stack

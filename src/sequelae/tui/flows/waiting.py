@@ -22,7 +22,7 @@ from sequelae.tui.flows.timeline import steps, timeline
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_clock, span_text
 from sequelae.tui.widgets.dialogs import Choice, tell
-from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.entries import EntriesInWords
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
@@ -46,7 +46,9 @@ class _CrisisDialog(Choice):
         self._draft = draft
         self._crisis = crisis
         self._warning = TextLabel()
-        body = Vertical(self._warning, *([TextLabel(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
+        body = Vertical(
+            self._warning, *([TextLabel(), EntriesInWords(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else [])
+        )
         body.styles.height = "auto"
         title = _("{name} could die").format(name=crisis.patient.name)
         super().__init__(title, body, keys | {STOP: _("Stop here"), "escape": _("Cancel")})

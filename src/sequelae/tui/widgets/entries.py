@@ -147,3 +147,15 @@ class Entries(ReflowingText[Sequence[Entry]]):
 
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
         super().__init__(journal_lines, entries)
+
+
+def _lines_in_words(entries: Sequence[Entry], width: int) -> list[Text]:
+    legend = [text((house_legend().rjust(width), "aside"))] if any(map(house_mark, entries)) else []
+    return journal_lines(map(without_arithmetic, entries), width) + legend
+
+
+class EntriesInWords(ReflowingText[Sequence[Entry]]):
+    """Shows journal entries at any width, without their sums and origins."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        super().__init__(_lines_in_words, entries)

@@ -1,0 +1,62 @@
+"""Sums and origins stay behind `=`, and a wide Table shows the fight."""
+
+from sequelae.campaign import actions
+from tests.support import play, wound
+from tests.tui.driver import playing
+
+
+async def test_the_last_action_is_told_in_words_and_its_sum_is_behind_a_key(street):
+    play(street, actions.Hit(["Éloïse"], {"damage": 10, "with": "firearm"}, location="trunk"), "damage=4")
+    async with playing(street, (160, 45)) as gm:
+        shown = await gm.text()
+        assert "6 points lost, 1 left" in shown  # 10 - (3 + 5) + 4, out of 7.
+        assert "= 6" not in shown
+        assert "printed rule" not in shown
+        await gm.press("=")
+        shown = await gm.text()
+        assert "= 6" in shown
+        assert "printed rule" in shown
+
+
+async def test_a_house_rule_keeps_a_sign_on_the_table(street):
+    play(street, actions.DamageArmour("Éloïse", "Kevlar vest"))
+    async with playing(street) as gm:
+        shown = await gm.text()
+        assert "Kevlar vest\xa0*" in shown
+        assert "* house rule" in shown
+
+
+async def test_a_form_shows_its_sum_on_demand_even_from_a_number_box(street):
+    wound(street, "Bastien", 5, "delay=6")
+    async with playing(street) as gm:
+        await gm.press("f")
+        assert "45 % to succeed" in await gm.text()
+        assert "= 45" not in await gm.text()
+        gm.dialog.focus_control("skill")
+        await gm.press("=")
+        assert "skill 70 - wound 25 = 45" in await gm.text()
+        assert gm.dialog.edits() == {}
+
+
+async def test_a_wide_table_has_cards_for_the_actor_the_target_and_what_is_urgent(street):
+    wound(street, "Noor", 5, "delay=6")
+    play(street, actions.StartFight())
+    async with playing(street, (160, 45)) as gm:
+        await gm.rest()
+        assert gm.page.actor_pane.border_title.endswith("Éloïse")
+        shown = await gm.text()
+        assert "Likely target · Ganger" in shown
+        assert "Noor" in "".join(line[107:] for line in shown.partition("Urgent")[2].splitlines())
+        await gm.press("down")
+        assert "Likely target" not in await gm.text()
+        assert "Bastien" in gm.page.pane.border_title
+
+
+async def test_every_copy_of_a_new_foe_gets_the_starter_gear(silicium):
+    async with playing(silicium) as gm:
+        await gm.run("add-foe")
+        weapon = silicium.views.catalogue().weapons[0]
+        await gm.fill(name="Thug", endurance="2", points="5", copies="3", **{"starting weapons": [weapon.id]})
+        await gm.press("enter")
+    thugs = silicium.views.table().characters
+    assert [[held.name for held in thug.weapons] for thug in thugs] == [[weapon.name]] * 3
