@@ -206,7 +206,10 @@ class CharacterForm(ActionForm):
         """Spell out the focused control's label in the frame, if it is an abbreviation."""
         current = self._focused_control()
         short = current and current.key in self._fields and self._fields[current.key].in_full
-        self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
+        frame = self.query_one("#frame")
+        spelt = text(self._in_full(current.key)) if current and short else None
+        if spelt or frame.border_subtitle:  # Setting it repaints the whole form.
+            frame.border_subtitle = spelt
 
     def preview(self) -> TextPart:
         """Warn if the character lacks the skills to attack or to dodge."""

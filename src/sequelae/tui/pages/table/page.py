@@ -163,7 +163,7 @@ class TablePage(Page):
         third = room.width // 3
         if self.actor_pane.display:
             _place(self.actor_pane, third, room.height)
-            self.actor_pane.show_character(self.controller.table.actor, "▶")
+            self.actor_pane.show_character(self.controller.table.actor, "▶ " + _("Acts now"))
         share = third if self.actor_pane.display else room.width // 2
         _place(self.pane, share, room.height)
         _place(self.urgent, room.width - share - (third if self.actor_pane.display else 0), room.height)
