@@ -124,6 +124,6 @@ async def test_a_new_sheet_gives_the_scale_of_its_skills_and_an_attack_what_its_
     async with playing(keep, (50, 30)) as gm:
         await gm.press("i")
         shown = await gm.text()
-        assert shown.index("RE 5") < shown.index("Vigour") < shown.index("on 2d5")
+        assert shown.index("RE 5") < shown.index("on 2d5")
         await gm.press("escape", "a", "y", "=")
         assert "Without what the roll adds (margin):" in await gm.text()

@@ -46,7 +46,7 @@ def test_the_likely_target_is_the_last_one_while_they_stand(fight):
 async def test_an_attack_with_a_dodge_and_real_dice_is_one_undo_step(fight):
     async with playing(fight, real_dice=True) as gm:
         gm.controller.select(fight.views.character("Éloïse").id)
-        await gm.press("a", "down", "d")
+        await gm.press("a", "down", "d", "=")
         # 55 % to hit, and the dodge fails 60 times in 100.
         assert "55 % to hit CT 55" in await words(gm)
         assert "lands 33 %" in await words(gm)

@@ -50,7 +50,11 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
         await gm.press("up")
         assert gm.controller.selected.name == "Noor"
         shown = " ".join(gm.page.detail.query_one("TextLabel").content.plain.split())
-        assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
+        assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "*"))
+        assert "from our house tables" not in shown
+        assert "* house rule" in await gm.text()
+        await gm.press("=")
+        assert "from our house tables" in gm.page.detail.query_one("TextLabel").content.plain
         await gm.run("healing.narrow")
         assert listed(gm) == [("Noor", "wound", 1)]
 
@@ -169,7 +173,7 @@ async def test_surgery_removes_a_sequela(ward):
         # Médecine 65 - penalty 25 - 5 x gravity 3 = 25; then no complication.
         await gm.press("down", "c")
         await gm.run("healing.surgery")
-        await gm.press("3")
+        await gm.press("3", "=")
         assert "skill 65 - helper's penalty 25 - operation 15 = 25" in await gm.text()
         await gm.press("enter", *"21", "enter", *"99", "enter")
         patient = ward.views.character("Bastien")

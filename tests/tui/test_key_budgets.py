@@ -2,10 +2,11 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, actions
+from sequelae.campaign import Requests, actions
 from sequelae.rules.clock import DAY
 from sequelae.tui.flows.invitation_message import LinkDialog
 from sequelae.tui.server_process import ServerProcess
+from tests import reuse
 from tests.support import as_player, play, wound
 from tests.tui.driver import playing
 
@@ -43,7 +44,7 @@ async def test_the_next_turn_undo_and_accepting_a_request_take_one_key_each(figh
         await gm.press("u")
         assert fight.views.table().actor.name == "Éloïse"
         with as_player(fight, "ana", "Éloïse") as player:
-            player.requests.propose(actions.AddItem("Éloïse", "Rope"))
+            Requests(player).propose(actions.AddItem("Éloïse", "Rope"))
         await gm.notice()
         await gm.press("y")
         assert [item.name for item in fight.views.character("Éloïse").items] == ["Rope"]
@@ -137,7 +138,7 @@ async def test_a_link_for_a_player_takes_six_keys(street, monkeypatch):
     ],
 )
 async def test_an_armed_character_takes_thirty_keys(tmp_path, game, typed, last):
-    with Campaign.create(tmp_path / "new.sequelae", game, "New") as campaign:
+    with reuse.empty(tmp_path / "new.sequelae", game, "New") as campaign:
         catalogue = campaign.views.catalogue()
         shelves = [shelf for shelf in (catalogue.weapons, catalogue.armour) if shelf]
         async with playing(campaign) as gm:

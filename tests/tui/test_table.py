@@ -58,7 +58,7 @@ async def test_an_impossible_die_is_asked_again_and_giving_up_changes_nothing(st
 
 async def test_the_preview_shows_the_sum_and_no_die(street):
     async with playing(street) as gm:
-        await gm.press("h")
+        await gm.press("h", "=")
         assert "trunk: 10 - (Endurance 3 + ballistic 5 [Kevlar vest]) + d6 = 3-8" in await gm.text()
 
 
@@ -133,7 +133,7 @@ async def test_first_aid_goes_to_the_most_urgent_wound_with_the_best_helper(stre
     wound(street, "Éloïse", 2, "delay=6")
     wound(street, "Bastien", 5, "delay=6")
     async with playing(street) as gm:
-        await gm.press("end", "f")
+        await gm.press("end", "f", "=")
         assert "skill 70 - wound 25 = 45" in await gm.text()
         await gm.press("enter")
         patient = street.views.character("Bastien")
@@ -248,17 +248,17 @@ async def test_the_strangling_example(keep):
         await gm.run("table.expose")
         await gm.press("7", "tab", "t")
         await gm.press("enter", *"nnnnn")
-        shown = await gm.text()
-        assert "1 + 1 + 2 + 2 + 2 = 8" in shown
-        assert "x break free" in shown
-        await gm.press("x")
+        assert "x break free" in await gm.text()
+        await gm.press("=")
+        assert "1 + 1 + 2 + 2 + 2 = 8" in await gm.text()
+        await gm.press("enter", "x")
         konrad = keep.views.character("Konrad")
         assert (konrad.points, konrad.ongoing) == (42, [])
 
 
 async def test_a_blow_is_worked_out_from_the_attackers_power(keep):
     async with playing(keep) as gm:
-        await gm.press("down", "h", "k", "down", "2")
+        await gm.press("down", "h", "k", "down", "2", "=")
         # The game's example: power 11, a normal blow, short sword 4(3), margin 2.
         assert "= 16" in await gm.text()
         await gm.press("enter")

@@ -31,7 +31,7 @@ async def test_a_remedy_takes_a_supply_from_the_sheet_in_three_keys(street):
         select(gm, "Éloïse")
         await gm.press("f")
         assert isinstance(gm.dialog, RemedyForm)
-        await gm.press("right")
+        await gm.press("right", "=")
         assert "supply 20" in await gm.text()
         await gm.press("enter")
     patient = street.views.character("Éloïse")

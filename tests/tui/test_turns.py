@@ -46,8 +46,8 @@ async def test_the_cursor_follows_the_turn_and_the_card_keeps_the_blow(fight):
         assert (gm.controller.table.round, gm.controller.selected.name) == (2, "Éloïse")
         assert re.search(r"Rifle +CT 55", shown)
         assert "Ganger hits Noor in the left arm (Heavy pistol) · 6 points lost, 0 left" in shown
-        assert "10 - (Endurance 3 + ballistic 0) + d6 1 = 8" in shown
         await gm.press("=")
+        assert "10 - (Endurance 3 + ballistic 0) + d6 1 = 8" in await gm.text()
         assert "points 6 → 0" in await gm.text()
 
 

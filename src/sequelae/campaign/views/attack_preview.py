@@ -90,7 +90,6 @@ class WeaponChance(Value):
 
     skill: str
     value: int
-    arithmetic: str
 
 
 def weapon_chances(views: Views) -> dict[int, WeaponChance]:
@@ -103,5 +102,5 @@ def weapon_chances(views: Views) -> dict[int, WeaponChance]:
                 with suppress(Refused):
                     terms = attacks.weapon_terms(game, character, weapon.options, "weapon")
                     skill = term_label(terms[0][0], game)
-                    found[weapon.id] = WeaponChance(skill, total(terms), sum_text(terms, game))
+                    found[weapon.id] = WeaponChance(skill, total(terms))
     return found

@@ -25,7 +25,8 @@ async def _show_catalogue(controller: Controller) -> None:
 
 
 def _can_loot(page: Page) -> bool:
-    return any(body.id == page.controller.selected_id for body in looting.bodies(page.controller))
+    """Say whether to offer looting. The fallen are folded away, so the cursor need not be on one."""
+    return any(body.suggested or body.id == page.controller.selected_id for body in looting.bodies(page.controller))
 
 
 def _can_hold(page: Page) -> bool:
