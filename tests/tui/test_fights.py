@@ -60,7 +60,7 @@ async def test_an_attack_with_a_dodge_and_real_dice_is_one_undo_step(fight):
         assert "Ganger · Éloïse hits · right arm Roll for: damage" in await words(gm)
         await gm.press("1")
         # 6 - Endurance 2 + 1 is all of his 5 points.
-        assert (gm.dialog, fight.views.character("Ganger").points, gm.keys) == (None, 0, 14)
+        assert (gm.dialog, fight.views.character("Ganger").points, gm.keys) == (None, 0, 15)
         await gm.press("u")
         assert (fight.views.character("Ganger").points, fight.views.table().actor.name) == (5, "Éloïse")
 

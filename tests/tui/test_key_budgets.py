@@ -2,11 +2,10 @@
 
 import pytest
 
-from sequelae.campaign import Requests, actions
+from sequelae.campaign import Campaign, Requests, actions
 from sequelae.rules.clock import DAY
 from sequelae.tui.flows.invitation_message import LinkDialog
 from sequelae.tui.server_process import ServerProcess
-from tests import reuse
 from tests.support import as_player, play, wound
 from tests.tui.driver import playing
 
@@ -138,7 +137,7 @@ async def test_a_link_for_a_player_takes_six_keys(street, monkeypatch):
     ],
 )
 async def test_an_armed_character_takes_thirty_keys(tmp_path, game, typed, last):
-    with reuse.empty(tmp_path / "new.sequelae", game, "New") as campaign:
+    with Campaign.create(tmp_path / "new.sequelae", game) as campaign:
         catalogue = campaign.views.catalogue()
         shelves = [shelf for shelf in (catalogue.weapons, catalogue.armour) if shelf]
         async with playing(campaign) as gm:
