@@ -37,7 +37,6 @@ def test_every_shipped_value_has_its_own_name_and_every_switch_a_line(silicium, 
         assert [rule.name for rule in rules if "_" in rule.name] == []
         assert len({rule.name for rule in short}) == len(short)
         switches = [rule for rule in short if rule.is_switch]
-        assert rules[: len(switches)] == switches
         assert all(rule.about for rule in switches)
 
 

@@ -52,7 +52,7 @@ async def test_taking_off_copying_removing_and_another_terminals_change(street):
         play(street, actions.AddArmour("Éloïse", "Helmet", "head", "2/3/4"))
         await gm.notice()
         assert figures(await gm.text(), "head") == ["2", "3", "4"]
-        await gm.pilot.click("#armour")
+        await gm.pilot.double_click("#armour")
         await gm.settle()
         assert totals(street, "Éloïse", "head") == [0, 0, 0]
 

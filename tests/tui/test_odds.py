@@ -35,6 +35,17 @@ async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep
         assert keep.views.next_ids() == before
 
 
+async def test_a_tall_screen_gives_the_odds_on_each_location(keep):
+    """Against vigour 15, 20 is serious on the bare head, and light through the hauberk's 6."""
+    async with playing(keep, size=(160, 45)) as gm:
+        await gm.press("A", "v")
+        await gm.fill(weapon=None, type="slashing", damage="20")
+        await gm.press("enter")
+        shown = await words(gm)
+        assert "head serious 100 %" in shown
+        assert "trunk light 100 %" in shown
+
+
 async def test_the_choice_of_attack_opens_on_the_one_that_is_shown(street):
     play(street, actions.Hit(["Bastien"], {"damage": 2, "burst": True}, "Ganger", "Heavy pistol"), "damage=1")
     async with playing(street) as gm:

@@ -122,22 +122,31 @@ async def test_a_cell_of_the_gravity_table_is_reached_edited_marked_and_reset(si
         assert gm.page.rows.current == "gravity.2.unconscious"
         await gm.press("enter", *"33", "enter")
         assert changed_rules(silicium) == {"gravity.2.unconscious": 33}
-        assert re.search(r"2 +-10 +5h +▸33 \*", await gm.text())
+        assert re.search(r"2 +-10 +5h +▸33 Δ", await gm.text())
         await gm.press("x")
         assert changed_rules(silicium) == {}
         line = next(line for line in (await gm.text()).splitlines() if "Worsen" in line)
         await gm.pilot.click(gm.page.rows, offset=(line.index("Worsen"), gm.page.rows.spans[0].start + 1))
         assert gm.page.rows.current == "gravity.2.worsen"
+        assert gm.dialog is None
+        await gm.pilot.click(gm.page.rows, offset=(line.index("Penalty"), gm.page.rows.spans[0].start), button=3)
+        await gm.settle()
+        assert gm.page.rows.current == "gravity.1.penalty"
+        assert gm.dialog is not None
+        await gm.press("escape")
         await gm.press("escape")
         assert gm.page.rows.current == "gravity"
+        await find(gm, "gravity")
+        await gm.press("right", "down")
+        assert gm.page.rows.current == "gravity.2.delay"
 
 
 async def test_a_player_sees_a_house_rule_marked_and_its_origin_on_request(silicium):
     async with playing(silicium, size=(50, 24), app=players_app(silicium)) as player:
         await player.press("escape", "H", "enter")
         shown = await player.text()
-        assert "[ ] no ◇" in shown
-        assert "◇ not the game's own" in shown
+        assert "[ ] no *" in shown
+        assert "* not the game's own" in shown
         assert "house rule" not in shown
         await player.press("=", "space", "enter")
         assert "house" in await player.text()

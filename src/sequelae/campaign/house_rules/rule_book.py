@@ -98,7 +98,7 @@ def _choices(game: Game, types: Mapping[str, str], key: str, value: object) -> M
 
 
 def rule_book(views: Views, *, with_unused: bool = False) -> list[Rule]:
-    """Return the rule values in force: the switches, the other values, then the long tables.
+    """Return the rule values in force, in the game's order, with the long tables last.
 
     A value for a part that the game lacks is left out, unless the campaign has changed it or `with_unused` is true.
     """
@@ -127,7 +127,6 @@ def rule_book(views: Views, *, with_unused: bool = False) -> list[Rule]:
         rules,
         key=lambda rule: (
             rule.in_long_table,
-            rule.in_long_table or not rule.is_switch,
             tables.index(rule.key.partition(".")[0]),
         ),
     )

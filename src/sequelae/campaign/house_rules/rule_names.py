@@ -44,6 +44,7 @@ class RuleNames:
             "effects": tables.sequelae,
             "places": tables.places,
             "bodies": tables.bodies,
+            "anatomy": tables.anatomy,
             "condition_presets": tables.condition_presets,
             "catalogue.armour": tables.catalogue.armour,
             "catalogue.prostheses": tables.catalogue.prostheses,

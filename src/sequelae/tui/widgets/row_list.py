@@ -212,12 +212,18 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
             return
         event.stop()
         row = self.row_at(line)
-        wants_menu = event.button == _RIGHT_BUTTON or (row == self.cursor_row and event.chain == 1)
+        changed_cell = row is not None and self.click_column(event.x)
+        was_selected = row == self.cursor_row and not changed_cell
+        wants_menu = event.button == _RIGHT_BUTTON or (was_selected and event.chain == 1)
         if row is not None and wants_menu and not self.screen.is_modal:
             self.move_cursor(row, scroll=self.SCROLL_ON_CLICK)
             self.post_message(self.MenuWanted())
-        else:
+        elif not (changed_cell and row == self.cursor_row):
             self.click_line(line)
+
+    def click_column(self, x: int) -> bool:
+        """In a list whose rows have cells, aim the cursor at the clicked one. Return whether that is another cell."""
+        return False
 
     def click_line(self, line: int) -> None:
         """Move the cursor to a clicked line's row, or post `Selected` if it is there already."""

@@ -136,7 +136,8 @@ class Rows(RowList, Generic[K]):
             for index, column in enumerate(columns)
         ]
         room = (self.size.width or self.app.size.width) - MARGINS + _GAP
-        while sum(widths) + _GAP * len(widths) > room:
+        # A last column that is empty needs no gap.
+        while sum(widths) + _GAP * (len(widths) if widths[-1] else len(widths) - 1) > room:
             spare = [0 if column.least is None else widths[i] - column.least for i, column in enumerate(columns)]
             if max(spare) <= 0:
                 break

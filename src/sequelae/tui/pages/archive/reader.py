@@ -30,6 +30,7 @@ Subject = tuple[Literal["chapter", "life", "note", "memorial", "records"], int]
 FIRST_ROWS = 40
 """How many rows of each list are read at first. The rest are read once the cursor is halfway through these."""
 _SIDE_BY_SIDE_FROM = 72
+_TALL_FROM = 36
 _NOTES = 2
 """The place of the list of notes, which is shown only if there is a note to read."""
 
@@ -121,8 +122,14 @@ class Reader(Container):
         for index, panel in enumerate(self._panels):
             panel.display = index == self._section if stacked else self._is_listed(index)
             # The app's style sheet, which sizes a panel by its content, would beat this widget's.
-            panel.styles.height = 4 if panel is self._panels[-1] and not stacked else "1fr"
+            panel.styles.height = 4 if panel is self._panels[-1] and not stacked else f"{self._share(index)}fr"
         self._frame.styles.height = "1fr"
+
+    def _share(self, section: int) -> int:
+        """Return a list's share of the height. On a tall screen, a longer list has more of it."""
+        if self.app.size.height < _TALL_FROM:
+            return 1
+        return min(max(len(self.lists[section].keys), 4), 20) + 2
 
     def _fill_lists(self) -> None:
         chronicle = self._chronicle

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -27,7 +28,7 @@ from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column
-from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
@@ -37,6 +38,9 @@ _NARROWEST_BODY = 35
 _ROOM_FOR_LABELS = 9
 _ROOM_FOR_NUMBERS = 42
 _BRIGHTEST = 20
+_AROUND_TITLE = 6
+_LINES_BESIDE_LOCATIONS = 24
+"""The lines that the page needs besides two for each location, before it gives the odds on each location."""
 
 
 def _numbers(game: Game, protection: Sequence[int], against: Mapping[str, int]) -> str:
@@ -81,8 +85,19 @@ def _shaded_figure(game: Game, character: CharacterView, lit: Collection[str], w
             (figures, "strong" if any(numbers) else "dim"),
             (worn, "aside"),
         ]
+        if drawing.room_under(place) < 2:
+            label = [text(label[0], " ", label[1])]
         labels[place] = [text(line) for line in label[: max(1, drawing.room_under(place))]]
     return drawing.labelled(looks, labels, width)
+
+
+def _location_odds(odds: Sequence[tuple[str, str]]) -> list[TextPart]:
+    """Return a heading, then a line for each location with the odds of a hit there."""
+    if not odds:
+        return []
+    width = max(cell_len(label) for label, _figures in odds) + 2
+    rows = [text(fitted((label, "dim"), width), figures) for label, figures in odds]
+    return ["", (_("With what is worn, if it lands on:"), "strong"), *rows]
 
 
 class ArmourPage(Page):
@@ -172,10 +187,21 @@ class ArmourPage(Page):
         self._body.styles.width = body_width
         self.figure.show(lines(*figure))
         self.totals.show(totals_table(game, character.totals, room - _FRAME + 1, lit=lit))
-        attack, odds = self.threat.describe(character, piece) if self.threat.available else ("", "")
+        self._show_threat(character, room)
+
+    def _show_threat(self, character: CharacterView, width: int) -> None:
+        """Show the odds of one hit and, on a tall screen, its odds on each location."""
+        attack, odds = self.threat.describe(character, self.pieces.current) if self.threat.available else ("", "")
         self._against.display = bool(attack)
-        self._against.label(text(_("One hit"), (f" · {attack}", "dim")), key_hint(_AGAINST)[2:])
-        self.odds.show(odds)
+        title = text(_("One hit"), (f" · {attack}", "dim"))
+        parts = [odds]
+        if title.cell_len > width - _AROUND_TITLE:
+            title = text(_("One hit"))
+            parts.insert(0, (attack, "dim"))
+        if attack and self.app.size.height >= _LINES_BESIDE_LOCATIONS + 2 * len(character.body.locations):
+            parts += _location_odds(self.threat.by_location(character))
+        self._against.label(title, key_hint(_AGAINST)[2:])
+        self.odds.show(lines(*parts))
 
     def on_resize(self) -> None:
         self.refit()

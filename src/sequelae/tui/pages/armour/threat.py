@@ -76,6 +76,19 @@ class Threat:
         key = ("threat", repr(self._chosen), character.id, piece and piece.id, current_app().settings.dark)
         return self._controller.cached(key, lambda: self._describe(character, piece))
 
+    def by_location(self, character: CharacterView) -> list[tuple[str, str]]:
+        """Return the name of each location, and the odds if the attack lands there on the armour that is worn."""
+        key = ("threat by location", repr(self._chosen), character.id)
+        return self._controller.cached(key, lambda: list(self._by_location(character)))
+
+    def _by_location(self, character: CharacterView) -> Iterator[tuple[str, str]]:
+        if (hit := self._attack_on(character)) is None:
+            return
+        for place, location in character.body.locations.items():
+            with suppress(Refused):  # A lost limb cannot be hit.
+                (odds,) = hit_odds(self._controller.views, replace(hit, location=place)).values()
+                yield _(location.label), hit_text(odds, self._controller.game, brief=True)
+
     def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
         """Yield the attacks to try, the preferred one first."""
         views = self._controller.views

@@ -16,8 +16,8 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
 
 MOST_FOUND = 200
-_CHANGED = "*"
-_OURS = "◇"
+_CHANGED = "Δ"
+_OURS = "*"
 _MARKS = {"table": _CHANGED, "house": _OURS, "ruling": _OURS}
 """The sign after each value that is not the game's own, by origin."""
 _MOST_LISTED = 40

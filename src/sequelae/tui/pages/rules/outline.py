@@ -140,7 +140,8 @@ def _grid(heading: str, tables: Sequence[Item]) -> Grid | None:
     for table, row in zip(tables, rows, strict=True):
         for column, rule in row.items():
             path = rule.path[depth_of(table.key) :]
-            titles.setdefault(column, " ".join(path[1:] if column.startswith("options.") else path))
+            between = " " if column.rpartition(".")[2] in _TRANSLATIONS else SEPARATOR
+            titles.setdefault(column, between.join(path[1:] if column.startswith("options.") else path))
     filled = sum(map(len, rows))
     if not rows or filled < 1.5 * len(titles) or filled < len(rows) * len(titles) / 3:
         return None
@@ -163,9 +164,19 @@ def matching(rules: Sequence[Rule], words: str) -> list[Rule]:
     return found
 
 
-def found_blocks(rules: Sequence[Rule]) -> list[Block]:
-    """Return the rules that a filter found, each under the name of its table."""
-    return [
-        Listing(table.label, [_value(rule, min(1, len(rule.path) - 1)) for rule in table.rules])
-        for table in children(rules, "")
-    ]
+def found_blocks(found: Sequence[Rule], rules: Sequence[Rule]) -> list[Block]:
+    """Return the rules that a filter found, under the names of their tables.
+
+    A table that was found whole comes first, in its usual shape.
+    """
+    tables = _grouped(rules, 1)
+    whole: list[Block] = []
+    others: list[Block] = []
+    for table in children(found, ""):
+        if table.rule:
+            whole.append(Listing(table.label, [table]))
+        elif len(table.rules) == len(tables[table.key]):
+            whole += _blocks(table.rules, table.key, 0)
+        else:
+            others.append(Listing(table.label, [_value(rule, 1) for rule in table.rules]))
+    return whole + others

@@ -39,7 +39,7 @@ class RulesPage(Page):
     about = N_(
         "Each rule value, and where it comes from: a printed rule is the game's own, a ruling is our reading of its "
         "text, and a house rule is our default where the game is silent. A value that is not the game's own has "
-        "a ◇ after it, and one that you changed has a *. A change holds from now on, and can be undone."
+        "a * after it, and one that you changed has a Δ. A change holds from now on, and can be undone."
     )
 
     def __init__(self, controller: Controller) -> None:
@@ -82,7 +82,7 @@ class RulesPage(Page):
         if self.words:
             found = outline.matching(self._rules, self.words)
             shown = found[: listing.MOST_FOUND]
-            blocks: Sequence[outline.Block] = outline.found_blocks(shown)
+            blocks: Sequence[outline.Block] = outline.found_blocks(shown, self._rules)
             cut = _("the first {count} are shown").format(count=len(shown)) if len(shown) < len(found) else ""
             title = joined(_("“{text}”").format(text=self.words), values_count(len(found)), cut)
         elif inside:

@@ -6,7 +6,6 @@ from typing import ClassVar
 from rich.cells import set_cell_size
 from rich.style import Style
 from rich.text import Text
-from textual import events
 from textual.binding import Binding, BindingType
 
 from sequelae.tui.pages.rules.layout import Cell, Layout
@@ -91,18 +90,10 @@ class RuleList(RowList):
             if 0 <= position < len(cells):
                 self._move_to(cells[position].start)
 
-    def on_click(self, event: events.Click) -> None:
-        """Move the cursor to the clicked cell, or post `Selected` if it is there already."""
-        event.prevent_default()
-        line = self.line_under(event)
-        if line is None or (row := self.row_at(line)) is None:
-            return
-        event.stop()
+    def click_column(self, x: int) -> bool:
         before = self.current
-        self.move_cursor(row)
-        self._move_to(event.x - _GUTTER_WIDTH)
-        if self.current == before:
-            self.post_message(self.Selected())
+        self._move_to(x - _GUTTER_WIDTH)
+        return self.current != before
 
     def draw_line(self, line: int) -> tuple[Text, Style | None]:
         content = text(gutter(), self._laid_out.lines[line], " ")
