@@ -16,7 +16,17 @@ from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks import downtime, importing, links, old_age, old_wounds, screens, shared_table, whole_journal
+from tests.benchmarks import (
+    commands,
+    downtime,
+    importing,
+    links,
+    old_age,
+    old_wounds,
+    screens,
+    shared_table,
+    whole_journal,
+)
 from tests.benchmarks.bench import Bench, Row
 from tests.benchmarks.stopwatch import NotShown
 
@@ -25,6 +35,8 @@ BENCHMARKS = {
     "key": screens.key,
     "forms": screens.forms,
     "fight": screens.fight,
+    "commands": commands.commands,
+    "prognosis": commands.prognosis,
     "requests": shared_table.requests,
     "void": whole_journal.void,
     "site": whole_journal.site,

@@ -14,6 +14,13 @@ from sequelae.cli import demos
 from tests.benchmarks.stopwatch import DOWN, UP, Showing, Stopwatch
 
 BARE_APP = [sys.executable, Path(__file__).with_name("bare_app.py")]
+BARE_APP_WITH_SQLMODEL = [
+    sys.executable,
+    "-c",
+    f"import runpy, sqlmodel; runpy.run_path({str(BARE_APP[1])!r}, run_name='__main__')",
+]
+MOST_FOR_A_STEP = 30
+"""How many of the bare app's cursor keys a form, a page or a confirmed action may take."""
 BARE_TABLE = "Row 17"
 
 
@@ -76,7 +83,7 @@ def _bare_cursor_on(line):
 
 
 def _start_bare():
-    with Stopwatch(BARE_APP) as bare:
+    with Stopwatch(BARE_APP_WITH_SQLMODEL) as bare:
         return bare.painted(BARE_TABLE)
 
 
@@ -117,6 +124,6 @@ class Bench(ExitStack):
     def yardsticks(self):
         """The rows of those that this run has needed."""
         if paints := self.bare_start.paints:
-            yield Row("bare app: start", duration(median(paints)))
+            yield Row("bare app that imports SQLModel: start", duration(median(paints)))
         if paints := self.bare_key.paints:
             yield Row("bare app: cursor key", f"{duration(median(paints))}, {median_size(paints):,} bytes")

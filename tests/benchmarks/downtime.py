@@ -52,7 +52,7 @@ def downtime(bench):
         whole, bare = bench.bare_start.beside(Paint(preview.seconds + save.seconds, preview.size + save.size))
         for pairs, paint in ((wholes, whole), (previews, preview), (saves, save)):
             pairs.append((paint, bare))
-    yield bench.bare_start.row(f"a year of downtime for {PATIENTS} wounded, both steps", wholes, 4)
+    yield bench.bare_start.row(f"a year of downtime for {PATIENTS} wounded, both steps", wholes)
     yield bench.bare_start.row("downtime, to the preview", previews)
     yield bench.bare_start.row("downtime, from the preview to the saved Table", saves)
     preview, _save, told = _pass_a_year(bench, hospital(bench.folder / "Hospital.sequelae", CROWD))

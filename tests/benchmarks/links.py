@@ -16,6 +16,7 @@ from tests.browser import FLAGS, chromium_path
 from tests.ssh.table import Server
 from tests.web.browsing import PHONE
 
+MOST_FOR_A_LINK = 4
 SECRET = "throw-away-secret-of-ana"
 ON_THE_TABLE = "Chrome h"
 """The start of a name that the Table shows, even at the width of a phone."""
@@ -69,4 +70,6 @@ def link(bench):
     by_link = median([pair[0] for pair in pairs])
     by_ssh = median([pair[1] for pair in pairs])
     measure = "from opening a link to the player's Table, against connecting by SSH"
-    yield Row(measure, f"{duration(by_link)} against {duration(by_ssh)}", f"{median_ratio(pairs):.2f}×")
+    figure = f"{duration(by_link)} against {duration(by_ssh)}"
+    ratio = median_ratio(pairs)
+    yield Row(measure, figure, f"{ratio:.2f}×", f"at most {MOST_FOR_A_LINK}×", ratio <= MOST_FOR_A_LINK)

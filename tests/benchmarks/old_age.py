@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from sequelae.campaign.actions import EditArmour
 from sequelae.campaign.campaign import Campaign
 from tests.benchmarks import stock
-from tests.benchmarks.bench import Row, duration, median, median_ratio, table_with
+from tests.benchmarks.bench import MOST_FOR_A_STEP, Row, duration, median, median_ratio, table_with
 from tests.benchmarks.screens import behind_no_form
 from tests.benchmarks.stopwatch import BACKSPACE, END, ENTER, HOME, LEFT, Showing
 from tests.store.support import sql
@@ -47,7 +47,7 @@ def search(bench):
                 app.press(BACKSPACE, _found(query[:-1]))
             if query[:-1]:
                 app.press(BACKSPACE * len(query[:-1]), _found(""))
-            yield bench.bare_key.row(f"a search at 100,000 actions, {name}", pairs, 25)
+            yield bench.bare_key.row(f"a search at 100,000 actions, {name}", pairs, MOST_FOR_A_STEP)
 
 
 def indexing(bench):

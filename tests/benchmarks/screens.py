@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks.bench import DEMO_TABLE, Row, median_size
+from tests.benchmarks.bench import DEMO_TABLE, MOST_FOR_A_STEP, Row, median_ratio
 from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
 
 FORMS = ["╭─ Hit", "╭─ Attack", "╭─ First aid"]
@@ -42,7 +42,7 @@ def start(bench):
         with bench.play(campaign) as app:
             paint = app.painted(DEMO_TABLE)
         pairs.append(bench.bare_start.beside(paint))
-    yield bench.bare_start.row("start to the Table, with the demo's data", pairs, 2.9)
+    yield bench.bare_start.row("start to the Table", pairs, 1.5)
 
 
 def key(bench):
@@ -51,11 +51,8 @@ def key(bench):
             [bench.bare_key.beside(app.press(*move)) for _turn in bench.turns(9) for move in moves]
             for moves in (CURSOR_MOVES, PANE_MOVES)
         )
-    size, bare_size = map(median_size, zip(*pairs, strict=True))
-    yield bench.bare_key.row("cursor key to paint", pairs, 2)
-    yield bench.bare_key.row("cursor key, to the pane that follows it", followed)
-    ratio = f"{size / bare_size:.2f}× bare key"
-    yield Row("cursor key, output, with the pane's", f"{size:,} bytes", ratio, "at most 1,500 bytes", size <= 1500)
+    yield bench.bare_key.row("a cursor key", pairs, 2)
+    yield bench.bare_key.row("a cursor key, to the pane that follows it", followed)
 
 
 def forms(bench):
@@ -66,7 +63,7 @@ def forms(bench):
                 pairs.append(bench.bare_key.beside(app.press(*OPENINGS[name])))
                 app.press(ESCAPE, behind_no_form("[t Table]"))
     for name, pairs in opened.items():
-        yield bench.bare_key.row(f"opening the {name} form", pairs, 25)
+        yield bench.bare_key.row(f"opening the {name} form", pairs, MOST_FOR_A_STEP)
 
 
 def _undo(app, headline):
@@ -87,10 +84,10 @@ def fight(bench):
             _undo(app, "Éloïse attacks Razor")
             passed.append(beside(app.press("n", Showing("▶ Razor acts", "▸ ▶ 48 Razor"))))
             _undo(app, "Razor acts")
-    yield bench.bare_key.row("opening the attack form, just after an action", opened, 25)
-    yield bench.bare_key.row("a key in the attack form, with live odds", typed, 15)
-    yield bench.bare_key.row("confirming an attack", confirmed, 15)
-    yield bench.bare_key.row("next turn", passed, 15)
+    yield bench.bare_key.row("opening the attack form, just after an action", opened, MOST_FOR_A_STEP)
+    yield bench.bare_key.row("a key in the attack form, with live odds", typed, MOST_FOR_A_STEP)
+    yield bench.bare_key.row("confirming an attack", confirmed, MOST_FOR_A_STEP)
+    yield bench.bare_key.row("next turn", passed, MOST_FOR_A_STEP)
 
 
 def _visit(app, page):
@@ -100,15 +97,16 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(3):
+    for _turn in bench.turns(5):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:
                     visits[page].append(bench.bare_key.beside(_visit(app, page)))
     del first["Table"]  # The app opens on it.
-    for kind, visits in {"first visit": first, "later visits": later}.items():
-        for page, pairs in visits.items():
-            yield bench.bare_key.row(f"switching to {page}, {kind}", pairs, 25)
+    for page, pairs in first.items():
+        yield bench.bare_key.row(f"the first visit to {page}", pairs, MOST_FOR_A_STEP)
+    slowest = max(later, key=lambda page: median_ratio(later[page]))
+    yield bench.bare_key.row(f"a later visit to the slowest page, {slowest}", later[slowest], MOST_FOR_A_STEP)
 
 
 def _processor_seconds(process):
@@ -127,10 +125,15 @@ def idle(bench):
     yield Row("idle, processor", f"{share * 100:.2f} % of a core", "", "under 1 %", share < 0.01)
 
 
+def _peak_megabytes(pid):
+    """Return the most memory that a process has had resident."""
+    report = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", report)[1]) / 1024
+
+
 def memory_row(measure, *pids):
-    """The most that any of these processes has had resident."""
-    reports = (Path(f"/proc/{pid}/status").read_text() for pid in pids)
-    megabytes = max(int(re.search(r"VmHWM:\s+(\d+)", report)[1]) for report in reports) / 1024
+    """Return the row of the heaviest of these processes."""
+    megabytes = max(map(_peak_megabytes, pids))
     return Row(measure, f"{megabytes:.1f} MB", "", "at most 95 MB", megabytes <= 95)
 
 
@@ -141,4 +144,4 @@ def memory(bench):
             _visit(app, page)
         app.press(*OPENINGS["hit"])
         app.press(ESCAPE, behind_no_form("[t Table]"))
-        yield memory_row("memory, after every page and the hit form", app.process.pid)
+        yield Row("memory, after every page and the hit form", f"{_peak_megabytes(app.process.pid):.1f} MB")

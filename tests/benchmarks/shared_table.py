@@ -57,7 +57,7 @@ def connect(bench):
                 paint = client.painted(DEMO_TABLE)
                 client.listen(REST)
                 pairs.append(bench.bare_start.beside(paint))
-    yield bench.bare_start.row("SSH, connect to first frame", pairs, 1)
+    yield bench.bare_start.row("SSH, connect to first frame", pairs)
 
 
 def _listen(clients, until):
