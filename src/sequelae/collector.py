@@ -6,7 +6,7 @@ several times at the start, and again for a tenth of a second in the middle of a
 
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000
 
 
 def pause() -> None:

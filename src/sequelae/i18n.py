@@ -12,15 +12,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from babel import dates
 from platformdirs import user_cache_path
 
 LANGUAGES = ("en", "fr")
 # Windows names a locale in full, as in French_France.
 _SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
-_BABEL_LOCALES = {"en": "en_GB", "fr": "fr"}
 CATALOGUES = Path(__file__).with_name("locale")
 # Babel's own rule for French has a third form, for millions, which our catalogues leave out.
 _PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
@@ -85,12 +84,14 @@ def _translations(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
     # Compiling on first use, rather than at build time, means that no catalogue is ever stale.
-    sources = [path.read_bytes() for path in sorted((CATALOGUES / code).glob("*.po"))]
-    digest = hashlib.blake2b(b"".join([_PLURAL_FORMS[code].encode(), *sources]), digest_size=12).hexdigest()
-    cached = cache_folder() / f"{code}-{digest}.mo"
+    paths = sorted((CATALOGUES / code).glob("*.po"))
+    digest = hashlib.blake2b(_PLURAL_FORMS[code].encode(), digest_size=12)
+    for path in paths:
+        digest.update(path.read_bytes())
+    cached = cache_folder() / f"{code}-{digest.hexdigest()}.mo"
     with suppress(OSError, ValueError, LookupError, struct.error):
         return gettext.GNUTranslations(io.BytesIO(cached.read_bytes()))
-    compiled = _compile(code, sources)
+    compiled = _compile(code, [path.read_bytes() for path in paths])
     with suppress(OSError):
         _save_compiled(compiled, cached, replacing=f"{code}-*")
     return gettext.GNUTranslations(io.BytesIO(compiled))
@@ -223,7 +224,8 @@ def format_date(day: datetime.date | str) -> str:
             day = datetime.date.fromisoformat(day)
         except ValueError:
             return str(day)
-    written = dates.format_date(day, "long", locale=_BABEL_LOCALES[language()])
+    dates = import_module("babel.dates")  # It is slow to import, and most runs write no real date.
+    written: str = dates.format_date(day, "d MMMM y", locale=language())
     return f"1er{written[1:]}" if language() == "fr" and day.day == 1 else written
 
 

@@ -256,7 +256,7 @@ class Shell(Screen[None]):
         self.invoke(MENU_ID)
 
     def on_rows_highlighted(self) -> None:
-        self.footer.update()
+        self.call_after_refresh(self.footer.update)  # The cursor is drawn first.
 
     def on_descendant_focus(self) -> None:
         self.footer.update()

@@ -4,15 +4,19 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import BaseFileLock, FileLock, Timeout
 from msgspec.structs import asdict
 
 from sequelae import library
 from sequelae.campaign.access.addresses import Addresses
 from sequelae.campaign.access.host import Serving, private_folder, write_private
 from sequelae.errors import Refused
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class Servers:
@@ -50,15 +54,17 @@ class Servers:
         return running
 
 
-def _lock_of(announcement: Path) -> BaseFileLock:
-    return FileLock(announcement.with_suffix(".lock"), mode=library.PRIVATE_FILE)
+def _lock_of(announcement: Path) -> "BaseFileLock":
+    filelock = import_module("filelock")  # It is slow to import, and only a shared table needs it.
+    lock: BaseFileLock = filelock.FileLock(announcement.with_suffix(".lock"), mode=library.PRIVATE_FILE)
+    return lock
 
 
 def _is_alive(announcement: Path) -> bool:
     try:
         with _lock_of(announcement).acquire(blocking=False):
             return False
-    except Timeout:
+    except TimeoutError:
         return True
 
 

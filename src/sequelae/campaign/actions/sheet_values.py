@@ -170,6 +170,8 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
 
 def _refuse_foreign(game: Game, key: str) -> None:
     """Refuse a key that is a vital attribute of another published game, instead of storing it as a new skill."""
+    if key in SKILLS:
+        return  # No game has such an attribute, and asking them would import them all.
     for other in games().values():
         if game.is_published and other.id != game.id and fold(key) in other.sheet.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
