@@ -145,7 +145,6 @@ async def test_the_gm_edits_an_offer_and_the_supply_is_still_the_doctors(week, g
 async def test_the_week_names_the_remedy_and_follows_the_campaign_while_it_is_open(week):
     async with playing(week, PHONE, players_app(week, "ana", "Éloïse")) as ana:
         await notice(ana)
-        await ana.run("week")
         assert "Treat the infection" in await ana.text()
         play(week, actions.TreatComplication("Éloïse", options={"skill": 90}), "remedy=20")
         await notice(ana)

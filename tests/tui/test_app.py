@@ -156,8 +156,8 @@ async def test_names_appear_as_typed_everywhere(silicium):
         play(silicium, actions.EnterWound(name, "trunk", "blunt", {"gravity": 1}), "delay=1")
     async with playing(silicium, SIZES[1]) as gm:
         for index, name in enumerate(AWKWARD_NAMES):
-            for keys in "hfpkXY"[index % 2 :: 2]:
-                await gm.press(keys)
+            for command_id in ("hit", "aid", "care", "correct", "table.expose", "table.copies")[index % 2 :: 2]:
+                await gm.run(command_id)
                 shown, frame = (await gm.text()).splitlines(), gm.dialog.query_one("#frame").region
                 assert any(name in line[frame.x : frame.right] for line in shown[frame.y : frame.bottom])
                 await gm.press("escape")
@@ -176,6 +176,8 @@ async def test_the_palette_runs_a_command_by_name(street):
 async def test_help_lists_the_keys_of_the_page(street):
     async with playing(street) as gm:
         await gm.press("?")
+        assert "What can I do with this?" in await gm.text()
+        await gm.press("down")
         assert "Mark an NPC out" in await gm.text()
 
 
@@ -205,7 +207,7 @@ async def test_the_theme_is_remembered(street):
 
 
 async def test_the_mouse_runs_footer_keys_and_buttons(street):
-    async with playing(street) as gm:
+    async with playing(street, SIZES[1]) as gm:
         footer = (await gm.text()).splitlines()[-1]
         await gm.pilot.click("Footer", offset=(footer.index("h Hit"), 0))
         await gm.settle()
@@ -222,8 +224,8 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(keep):
     play(keep, actions.Expose(first, "fire", 1, "head", fed=True, every="1d"))
     i18n.set_language("fr")
     async with playing(keep) as gm:
-        for key in "hfpwkiSmYX?:K":
-            await gm.press(key)
+        for step in (*"hfpwkiSm.?:", "table.copies", "table.expose", "keys"):
+            await (gm.press(step) if len(step) == 1 else gm.run(step))
             await gm.assert_dialog_fits()
             await gm.press("escape")
         await gm.press("k", "down", "enter", "enter")
@@ -235,8 +237,7 @@ SHARED_KEYS = {
     "correct": {"correct", "healing.correct"},
     "edit": {"journal.edit", "table.edit", "sheet.edit", "armour.edit", "healing.reword"},
     "out of play": {"table.out", "sheet.retire"},
-    "copy": {"table.copies", "sheet.copy-weapon", "armour.copy"},
-    "enter one more": {"sheet.add-weapon", "armour.add", "healing.paper-wound"},
+    "enter one more": {"sheet.add-weapon", "armour.add"},
     "remove": {
         "table.release",
         "sheet.remove-weapon",
@@ -248,9 +249,7 @@ SHARED_KEYS = {
     "the whole list": {"table.catalogue", "sheet.catalogue", "armour.catalogue", "journal.sheets"},
     "go to": {"sheet.go", "armour.go", "journal.sessions", "healing.agenda"},
     "view": {"sheet.growth", "armour.against", "healing.recovery", "journal.story"},
-    "only this character": {"healing.narrow", "journal.character"},
-    "arithmetic": {"table.arithmetic", "healing.arithmetic"},
-    "limbs": {"sheet.limbs", "healing.limbs"},
+    "arithmetic": {"table.arithmetic", "healing.arithmetic", "rules.origins"},
     "more": {"give-points", "sheet.raise", "armour.repair"},
     "less": {"take-points", "sheet.lower", "armour.damage"},
     "search": {"journal.search", "rules.filter"},

@@ -49,7 +49,7 @@ MAIN_KEYS = (
     ("n", "turn", N_("Go to the next turn")),
     ("w", "wait", N_("Let time pass")),
     ("u", "undo", N_("Undo the last action")),
-    ("=", "table.arithmetic healing.arithmetic", N_("Show the dice and the sums")),
+    ("=", "table.arithmetic healing.arithmetic rules.origins", N_("Show the dice and the sums")),
     ("q", "quit", N_("Quit; everything is already saved")),
 )
 """The fifteen keys that a newcomer needs: the default key, the ids of its commands if it has any, and its meaning."""

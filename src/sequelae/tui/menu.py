@@ -36,20 +36,29 @@ def menu_entries(
 
     Commands about the row come first, then those about its character, and then the rest. Within each group, the page's
     `offers` come first, and the others follow by their rank in the footer. `keyed` gives the command of each key.
+
+    An offer that the footer shows with the menu's key is listed among the rest if it is for another character.
     """
     keys = {bound.command.id: key for key, bound in keyed.items()}
     replaced = {bound.command.replaces for bound in candidates}
     urgency = {command_id: place for place, command_id in enumerate(offers)}
 
+    suiting = {bound.command.id for bound in candidates if bound.suits()}
+    for_another = {
+        bound.command.id
+        for bound in candidates
+        if bound.command.id in offers and bound.command.finds_target and not bound.command.key
+    }
+
     def likelihood(bound: BoundCommand) -> tuple[int, int, int]:
         command = bound.command
-        group = get_args(About).index(command.about)
+        group = get_args(About).index(command.about if command.id in suiting else "page")
         return group, urgency.get(command.id, len(urgency)), command.footer or ROUTINE.stop
 
     return [
         MenuEntry(bound, offers.get(bound.command.id) or _(bound.command.label), keys.get(bound.command.id, ""))
         for bound in sorted(candidates, key=likelihood)
-        if bound.command.id not in replaced and bound.suits()
+        if bound.command.id in (suiting | for_another) - replaced
     ]
 
 

@@ -11,7 +11,7 @@ from sequelae.campaign import CharacterView, Habits, weapon_chances
 from sequelae.i18n import N_, _
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.browsing import nobody_here
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import ROUTINE, Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, looting, proposing
 from sequelae.tui.page import Page
@@ -295,5 +295,7 @@ _OPEN = Command(
     N_("Open their sheet, or unfold those who are down or away"),
     TablePage.open,
     who="player",
+    footer=ROUTINE.start,
+    about="character",
 )
 TablePage.commands = (*TABLE_COMMANDS, _OPEN)
