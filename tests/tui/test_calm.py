@@ -1,8 +1,8 @@
 """Sums and origins stay behind `=`, and a wide Table shows the fight."""
 
-from sequelae.campaign import actions
+from sequelae.campaign import Invitations, actions, new_link_secret
 from tests.support import play, wound
-from tests.tui.driver import playing
+from tests.tui.driver import players_app, playing
 
 
 async def test_the_last_action_is_told_in_words_and_its_sum_is_behind_a_key(street):
@@ -60,3 +60,19 @@ async def test_every_copy_of_a_new_foe_gets_the_starter_gear(silicium):
         await gm.press("enter")
     thugs = silicium.views.table().characters
     assert [[held.name for held in thug.weapons] for thug in thugs] == [[weapon.name]] * 3
+
+
+async def test_a_player_on_a_phone_proposes_an_armed_character_that_the_gm_accepts(street):
+    Invitations(street).invite("ana", None, gm=False, characters=[], link_secret=new_link_secret())
+    weapon = street.views.catalogue().weapons[0]
+    async with playing(street, (50, 24), players_app(street, "ana")) as player:
+        await player.run("add")
+        await player.assert_dialog_fits()
+        await player.fill(name="Ada", endurance="3", points="6", **{"starting weapons": [weapon.id]})
+        await player.fill(money="20", **{"starting items": "3 rations"})
+        await player.press("enter")
+    async with playing(street) as gm:
+        await gm.press("y")
+    ada = street.views.character("Ada")
+    assert (ada.money, [held.name for held in ada.weapons]) == (20, [weapon.name])
+    assert [(item.name, item.count) for item in ada.items] == [("rations", 3)]

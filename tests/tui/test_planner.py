@@ -167,6 +167,7 @@ async def test_aid_given_at_a_danger_joins_the_draft(ward):
         await gm.press("D")
         assert "Bastien · Dies if untreated, possibly in 5 h" in await gm.text()
         await gm.press("1", "d", "enter", "f")
+        await gm.press("=")
         assert "skill 150 - wound 15 = 135 (d100)" in await gm.text()
         await gm.press("enter", "enter")
         assert (ward.views.table().clock, ward.views.character("Bastien").wounds[0].state) == (DAY, "stable")

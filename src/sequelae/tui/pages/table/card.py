@@ -43,7 +43,7 @@ _MOST_ENTRIES = 60
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
 _MOST_EARLIER = 6
-"""The most lines that the card gives to earlier actions."""
+"""The most lines that the card gives to earlier actions during a fight."""
 
 
 def recent_actions(controller: Controller, least: int = _MOST_ENTRIES) -> list[list[Entry]]:
@@ -186,7 +186,7 @@ class LastActionCard(TextPanel):
 
     def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
         """Return the entries that the card describes in detail, and the other recent actions."""
-        actions = recent_actions(self.controller, 2 * _MOST_EARLIER)
+        actions = recent_actions(self.controller, self.app.size.height // 2)
         standing = [entries for entries in actions if not entries[0].undone]
         shown = standing[-1:]
         if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
@@ -228,7 +228,8 @@ class LastActionCard(TextPanel):
         titled = len(entries) > 1 and isinstance(entries[0].event, Attacked | TimePassed | EncounterStarted)
         drawn = self._account(entries, height, titled=titled)
         gap = [Text()] if height - len(drawn) > 3 else []
-        earlier = _earlier(others, width, min(_MOST_EARLIER + 1, height - len(drawn) - len(gap)))
+        spare = height - len(drawn) - len(gap)
+        earlier = _earlier(others, width, min(_MOST_EARLIER + 1, spare) if self.controller.table.round else spare)
         title = entries[0].text + house_mark(entries[0]) if titled else _("Last action")
         self._fill_with_note(title, [*drawn, *gap, *earlier])
 

@@ -133,7 +133,7 @@ class TablePage(Page):
             card = max(_LEAST_CARD + 2, min(self.card.lines_wanted() + FRAME.height, height // 3))
             wanted = len(rows) + 3 + len(first_steps(self.controller, left, _MOST_FIRST_STEPS))
             top = max(3, min(wanted, height - card - _LEAST_CARDS))
-            under = min(_MOST_CARDS, height - card - top)
+            under = min(_MOST_CARDS if self.controller.game.anatomy else _LEAST_CARDS, height - card - top)
             self._show_cards(Size(width, under))
         else:
             under = brief

@@ -21,7 +21,7 @@ from sequelae.tui.widgets.styled_text import TextPart, fitted, join_with_dots, t
 
 _LINES_FOR_A_BODY = 7
 _ROOMY = 40
-_LINES_FOR_A_SHEET = 17
+_LINES_FOR_A_SHEET = 12
 
 
 def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
