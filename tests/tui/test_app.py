@@ -306,7 +306,7 @@ async def test_a_third_game_plays_on_the_same_screens(monkeypatch, tmp_path):
             assert (gm.controller.selected.points, gm.controller.selected.state) == (5, "▲ depth 4, unstable")
             for tab in TABS:
                 await gm.press(tab.key)
-                assert ("house rule" if tab.id == "rules" else "Pip") in await gm.text()
+                assert ("armour.only_best_counts" if tab.id == "rules" else "Pip") in await gm.text()
 
 
 async def test_the_calendar_can_start_at_a_date(street):

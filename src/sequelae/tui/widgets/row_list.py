@@ -225,10 +225,6 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         """In a list whose rows have cells, aim the cursor at the clicked one. Return whether that is another cell."""
         return False
 
-    def wants_menu(self, event: events.Click, *, was_selected: bool) -> bool:
-        """Return whether a click on a row asks for the menu. A dialog has no menu."""
-        return not self.screen.is_modal and (event.button == _RIGHT_BUTTON or (was_selected and event.chain == 1))
-
     def click_line(self, line: int) -> None:
         """Move the cursor to a clicked line's row, or post `Selected` if it is there already."""
         if (row := self.row_at(line)) is None:
