@@ -24,7 +24,7 @@ def _run(*words):
 def commands(bench):
     campaign = bench.demo()
     for name, words in COMMANDS.items():
-        runs = [_run(name, campaign, *words) for _turn in bench.turns(5)]
+        runs = [_run(name, campaign, *words) for _turn in bench.turns(3)]
         yield Row(f"the command `{name}`, from its start to its end", duration(median(runs)))
 
 

@@ -66,7 +66,7 @@ def _unarmoured(path):
 
 
 def _hit_and_undo(app):
-    app.press("h", "a 6 adds a die on")
+    app.press("h", "death on the spot")
     yield "hit", app.press(ENTER, behind_no_form("! Kira takes a hit"))
     yield "undo", app.press("u", "Undone: Kira takes a hit")
 

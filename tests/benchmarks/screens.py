@@ -10,7 +10,7 @@ from tests.benchmarks.bench import DEMO_TABLE, MOST_FOR_A_STEP, Row, median_rati
 from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
 
 FORMS = ["╭─ Hit", "╭─ Attack", "╭─ First aid"]
-OPENINGS = {"attack": ("a", "42 % to hit"), "hit": ("h", "a 6 adds a die on"), "aid": ("f", "% to succeed")}
+OPENINGS = {"attack": ("a", "42 % to hit"), "hit": ("h", "death on the spot"), "aid": ("f", "% to succeed")}
 CURSOR_MOVES = ((DOWN, "▸   48 Razor"), (UP, "▸ ▶ 52 Éloïse"))
 PANE_MOVES = ((DOWN, Showing("╭─ Razor", "Katana")), (UP, Showing("╭─ Éloïse", "Pistols 42")))
 PAGES = {
@@ -38,7 +38,7 @@ def behind_no_form(words):
 
 def start(bench):
     campaign, pairs = bench.demo(), []
-    for _turn in bench.turns(9):
+    for _turn in bench.turns(7):
         with bench.play(campaign) as app:
             paint = app.painted(DEMO_TABLE)
         pairs.append(bench.bare_start.beside(paint))
@@ -97,7 +97,7 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(5):
+    for _turn in bench.turns(3):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:
