@@ -32,6 +32,19 @@ def test_the_commands_of_the_page_lead_to_a_scar(cli):
     assert "Ash survives a wound in the trunk (gaping)" in Path("wood-site/index.html").read_text(encoding="utf-8")
 
 
+def test_a_file_with_a_single_grade_takes_that_grade_by_name(cli):
+    Path("cuts.toml").write_text('title = "Cuts"\ngrades.cut = { threshold = 1, heals = "12 days" }\n')
+    cli("new cuts --rules cuts.toml")
+    cli("add cuts Ana")
+    assert cli("wound cuts Ana --location head --grade cut").code == 0
+    assert cli("wound cuts Ana --location trunk").code == 0
+    refusal = cli("wound cuts Ana --location head --grade gash")
+    assert refusal.code != 0
+    assert "cut" in refusal.err
+    assert "belongs to" not in refusal.err
+    assert [wound["own_grade"] for wound in cli("show cuts Ana --json").value["wounds"]] == ["cut", "cut"]
+
+
 @pytest.mark.parametrize(("rules", "wound"), [("any", ""), ("any", "--penalty -2"), (SALT, "--grade maiming --stable")])
 def test_an_amputation_takes_the_wounds_of_the_limb_with_it(cli, rules, wound):
     cli(f"new cut --rules '{rules}'")

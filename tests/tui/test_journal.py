@@ -226,7 +226,7 @@ async def test_a_player_browses_the_public_archive(silicium):
         await player.pilot.app.main.go("journal")
         await player.press("g", "home", "enter")
         assert "A bad night" in await player.text()
-        for keys in (["g"], ["e", "@"], [*"kira", "enter"], ["enter"], ["enter"]):
+        for keys in (["g"], ["e", "s"], [*"kira", "enter"], ["enter"], ["enter"]):
             await player.press(*keys)
             assert "Mallory" not in await player.text()
         assert under_cursor(player).text.startswith("Ganger hits Kira")
@@ -255,7 +255,7 @@ def test_past_sheet_snapshot(request, snap_compare, game, size):
     play(campaign, actions.EndSession())
 
     async def steps(gm):
-        await gm.press("j", "g", "@", "enter")
+        await gm.press("j", "g", "s", "enter")
         assert gm.dialog.session == 1
 
     assert snapshot(snap_compare, campaign, size, steps)

@@ -26,10 +26,13 @@ def row(screen, label):
     return next(line for line in screen.splitlines() if f" {label}  " in line).split(f" {label}  ")[-1].split()[:3]
 
 
-async def test_a_test_shows_its_arithmetic_before_and_after_the_die(scarred):
+async def test_a_test_shows_its_chance_and_its_arithmetic_when_asked(scarred):
     async with playing(scarred, real_dice=True) as gm:
         await gm.press("s", "down", "down", "enter", *"10")
         arithmetic = "Dex 40 - sequelae 5 - penalty 20 + modifier 10 = 25"
+        assert "25 % to succeed" in await gm.text()
+        assert arithmetic not in await gm.text()
+        await gm.press("=")
         assert arithmetic in await gm.text()
         await gm.press("enter", *"26", "enter")
         assert gm.message.startswith(f"Éloïse fails a test of Dex\n{arithmetic}")

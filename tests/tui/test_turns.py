@@ -154,7 +154,7 @@ async def test_the_footer_offers_what_the_moment_needs_in_a_third_game(monkeypat
     tiny_game.install(monkeypatch)
     with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
         async with playing(campaign) as gm:
-            assert (await footer(gm)).startswith(" i Add a character")
+            assert (await footer(gm)).startswith(" i New character")
             await gm.press("i", *"Pip", "tab", "9", "enter")
             assert (await footer(gm)).startswith(" S Start a game session  b Start a fight  E Encounters")
             await gm.press("b")

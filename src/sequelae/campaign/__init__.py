@@ -107,7 +107,7 @@ from sequelae.campaign.views.sheets import (
     WoundView,
 )
 from sequelae.campaign.views.spoils import Fallen, fallen, spoils
-from sequelae.campaign.views.treatment_odds import aid_odds, remedy_odds, surgery_odds
+from sequelae.campaign.views.treatment_odds import aid_odds, chance_of_test, remedy_odds, surgery_odds
 from sequelae.campaign.workflows.care_draft import Bill, CareDraft
 from sequelae.campaign.workflows.drafts import Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits

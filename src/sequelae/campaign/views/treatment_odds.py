@@ -1,8 +1,9 @@
-"""The odds of first aid or of an operation, before it is attempted. The odds never reveal a future roll."""
+"""The odds of a test, first aid or an operation, before it is attempted. The odds never reveal a future roll."""
 
 from copy import copy, deepcopy
 
-from sequelae.campaign.actions import Amputate, GiveAid, Operate, TreatComplication
+from sequelae.campaign.access import rights
+from sequelae.campaign.actions import Amputate, GiveAid, Operate, RollTest, TreatComplication
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
 from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
@@ -15,6 +16,13 @@ from sequelae.rules.state import Character
 from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
+
+
+def chance_of_test(views: Views, test: RollTest) -> float:
+    """Return the chance that a test of a skill succeeds. Refuse whatever the test itself would refuse."""
+    with views.now() as context:
+        rights.authorise(context, test)
+        return float(passing(context.rule_for(total(test.terms(context)))))
 
 
 class AidOdds(Value, kw_only=True):

@@ -109,12 +109,12 @@ def weapon(tables: Tables) -> tuple[Field, ...]:
     return (DAMAGE, kind, AMMO) if tables.wounds.when == "gm" else (DAMAGE, kind, *WEAPON[2:])
 
 
-def wound(tables: Tables) -> tuple[Field, ...]:
-    """Return the fields that say how grave a wound is."""
+def wound(tables: Tables, *, is_graded: bool) -> tuple[Field, ...]:
+    """Return the fields that say how grave a wound is. A game file is graded, even if it has a single grade."""
     grades = {key: row.name.message for key, row in tables.grades.items()}
     injuries = {key: row.name.message for key, row in tables.every_injury()}
     return (
-        *([replace(GRADE, choices=grades)] if len(grades) > 1 else []),
+        *([replace(GRADE, choices=grades)] if is_graded else []),
         *([replace(INJURY, choices=injuries)] if injuries else []),
         *BY_HAND,
     )

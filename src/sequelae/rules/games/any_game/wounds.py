@@ -36,7 +36,8 @@ class FileWounds(Wounds[FileWound, Tables]):
         self.looks = None if game.harm.is_by_hand or self.tables.injuries else common.LOOKS
 
     def fields(self) -> tuple[Field, ...]:
-        return fields.wound(self.tables)
+        is_graded = len(self.tables.grades) > 1 or fields.GRADE in self.game.wound_options()
+        return fields.wound(self.tables, is_graded=is_graded)
 
     def values(self, wound: FileWound) -> dict[str, int | str | None]:
         values: dict[str, int | str | None] = {

@@ -145,7 +145,7 @@ class PastSheet(Dialog[int]):
 
     def buttons(self) -> Mapping[str, str]:
         steps = {"left": _("Earlier"), "right": _("Later")}
-        return {"enter": _("Story"), **steps, ".": _("Who"), "space": _("More"), "escape": _("Close")}
+        return {"enter": _("Story"), **steps, "tab": _("Who"), "space": _("More"), "escape": _("Close")}
 
     def on_mount(self) -> None:
         """Make this dialog fill the screen, overriding the size limit that the app's style sheet sets for dialogs."""
@@ -225,7 +225,7 @@ class PastSheet(Dialog[int]):
             self._sheet.scroll_home(animate=False)
         elif key in ("space", "pagedown"):
             self._sheet.scroll_page_down(animate=False)
-        elif key in ("enter", "."):
+        elif key in ("enter", "tab"):
             current_app().key_queue.start(self._tell_story if key == "enter" else self._choose_character)
         else:
             return super().press(key)

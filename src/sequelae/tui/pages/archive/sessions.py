@@ -56,7 +56,7 @@ class SessionList(Dialog[tuple[str, GameSession]]):
 
     def buttons(self) -> Mapping[str, str]:
         editing = {"e": _("Edit")} if current_app().may("gm") else {}
-        return {"enter": _("Go to its start"), "@": _("Sheets at its end"), **editing, "escape": _("Close")}
+        return {"enter": _("Go to its start"), "s": _("Sheets at its end"), **editing, "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
         super().fit(reserved + self._height + 1)

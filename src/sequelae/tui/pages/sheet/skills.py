@@ -3,17 +3,18 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import SCAR, CharacterView, SheetDescription, Stat, StatRow, describe_sheet
+from sequelae.campaign import SCAR, CharacterView, SheetDescription, Stat, StatRow, chance_of_test, describe_sheet
 from sequelae.campaign.actions import RollTest
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows.aid import chance_line
 from sequelae.tui.widgets.controls import ChoiceControl, control
 from sequelae.tui.widgets.entries import origin_of
 from sequelae.tui.widgets.rows import Column
-from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, text
+from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, lines, text
 
 DERIVED = "*"
 
@@ -85,9 +86,10 @@ def untested_values(sheet: SheetDescription, width: int) -> Text:
 
 
 class SkillTestForm(ActionForm):
-    """Asks which skill to test and with what modifier, and shows the arithmetic."""
+    """Asks which skill to test and with what modifier, and shows the chance of success."""
 
     WIDTH = 64
+    HAS_ARITHMETIC = True
 
     def __init__(
         self, controller: Controller, character: CharacterView, choices: dict[str, str], skill: str | None
@@ -108,7 +110,10 @@ class SkillTestForm(ActionForm):
         return RollTest(self._character_id, self["skill"], self[MODIFIER.key])
 
     def preview(self) -> TextPart:
-        return (self.controller.views.explain_chance(self.action()), "strong")
+        views = self.controller.views
+        test = self.action()
+        chance = chance_line(chance_of_test(views, test))
+        return lines(chance, (views.explain_chance(test), "dim")) if self.shows_arithmetic else chance
 
 
 async def roll_test(controller: Controller, skill: str | None = None) -> None:

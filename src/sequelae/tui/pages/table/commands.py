@@ -196,7 +196,7 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
     `after_death` is true if a player character has just died, and `can_loot` if a fallen foe carries something.
     """
     if not table.characters:
-        return {"add": _("Add a character"), "add-foe": "", "encounters": "", "bestiary": "", "undo": ""}
+        return {"add": "", "add-foe": "", "encounters": "", "bestiary": "", "undo": ""}
     here = [character for character in table.characters if not character.away]
     party = [character for character in table.characters if character.active and character.side != "foe"]
     foes = [character for character in here if character.side == "foe"]

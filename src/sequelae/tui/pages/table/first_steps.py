@@ -46,6 +46,7 @@ def first_steps(controller: Controller, width: int, height: int) -> list[Text]:
             ("→ " if index == next_step else "  ", "accent"),
             (f"{offered.hint_key:2} ", "accent"),
             (words, "strong" if index == next_step else "plain"),
+            ("" if offered.key else f" ({_(offered.label)})", "dim"),
         )
         for index, (offered, words, done) in enumerate(steps)
     ]

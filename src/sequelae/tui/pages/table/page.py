@@ -294,6 +294,7 @@ _OPEN = Command(
     N_("Open"),
     N_("Open their sheet, or unfold those who are down or away"),
     TablePage.open,
+    suits=lambda page: page.rows.current is not None,
     who="player",
     footer=ROUTINE.start,
     about="character",
