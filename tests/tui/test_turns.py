@@ -69,6 +69,18 @@ async def test_the_beaten_and_the_absent_fold_and_the_fight_ends_with_a_reveal(f
         assert [one.name for one in fight.views.retired()] == ["Sniper 1"]
 
 
+async def test_a_downtime_offers_to_end_the_fight_first(fight):
+    async with playing(fight) as gm:
+        await gm.press("D")
+        assert "A fight is going on. Is it over?" in await gm.text()
+        await gm.press("escape")
+        assert gm.dialog is None
+        assert fight.views.table().round == 1
+        await gm.press("D", "enter", "enter", "enter")
+        assert fight.views.table().round is None
+        assert "until everyone is fit" in await gm.text()
+
+
 async def test_reveals_conditions_and_points_keep_to_their_budgets(fight):
     async with playing(fight) as gm:
         await gm.run("reveal-all")

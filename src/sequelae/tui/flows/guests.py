@@ -290,7 +290,8 @@ class GuestsDialog(Dialog[None]):
 
     async def _ask_about_dice(self) -> None:
         """Ask whether players roll their own dice. Esc leaves the switch as it is."""
-        question = lines(_("Do players roll their own dice?"), (_("You can change this later: Q, then s."), "dim"))
+        later = _("To change this later, choose “What players may do”.")
+        question = lines(_("Do players roll their own dice?"), (later, "dim"))
         answers = {_("y"): _("Yes, they roll"), "n": _("No, their dice are rolled for them")}
         if answer := await Choice(_("Players' dice"), question, answers).ask():
             self._controller.requests.set_switches({"own-dice": answer != "n"})

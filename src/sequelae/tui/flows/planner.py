@@ -387,8 +387,12 @@ class Planner(Form[Outcome]):
 async def plan(controller: Controller) -> None:
     controller.require_someone()
     controller.campaign.require_writable()
-    if await waiting.settle_awaited(controller):
-        planner = Planner(controller)
-        await planner.ask()
-        if planner.saved:
-            await waiting.offer_the_rest(controller, planner.saved)
+    if not await waiting.settle_awaited(controller):
+        return
+    question = _("A fight is going on. Is it over?")
+    if controller.table.round and not await waiting.offer_to_end_the_fight(controller, _("Downtime"), question):
+        return
+    planner = Planner(controller)
+    await planner.ask()
+    if planner.saved:
+        await waiting.offer_the_rest(controller, planner.saved)

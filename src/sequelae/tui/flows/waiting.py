@@ -209,6 +209,15 @@ class WaitForm(Form[tuple[Action, int]]):
         ).strip() else AdvanceToNext(), self._seconds()
 
 
+async def offer_to_end_the_fight(controller: Controller, title: str, question: str) -> bool:
+    """Ask whether the fight is over, and end it if so. Return False if the GM cancels."""
+    keys = {"enter": _("End the fight"), "w": _("Keep it going"), "escape": _("Cancel")}
+    choice = await Choice(title, question, keys).ask()
+    if choice == "enter":
+        return bool(await turns.end_fight(controller))
+    return choice is not None
+
+
 async def wait_for(controller: Controller, action: Action, seconds: int) -> None:
     """Let time pass. Before a long wait in a fight, offer to end the fight."""
     if not await settle_awaited(controller):
@@ -217,9 +226,7 @@ async def wait_for(controller: Controller, action: Action, seconds: int) -> None
         question = _("A fight is going on, and this wait lasts {time}. Is the fight over?").format(
             time=format_duration(seconds, units=2)
         )
-        keys = {"enter": _("End the fight"), "w": _("Keep it going"), "escape": _("Cancel")}
-        choice = await Choice(_("Wait"), question, keys).ask()
-        if choice is None or (choice == "enter" and not await turns.end_fight(controller)):
+        if not await offer_to_end_the_fight(controller, _("Wait"), question):
             return
     await pass_time(controller, action)
 

@@ -88,7 +88,7 @@ def untested_values(sheet: SheetDescription, width: int) -> Text:
 class SkillTestForm(ActionForm):
     """Asks which skill to test and with what modifier, and shows the chance of success."""
 
-    WIDTH = 64
+    WIDTH = 70
     HAS_ARITHMETIC = True
 
     def __init__(
