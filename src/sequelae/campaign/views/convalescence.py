@@ -336,7 +336,8 @@ def convalescences(views: Views, wanted: list[int], offers: Sequence[Offer] = ()
 def suggested_care(views: Views, wanted: list[int]) -> dict[int, Care]:
     """Return a plan, by id, for each wanted character who would do better under an ally's care or at rest."""
     with views.now() as context:
-        plans = {key: better_care(context, context.world.characters[key], views.viewer) for key in wanted}
+        found = filter(None, map(context.world.characters.get, wanted))
+        plans = {patient.id: better_care(context, patient, views.viewer) for patient in found}
         return {key: plan for key, plan in plans.items() if plan}
 
 
