@@ -26,6 +26,8 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         for key in "fpQMa":
             await ana.press(key)
             await ana.assert_dialog_fits()
+            if key == "a":
+                await ana.press("=")
             shown = await ana.text()
             await ana.press("enter" if key == "a" else "escape")
         assert ("CT 55" in shown, "Damage" in shown, "5/5" in shown) == (True, False, False)
@@ -253,5 +255,5 @@ async def test_rolling_to_break_free_needs_a_test_and_never_frees_without_one(fi
         assert "Name the attribute or skill to test." in await driver.text()
         assert fight.views.character("Éloïse").ongoing
         await driver.fill(skill="Wrestling")
-        await driver.press("enter")
+        await driver.press("enter", "=")
         assert "Wrestling 50" in await driver.text()

@@ -125,7 +125,7 @@ def test_a_player_joins_by_passphrase_and_adds_a_key(party, cli, keys):
         phone.wait_for("Your key is added")
         assert "ssh -t" in refused(server.ssh("eve", key="stranger"))
         phone.send("?")
-        phone.wait_for("Help: Table")
+        phone.wait_for("Help: The main keys")
         cli("revoke neon.sequelae eve")
         assert_dismissed(phone, "withdrawn your invitation")
         assert "Permission denied (publickey)" in refused(server.ssh("eve", key="stranger"))

@@ -58,7 +58,7 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
 
         play(party, actions.EndFight())  # In a fight, changing armour is a request.
         eventually(lambda: ben.read(0.1) and "round 2" not in ben.text().splitlines()[0])
-        ben.send("seOwes Noor\x13%\rA t")
+        ben.send("seOwes Noor\x13:test a skill\r\rA t")
         ana.wait_for("un jet de CC")
         gm.wait_for("Bastien takes off")
         bastien = party.views.character("Bastien")

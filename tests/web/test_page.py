@@ -126,11 +126,11 @@ async def test_a_player_fights_on_a_phone(browser, address, fight):
         await page.set_viewport_size({"width": 390, "height": 520})  # The phone's keyboard has come up.
         await until(lambda: tab.screen.lines < rows and "? Help" in tab.text().splitlines()[-1], tab.text)
         await tab.click_on("Rules")
-        await tab.shows("Usual body")
+        await tab.shows("Chance to hit")
         await tab.swipe(220, 20)
-        await tab.stops_showing("Usual body")
+        await tab.stops_showing("Chance to hit")
         await tab.swipe(100, 340)
-        await tab.shows("Usual body")
+        await tab.shows("Chance to hit")
 
         Invitations(fight).revoke("ana")
         assert await tab.notice("dismissed") == "The GM has withdrawn your invitation."
