@@ -53,7 +53,7 @@ async def test_a_new_character_is_proposed_with_gear_and_amended(fight, keys):
         await cy.press("i")
         await cy.assert_dialog_fits()
         await cy.fill(name="Zed", endurance="3", points="7", money="250")
-        await cy.fill(**{"starting armour": [0], "starting items": "Rope, 3 rations"})
+        await cy.fill(**{"starting armour": [-1], "starting items": "Rope, 3 rations"})
         await cy.press("enter")
     async with playing(fight) as gm:
         await gm.press("Q", "e")

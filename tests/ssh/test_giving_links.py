@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
@@ -92,10 +93,17 @@ def test_only_a_private_address_gets_a_plain_link(street, cli):
         assert cli(f"invite neon.sequelae eve --link {option} --json").value["link"].startswith(f"{base}/#")
 
 
+def unused_port():
+    """It is below the ports that the system hands out, so that no other test is given it before the server binds it."""
+    for port in range(20_000, 30_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free.")
+
+
 def test_a_server_opens_to_links_at_the_first_one_and_ends_with_its_input(street):
     invitations = Invitations(street)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = unused_port()
     invitations.addresses.remember(Serving("127.0.0.1", None, "", web_port=port))
     words = [sys.executable, "-m", "sequelae", "serve", street.path, "--port", "0", "--until-eof", "--json"]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:

@@ -68,7 +68,7 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
 
         gm.resize((200, 50))
         eventually(lambda: gm.read(0.1) and "Help" in gm.text().splitlines()[49])
-        ana.send("T")
+        ana.send(":theme\r")
         invitations = Invitations(party)
         eventually(lambda: not Settings.load(invitations.settings_path(invitations.find("ana"))).dark)
         assert Settings.load(invitations.settings_path(invitations.find("ben"))).dark
