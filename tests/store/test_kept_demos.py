@@ -23,3 +23,14 @@ def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, ver
         while campaign.views.next_ids()[0]:
             campaign.undo()
         assert (campaign.views.table().characters, campaign.views.table().clock, campaign.check()) == ([], 0, [])
+
+
+@pytest.mark.parametrize("game", ["fifth", "d100", "blades"])
+@pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
+def test_a_game_that_came_with_format_3_opens_whole_and_undoes_to_its_first_day(tmp_path, game, version):
+    with Campaign.open(kept("demo-{}-" + game, version, tmp_path)) as campaign:
+        assert (campaign.game.id, campaign.check()) == (game, [])
+        assert campaign.views.table().characters
+        while campaign.views.next_ids()[0]:
+            campaign.undo()
+        assert (campaign.views.table().characters, campaign.check()) == ([], [])

@@ -18,8 +18,8 @@ from tests.store.support import add, shoot
 
 FOLDER = Path(__file__).parent
 SMALL = "format-{}"
-DEMOS = ["demo-{}-silicium", "demo-{}-fer-et-verbe"]
-"""Between them, the demos hold both games and most kinds of event."""
+DEMOS = ["demo-{}-silicium", "demo-{}-fer-et-verbe", "demo-{}-fifth", "demo-{}-d100", "demo-{}-blades"]
+"""Between them, the demos hold every game and most kinds of event. Formats 1 and 2 have only the first two."""
 NAMES = [SMALL, *DEMOS]
 
 
