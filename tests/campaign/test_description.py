@@ -58,7 +58,9 @@ async def test_a_new_section_appears_in_every_medium(ada, section, monkeypatch, 
     async with playing(ada, (120, 60)) as gm:
         await gm.press("s")
         shown["Sheet page"] = await gm.text()
-        await gm.press("j", "@", "enter")
+        await gm.press("j")
+        await gm.run("journal.then")
+        await gm.press("enter")
         assert isinstance(gm.dialog, PastSheet)
         shown["past sheet"] = await gm.text()
     for medium, text in shown.items():

@@ -23,7 +23,7 @@ GAME_FILE = "game-file-{}"
 
 
 @pytest.mark.parametrize("version", [1, 2])
-@pytest.mark.parametrize(("name", "prosthesis"), zip(DEMOS, ["carbon-wing", "canvas-wing"], strict=True))
+@pytest.mark.parametrize(("name", "prosthesis"), zip(DEMOS[:2], ["carbon-wing", "canvas-wing"], strict=True))
 def test_an_old_campaign_gains_the_sequelae_and_prostheses_of_wings(tmp_path, name, prosthesis, version):
     with Campaign.open(kept(name, version, tmp_path)) as campaign:
         game = campaign.game

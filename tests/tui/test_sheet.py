@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from sequelae.campaign import actions
@@ -88,7 +90,7 @@ async def test_an_empty_campaign_says_which_key_fills_it(fer):
             assert "Press i to add a character" in await gm.text()
             assert "add a character first" in gm.message
         await gm.press("i", *"Ulf", "enter", "enter")
-        assert "RE 5" in await gm.text()
+        assert re.search(r"RE +5", await gm.text())
 
 
 @pytest.mark.parametrize("size", SIZES)
