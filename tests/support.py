@@ -1,8 +1,9 @@
 """What tests of every kind do to a campaign."""
 
 from sequelae.campaign import Campaign, Viewer, actions
-from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.events.storage import to_stored
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 
 
 def play(campaign, action, *rolls):

@@ -7,7 +7,7 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.chronicle import Chronicle, left_out, party_recap
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.reuse import played_once
 from tests.rules import tiny_game
 from tests.store.support import add, dice, shoot

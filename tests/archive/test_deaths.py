@@ -8,7 +8,7 @@ from sequelae.campaign.actions.epitaphs import WriteEpitaph
 from sequelae.campaign.chronicle import Chronicle
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.store.support import add, dice
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from sequelae import run
 from sequelae.campaign import actions as do
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.store.support import add
 
 

@@ -3,7 +3,7 @@
 from sequelae import i18n
 from sequelae.campaign import actions as do
 from sequelae.campaign.chronicle import Chronicle
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.store.support import add
 
 

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, RollNeeded
+from sequelae.rules.questions import Answers, RollNeeded
 from tests.store.support import add, dice, everything, refused, shot
 
 VOLLEY = do.Batch([shot(location=None)] * 6)

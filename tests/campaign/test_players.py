@@ -7,7 +7,8 @@ from sequelae.campaign import actions
 from sequelae.campaign.chronicle.recap import party_recap
 from sequelae.campaign.views.odds import prognosis
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.reuse import played_once
 from tests.support import as_player, play
 

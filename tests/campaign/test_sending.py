@@ -6,7 +6,8 @@ from sequelae.campaign import actions as a
 from sequelae.campaign.chronicle import Chronicle
 from sequelae.errors import Refused
 from sequelae.exchange.site import write_site
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.reuse import played_once
 from tests.tui.driver import playing
 

@@ -17,8 +17,9 @@ from sequelae.campaign import (
 )
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, HOUR
-from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.reuse import played_once
 
 FIRST_CHECK = 5 * HOUR

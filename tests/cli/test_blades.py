@@ -9,8 +9,8 @@ import pytest
 from sequelae import library
 from sequelae.campaign import Campaign, actions
 from sequelae.cli import demos
-from sequelae.rules.dice import Answers, DecisionNeeded
 from sequelae.rules.games.blades import GAME, pools
+from sequelae.rules.questions import Answers, DecisionNeeded
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import pytest
 from sequelae import library
 from sequelae.campaign import Campaign, actions
 from sequelae.rules import attacks
-from sequelae.rules.dice import Answers, DecisionNeeded, parse_rolls
 from sequelae.rules.games.d100 import GAME
 from sequelae.rules.games.d100.sheet import damage_modifier
+from sequelae.rules.questions import Answers, DecisionNeeded
+from sequelae.rules.rolling import parse_rolls
 from sequelae.rules.state import Care, Character
 
 D100 = icepool.d(100)

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import Requests, actions
 from sequelae.cli import main
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.support import as_player
 from tests.tui.driver import players_app, playing
 

@@ -12,7 +12,7 @@ import sequelae
 from sequelae import i18n
 from sequelae.campaign.actions.afflictions import parse_effects
 from sequelae.errors import Refused
-from sequelae.rules import clock, dice
+from sequelae.rules import clock, dice, rolling
 from sequelae.rules.durations import TimeScale, parse_duration
 from sequelae.rules.game_fields import protection_field
 from sequelae.text import is_plain
@@ -86,7 +86,7 @@ def test_dice():
 
 
 def test_real_rolls():
-    values = taken(lambda text: dice.parse_rolls([text]), ["damage=6,2", "aid=00", "sequela-table=41"], 500)
+    values = taken(lambda text: rolling.parse_rolls([text]), ["damage=6,2", "aid=00", "sequela-table=41"], 500)
     rolls = [roll for parsed in values for rolls in parsed.values() for roll in rolls]
     assert rolls
     assert all(type(roll) is int and roll >= 0 for roll in rolls)

@@ -3,8 +3,8 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules import attacks
-from sequelae.rules.dice import RollNeeded
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.questions import RollNeeded
 from tests.rules.bench import Fer, Silicium
 from tests.support import facts
 

@@ -5,7 +5,8 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.campaign.access import viewer
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from sequelae.store import models
 from tests.support import names
 

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
+from sequelae.rules.rolling import Dice
 from sequelae.rules.wording.looks import wound_looks
 from tests.rules.bench import MINUTE, Fer, Silicium
 

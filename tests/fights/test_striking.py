@@ -8,7 +8,8 @@ from sequelae.campaign import Campaign, preview_strike, strikable
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.exchange import document
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.support import facts
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from sequelae.campaign import actions, attack_preview
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, DefenceNeeded, parse_rolls
+from sequelae.rules.questions import Answers, DefenceNeeded
+from sequelae.rules.rolling import parse_rolls
 from tests.support import play
 
 SHOT = actions.Attack(["Ada"], {"damage": 4, "with": "firearm", "skill": 50}, "Bo")

@@ -8,8 +8,9 @@ from itertools import product
 import pytest
 
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Answers, Dice, RollNeeded
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.questions import Answers, RollNeeded
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Care, Character
 from sequelae.rules.world import World
 from tests.game_files.conftest import SALT, SHIFT, game_in

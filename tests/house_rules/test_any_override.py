@@ -11,8 +11,8 @@ from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.reading import table_view
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
 from sequelae.rules.raw_tables import leaves
+from sequelae.rules.rolling import Dice
 from sequelae.rules.vocabulary import GRADES
 from tests.rules import stories
 from tests.rules.bench import DAMAGE_TYPES, LOCATIONS, Bench, shipped

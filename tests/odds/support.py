@@ -9,8 +9,8 @@ import pytest
 from sequelae.campaign.views.odds import prognosis_in
 from sequelae.rules import scheduler
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.rolling import Dice
 
 
 def exactly(value):

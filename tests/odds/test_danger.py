@@ -5,7 +5,8 @@ import pytest
 from sequelae.campaign import Campaign, TimeDraft, actions, aid_odds, danger_of, dangers, next_patient
 from sequelae.errors import Refused
 from sequelae.rules import danger
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from sequelae.rules.state import Medic
 from tests.rules import tiny_game
 from tests.support import as_player

@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.rules import recoveries, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
+from sequelae.rules.rolling import Dice
 from tests.game_files.conftest import SALT, start  # noqa: F401
 from tests.odds.support import sampled
 from tests.odds.test_danger import add

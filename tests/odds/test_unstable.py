@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
+from sequelae.rules.rolling import Dice
 from tests.odds.support import exactly, outlook, runs, sampled, share, wait
 from tests.rules.bench import HOUR, Fer, Silicium
 

@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import Awaited, Invitations, Requests, TimeDraft, actions
 from sequelae.rules.clock import DAY
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.players.test_requests import OWN_DICE, SHOT, last, throw
 from tests.support import as_player, play, wound
 from tests.tui.conftest import keep

@@ -4,7 +4,8 @@ import pytest
 
 from sequelae.campaign import Talk, actions
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.support import as_player, play
 
 

@@ -7,7 +7,7 @@ import pytest
 from sequelae.campaign import actions
 from sequelae.campaign.actions.free_rolls import RollDice
 from sequelae.errors import Refused
-from sequelae.rules.dice import with_totals_or_faces
+from sequelae.rules.rolling import with_totals_or_faces
 from tests.players.test_requests import OWN_DICE, SHOT, dice, last, points, throw
 from tests.support import play
 from tests.tui.driver import playing

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import Campaign, Requests, Viewer, actions
-from sequelae.rules.dice import Answers, PlayerRollNeeded, parse_rolls
+from sequelae.rules.questions import Answers, PlayerRollNeeded
+from sequelae.rules.rolling import parse_rolls
 
 SCRIPT = """new --rules fifth --seed 1
 add Ada points=14 resistances=fire,cold

@@ -10,10 +10,11 @@ from sequelae.cli.parser import tree
 from sequelae.errors import Refused
 from sequelae.rules import registry
 from sequelae.rules.clock import HOUR
-from sequelae.rules.dice import Answers, Die, Pool
+from sequelae.rules.dice import Die, Pool
 from sequelae.rules.fields import NumberField
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.parts.turns import TurnOrder
+from sequelae.rules.questions import Answers
 from tests.rules.tiny_game import Omen, Tiny, TinySheet
 from tests.support import as_player, play
 from tests.tui.driver import players_app, playing

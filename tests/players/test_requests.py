@@ -8,7 +8,8 @@ from sequelae.campaign import Campaign, Invitations, Presence, Requests, Talk, U
 from sequelae.campaign.access.host import Serving
 from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, RollNeeded, parse_rolls
+from sequelae.rules.questions import Answers, RollNeeded
+from sequelae.rules.rolling import parse_rolls
 from sequelae.value import replace
 from tests.support import as_player, play
 

@@ -1,7 +1,7 @@
 """The GM's queue, and a player's screens on a phone."""
 
 from sequelae.campaign import Talk, actions
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.players.test_requests import OWN_DICE, SHOT, SNIPER, last, points, throw
 from tests.support import play
 from tests.tui.driver import players_app, playing

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import Outcome, Requests, actions, remedy_views
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, HOUR
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from tests.players.test_screens import PHONE, notice
 from tests.support import as_player, play, wound
 from tests.tui.driver import players_app, playing

@@ -9,8 +9,9 @@ from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
-from sequelae.rules.dice import Answers, Dice, parse_rolls
+from sequelae.rules.questions import Answers
 from sequelae.rules.registry import game_type
+from sequelae.rules.rolling import Dice, parse_rolls
 from sequelae.rules.world import World
 
 MINUTE, HOUR, DAY = 60, 3600, 86400

@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, DecisionNeeded
+from sequelae.rules.questions import Answers, DecisionNeeded
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
 from tests.support import facts
 

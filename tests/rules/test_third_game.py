@@ -3,7 +3,8 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.rules import tiny_game
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from sequelae.campaign.actions import AddCharacter, Hit
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from sequelae.store.models import METADATA, RECORDED_TABLES
 from sequelae.text import fold
 

@@ -17,7 +17,7 @@ PRELUDE = """
 import os, pathlib, signal, sys
 from sequelae.campaign.actions import AddCharacter, Hit
 from sequelae.campaign.campaign import Campaign
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 
 def opened():
     return Campaign.open(pathlib.Path(sys.argv[1]), author=str(os.getpid()))

@@ -9,7 +9,8 @@ import pytest
 from playwright.async_api import expect
 
 from sequelae.campaign import Invitations, Requests, Talk, actions
-from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import parse_rolls
 from tests.browser import in_browser
 from tests.support import play
 from tests.terminal import PATIENCE

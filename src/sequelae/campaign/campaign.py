@@ -28,12 +28,12 @@ from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
-from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import CampaignCreated, Rerolled, SessionEnded
 from sequelae.rules.events.storage import to_stored
 from sequelae.rules.fields import NAME, NumberField, line_field
 from sequelae.rules.game import Game
+from sequelae.rules.questions import Answers
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.world import World

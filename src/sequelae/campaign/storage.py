@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.context import CampaignContext
-from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import Game
+from sequelae.rules.questions import Answers
 from sequelae.rules.registry import game_type
+from sequelae.rules.rolling import Dice
 from sequelae.store.connections import Write, last_write
 from sequelae.store.faults import damaged
 from sequelae.store.file import CampaignFile

@@ -14,9 +14,10 @@ from sequelae.cli.output.requests import awaiting_reply
 from sequelae.cli.registry import Command
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.dice import Answers, parse_rolls, with_totals_or_faces
 from sequelae.rules.game import Game
+from sequelae.rules.questions import Answers
 from sequelae.rules.registry import purposes_of
+from sequelae.rules.rolling import parse_rolls, with_totals_or_faces
 from sequelae.text import fold_key, shortened
 
 T = TypeVar("T")

@@ -9,7 +9,6 @@ from sequelae.i18n import _
 from sequelae.rules import conditions, possessions, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import DefenceNeeded, DefenceOffer
 from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.fields import Values
@@ -17,6 +16,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.options import RollOptions, WeaponOptions
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.questions import DefenceNeeded, DefenceOffer
 from sequelae.rules.state import Character, Item
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.vocabulary import NO_DEFENCE

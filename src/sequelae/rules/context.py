@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic
 
-from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test, TestRule
+from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.events import Audience, Doer, Event
+from sequelae.rules.questions import PlayerRollNeeded, RollNeeded
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character, Dealer, Wound
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.world import World

@@ -16,9 +16,10 @@ from typing import NamedTuple
 from sequelae.errors import Refused
 from sequelae.rules import aid, hazards, scheduler, vitals
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice, Die, Roll, Test, TestRule
+from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.game import Game
 from sequelae.rules.odds import HORIZON, faces, outcomes
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.timers import next_due
 from sequelae.rules.world import World

@@ -9,10 +9,10 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import care, conditions, hazards, initiative, limits, notes, remedies, tracks, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events.care import CareEnded, PointsRecovered
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.game import Game
+from sequelae.rules.questions import PlayerRollNeeded
 from sequelae.rules.state import Character, Condition, Exposure, Incubation, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import complication_name, condition_name

@@ -1,7 +1,8 @@
 """What a request keeps as JSON while it is under way. These fields are stored, so their names are permanent."""
 
-from sequelae.rules.dice import DefenceOffer, Roll, TypedRoll
+from sequelae.rules.dice import Roll, TypedRoll
 from sequelae.rules.events.storage import StoredEvent
+from sequelae.rules.questions import DefenceOffer
 from sequelae.value import Value
 
 

@@ -14,8 +14,8 @@ from sequelae.campaign import Campaign, CharacterView, Draft, Outcome, Progress,
 from sequelae.campaign.actions import Action, Conflict, Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.dice import Answers, DecisionNeeded, DefenceNeeded, RollNeeded
 from sequelae.rules.game import Game
+from sequelae.rules.questions import Answers, DecisionNeeded, DefenceNeeded, RollNeeded
 from sequelae.tui.defence_prompt import ask_defence
 from sequelae.tui.real_dice import RealDice
 from sequelae.tui.unsent import UnsentForm, UnsentNotes

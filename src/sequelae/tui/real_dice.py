@@ -7,7 +7,9 @@ from textual.app import ComposeResult
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.dice import Answers, Die, Pool, RollNeeded, TypedRoll, parse_typed_roll
+from sequelae.rules.dice import Die, Pool, TypedRoll
+from sequelae.rules.questions import Answers, RollNeeded
+from sequelae.rules.rolling import parse_typed_roll
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import text

@@ -10,12 +10,13 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, scheduler
-from sequelae.rules.dice import Answers, Roll
+from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import Move, Rerolled, StruckOut
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.fields import NumberField, line_field
 from sequelae.rules.game import Game
+from sequelae.rules.questions import Answers
 from sequelae.rules.state import Character
 from sequelae.rules.world import World
 from sequelae.store import journal, striking

@@ -12,8 +12,8 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
 from sequelae.rules.game import Game
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import listed
 from sequelae.store import journal, mapping, recorder

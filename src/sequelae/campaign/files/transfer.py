@@ -17,10 +17,10 @@ from sequelae.campaign.journal.entries import entry_of
 from sequelae.campaign.requests.views import request_views
 from sequelae.campaign.views.reading import sheet_for, table_view
 from sequelae.i18n import N_, _
-from sequelae.rules.dice import Dice
 from sequelae.rules.events import Audience
 from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
+from sequelae.rules.rolling import Dice
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.store import dump, integrity, journal, mapping, requests
 from sequelae.store.dump import Dump, Unsound

@@ -23,8 +23,9 @@ from sequelae.campaign.views.supposed import SupposedViews
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, limits, scheduler
-from sequelae.rules.dice import Answers, Die, TypedRoll
+from sequelae.rules.dice import Die, TypedRoll
 from sequelae.rules.fields import MODIFIER, NumberField
+from sequelae.rules.questions import Answers
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
 from sequelae.store.models import RequestRow, RequestState

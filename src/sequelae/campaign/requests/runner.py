@@ -16,7 +16,7 @@ from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests import timing
 from sequelae.errors import Refused
-from sequelae.rules.dice import Answers, DefenceNeeded, PlayerRollNeeded, Question, Roll
+from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import Attacked
@@ -24,6 +24,7 @@ from sequelae.rules.events.storage import StoredEvent, to_stored
 from sequelae.rules.fields import SKILL
 from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_moment, parse_wait
+from sequelae.rules.questions import Answers, DefenceNeeded, PlayerRollNeeded, Question
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
 from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers

@@ -17,9 +17,10 @@ from sequelae.campaign.requests.runner import GMS_KINDS, action_of, step_of
 from sequelae.campaign.requests.switches import as_accepted
 from sequelae.campaign.requests.timing import WAITING_KINDS
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules.dice import DefenceOffer, Die
+from sequelae.rules.dice import Die
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.storage import from_stored
+from sequelae.rules.questions import DefenceOffer
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow

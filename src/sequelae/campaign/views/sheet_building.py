@@ -22,10 +22,10 @@ from sequelae.rules import aid, skills
 from sequelae.rules.care import payer_of
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
 from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Care, Character, Condition, Incubation, Piece, Sequela, Weapon, Wound
 from sequelae.rules.terms import total
 from sequelae.rules.timers import Timer, timers

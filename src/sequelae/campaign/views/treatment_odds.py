@@ -10,8 +10,10 @@ from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules import aid, remedies
-from sequelae.rules.dice import D100, Answers, Dice, TypedRoll
+from sequelae.rules.dice import D100, TypedRoll
 from sequelae.rules.odds import outcomes, passing
+from sequelae.rules.questions import Answers
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character
 from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import joined, sum_text

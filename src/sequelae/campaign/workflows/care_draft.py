@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import notes
 from sequelae.rules.clock import DAY
-from sequelae.rules.dice import Answers
+from sequelae.rules.questions import Answers
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.state import Care
 from sequelae.rules.world import KeptNote

@@ -15,8 +15,8 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.campaign.workflows.treatment import needs_aid
 from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
-from sequelae.rules.dice import Answers
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.questions import Answers
 from sequelae.rules.scheduler import Danger
 from sequelae.value import Value, replace
 

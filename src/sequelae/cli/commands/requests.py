@@ -10,8 +10,8 @@ from sequelae.cli.output.requests import message_json, message_line, request_jso
 from sequelae.cli.parameters import Modifier, Name, Text, Words, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
-from sequelae.rules.dice import parse_typed_roll
 from sequelae.rules.fields import NumberField
+from sequelae.rules.rolling import parse_typed_roll
 
 topic = Topic(N_("Players"))
 

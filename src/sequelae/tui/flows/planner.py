@@ -27,9 +27,9 @@ from sequelae.campaign import (
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, ngettext
-from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_wait
+from sequelae.rules.questions import PlayerRollNeeded
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.world import KeptNote

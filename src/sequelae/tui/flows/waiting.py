@@ -10,10 +10,10 @@ from sequelae.campaign.actions import Action, Advance, AdvanceToNext, EndConditi
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.durations import Duration
 from sequelae.rules.events.campaign import NoteFellDue
 from sequelae.rules.moments import parse_wait
+from sequelae.rules.questions import PlayerRollNeeded
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import hazards, proposing, turns

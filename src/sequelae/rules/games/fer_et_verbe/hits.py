@@ -10,7 +10,7 @@ from sequelae.i18n import _, format_decimal
 from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Dice, Die, Roll
+from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.fields import Field, RawValues, Values, is_given
@@ -23,6 +23,7 @@ from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVer
 from sequelae.rules.games.heart import shock
 from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.parts.hazards import Exposures, Falls
+from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
