@@ -25,7 +25,7 @@ class Fallen(Value, kw_only=True):
     """Whether this is a foe who lies at hand, so that looting them is a likely next step."""
 
 
-def _left_by_the_last_fight(context: CampaignContext) -> tuple[list[Character], bool]:
+def _left_by_the_last_fight(context: CampaignContext, *, only_if_recent: bool) -> tuple[list[Character], bool]:
     """Return the fallen who were retired when the last fight ended, and whether it ended a short while ago.
 
     Those who left the fight on their feet took their things with them.
@@ -33,6 +33,9 @@ def _left_by_the_last_fight(context: CampaignContext) -> tuple[list[Character], 
     connection = context.loader.connection
     endings = journal.read(connection, journal.Selection(kinds=[FightEnded.kind], standing=True), newest=True, limit=1)
     if not endings:
+        return [], False
+    is_recent = context.now - endings[0].event.at <= _AT_HAND
+    if only_if_recent and not is_recent:
         return [], False
     bodies = []
     for recorded in journal.events_of(connection, endings[0].action):
@@ -44,16 +47,19 @@ def _left_by_the_last_fight(context: CampaignContext) -> tuple[list[Character], 
             continue
         if event.previous == "out" or character.status != "conscious":
             bodies.append(character)
-    return bodies, context.now - endings[0].event.at <= _AT_HAND
+    return bodies, is_recent
 
 
-def fallen(views: Views) -> list[Fallen]:
-    """Return those who can be looted, the likeliest first. They are on the table, or were left by the last fight."""
+def fallen(views: Views, *, recent_only: bool = False) -> list[Fallen]:
+    """Return those who can be looted, the likeliest first. They are on the table, or were left by the last fight.
+
+    With `recent_only`, the bodies of a fight that ended long ago are not read. None of those is ever suggested.
+    """
     views.viewer.require_gm()
     with views.now() as context:
         takers = [character for character in context.world.on_table if character.able]
         bodies = [(character, not character.away) for character in context.world.on_table if not character.able]
-        retired, is_recent = _left_by_the_last_fight(context)
+        retired, is_recent = _left_by_the_last_fight(context, only_if_recent=recent_only)
         bodies += [(character, is_recent) for character in retired]
         found = [
             Fallen(id=body.id, name=body.name, suggested=at_hand and body.npc and body.side == "foe")

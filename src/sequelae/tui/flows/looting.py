@@ -16,6 +16,12 @@ def bodies(controller: Controller) -> list[Fallen]:
     return controller.cached("fallen", lambda: fallen(controller.views))
 
 
+def is_suggested(controller: Controller) -> bool:
+    """Return whether a fallen foe lies at hand and carries something, so that looting is a likely next step."""
+    recent = controller.cached("recently fallen", lambda: fallen(controller.views, recent_only=True))
+    return any(body.suggested for body in recent)
+
+
 class LootForm(ActionForm):
     """Moves what a body carries to a character. Everything is ticked at first, so Enter alone takes it all."""
 

@@ -104,7 +104,7 @@ class TablePage(Page):
         if not current_app().may("gm"):
             return proposing.offers(self.controller)
         waiting = {"accept": ""} if any(request.state == "waiting" for request in self.controller.queue) else {}
-        can_loot = any(body.suggested for body in looting.bodies(self.controller))
+        can_loot = looting.is_suggested(self.controller)
         return waiting | offers(self.controller.table, after_death=bool(self.card.deaths), can_loot=can_loot)
 
     def show(self) -> None:
