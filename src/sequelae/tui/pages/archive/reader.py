@@ -106,8 +106,8 @@ class Reader(Container):
         if not self._is_listed(self._section):
             self.focus_list(0)
         self._arrange()
+        self.pane.lay_out()  # The theme may have changed. A new text is laid out when it is shown.
         self.update_pane()
-        self.pane.lay_out()  # The theme may have changed.
 
     def on_resize(self) -> None:
         self._arrange()

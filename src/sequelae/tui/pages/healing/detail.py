@@ -148,6 +148,16 @@ class CaseDetail(Vertical):
         yield self._curves
 
     def on_resize(self) -> None:
+        """Draw the page again only if the size matters: to the table in the arithmetic, or to showing the chart."""
+        if self.arithmetic or self._curves.display != self._shows_chart():
+            self._redraw_page()
+
+    def _shows_chart(self) -> bool:
+        # Before the first layout, use the terminal's height, since typing ahead into a dialog may delay the layout.
+        height = self.size.height or self.app.size.height - _BARS
+        return bool(self.chart.cares) and height >= _CHART_FROM
+
+    def _redraw_page(self) -> None:
         if self._key and (page := self.query_ancestor(Page)).display:
             page.refit()
 
@@ -232,7 +242,7 @@ class CaseDetail(Vertical):
         character = case.character
         game = self._controller.game
         danger = None if has_card(character) else known_dangers(self._controller, [character.id]).get(character.id)
-        compute_in_background(self, [danger], self.on_resize)
+        compute_in_background(self, [danger], self._redraw_page)
         yield from [danger_text(danger)] if danger else []
         if case.wound:
             yield from self._wound(case, case.wound)
@@ -257,9 +267,7 @@ class CaseDetail(Vertical):
         self._history.show(history)
         self._heading.display = bool(self.history(case))
         self.chart.show(odds.cares if odds else ())
-        # Before the first layout, use the terminal's height, since a dialog that is typed outlook may delay the layout.
-        height = self.size.height or self.app.size.height - _BARS
-        self._curves.display = bool(self.chart.cares) and height >= _CHART_FROM
+        self._curves.display = self._shows_chart()
         if case.key != self._key:
             self._key = case.key
             self._scroll.scroll_home(animate=False)
