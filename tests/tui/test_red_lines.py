@@ -111,3 +111,10 @@ async def test_no_bleeding_says_treat_while_the_heart_is_stopped(party):
     play(party, actions.GiveAid("Ana", options={"skill": 1}), "aid=10")
     async with playing(party) as gm:
         assert [line.split()[-2:] for line in await red_lines(gm)] == [["N", "wait"], ["N", "wait"]]
+
+
+async def test_a_forecast_that_ends_while_the_screen_closes_does_not_crash_the_app(party):
+    async with playing(party) as gm:
+        await gm.app.main.footer.remove()
+        gm.app.main.redraw()
+        assert gm.app.is_running

@@ -59,7 +59,8 @@ def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], re
             until = time.monotonic() + _SLICE_SECONDS
             while time.monotonic() < until and not pending[0].done:
                 pending[0].work()
-        redraw()
+        if widget.is_attached and widget.app.is_running:
+            redraw()
 
     widget.workers.cancel_group(widget, "danger")
     if pending:

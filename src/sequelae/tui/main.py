@@ -154,6 +154,8 @@ class MainScreen(Shell):
         return self.page.selection(browsed) if self.page else browsed
 
     def redraw(self) -> None:
+        if not self.footer.is_attached:
+            return  # The screen is being taken apart, and a forecast has just ended.
         if self.page:
             self.page.show()
         self._bar.update()
