@@ -196,8 +196,6 @@ def test_a_disease_has_a_risk_only_if_it_can_take_every_point(fer, figures, can_
     play(fer, actions.AddCondition("Konrad", "Marsh ague", {"every": "1d", "resist": "sa"} | figures))
     found = danger_of(fer.views, "Konrad", wait=True).untreated
     assert (risk_text(found) != "0 %") == can_kill
-    patient = fer.views.character("Konrad").id
-    assert "at the latest" in convalescences(fer.views, [patient])[patient].fit_text
 
 
 def test_the_places_count_the_risk_of_a_disease_that_can_be_resisted(fer):

@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 import sequelae
-from sequelae.campaign import actions, care_forecast, convalescences, place_forecasts, prognosis, remedy_views
+from sequelae.campaign import Requests, actions, care_forecast, convalescences, place_forecasts, prognosis, remedy_views
 from sequelae.cli import main
 from sequelae.errors import Refused
 from sequelae.rules import recoveries, scheduler
@@ -196,3 +196,57 @@ def test_the_present_place_is_forecast_without_remedies_if_its_plan_has_none(cam
     present = next(place for place in place_forecasts(camp.views, "Ana") if place.present)
     # The complication stays, and doubles the 30 days of a serious wound.
     assert present.ahead.fit_at == 60 * DAY
+
+
+def test_a_disease_that_can_be_resisted_has_a_likely_day(fer):
+    """2d5 gives 4 or less 6 times in 25. Two tests fail 58 % of the time and three 44 %, so three points are lost."""
+    play(fer, actions.AddCharacter("Ana", {"points": 50, "re": 9, "sa": 4, "recovery": 1}))
+    play(fer, actions.SetCare("Ana", "rest"))
+    figures = {"loses": 1, "every": "1d", "resist": "sa", "no_recovery": True}
+    play(fer, actions.AddCondition("Ana", "Marsh ague", figures))
+    # The disease ends on the third midnight. That night and the next two each give back a point.
+    assert ahead(fer).fit_at == 5 * DAY
+    assert ahead(fer).fit_text.startswith("Likely fit by")
+
+
+def test_a_disease_that_is_hard_to_resist_gives_no_day(fer):
+    """The second loss kills, and only a 2 resists the disease after the first."""
+    play(fer, actions.AddCharacter("Ana", {"points": 50, "re": 9, "sa": 2}))
+    play(fer, actions.AddCondition("Ana", "Plague", {"loses": 30, "every": "1d", "resist": "sa", "no_recovery": True}))
+    assert (ahead(fer).fit_at, ahead(fer).fit_text) == (None, "Unlikely to survive these conditions")
+
+
+@pytest.mark.parametrize("wounded", [False, True])
+def test_the_likely_day_of_two_diseases_is_the_median_of_many_plays(silicium, wounded):
+    add(silicium, "Ana")
+    if wounded:
+        play(silicium, actions.EnterWound("Ana", "left-leg", "piercing", {"gravity": 1}, "stable"))
+    play(silicium, actions.SetCare("Ana", "normal", options={"skill": 50}))
+    for name, every in (("Fever", "3d"), ("Cough", "5d")):
+        play(silicium, actions.AddCondition("Ana", name, {"loses": 1, "every": every, "resist": "e", "lasts": "40d"}))
+    with silicium.views.now() as context:
+        world = context.world
+    days = []
+    for seed in range(PLAYS):
+        scene = RulesContext(deepcopy(world), silicium.game, Dice(seed), Counter(wounds=100, sequelae=100))
+        ana = scene.world.characters[1]
+
+        def is_fit(ana=ana):
+            return not (ana.open_wounds or ana.conditions or ana.points < silicium.game.sheet.max_points(ana))
+
+        scheduler.advance(scene, 200 * DAY, done=is_fit)
+        days.append(scene.now // DAY)
+    likely = ahead(silicium).fit_at // DAY
+    margin = 4 * 0.5 / PLAYS**0.5
+    assert sum(day <= likely for day in days) / PLAYS >= 0.5 - margin
+    assert sum(day < likely for day in days) / PLAYS <= 0.5 + margin
+
+
+def test_the_remedy_names_a_friend_whose_offer_is_waiting(camp):
+    with as_player(camp, "bob", "Ben") as ben:
+        request = Requests(ben).propose(actions.TreatComplication("Ana", "Ben"))
+        with as_player(camp, "alice", "Ana") as ana:
+            for views in (camp.views, ana.views):
+                assert remedy_views(views, "Ana")[1].offer_text == "Ben offers to try it at the next downtime"
+        Requests(ben).withdraw(request.id)
+    assert remedy_views(camp.views, "Ana")[1].offer_text == ""

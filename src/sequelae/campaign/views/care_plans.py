@@ -41,11 +41,8 @@ class CareForecast(Value, kw_only=True):
 
 
 def fit_day_text(game: Game, ahead: Convalescence) -> str:
-    """Return the likely day of recovery for a table. A day that is only the latest one is marked `≤`."""
-    if ahead.fit_at is None:
-        return NO_FIGURE
-    day = format_day(ahead.fit_at, game.calendar)
-    return f"≤ {day}" if ahead.at_latest else day
+    """Return the likely day of recovery for a table."""
+    return NO_FIGURE if ahead.fit_at is None else format_day(ahead.fit_at, game.calendar)
 
 
 def _forecast(

@@ -59,8 +59,6 @@ class Convalescence(Value, kw_only=True):
     fit_at: int | None
     """The time by which the character has a 50 % chance of being fit. None if that is unknown or never happens."""
     fit_in: int | None
-    at_latest: bool
-    """Whether `fit_at` supposes that a condition runs to its end, although it may be resisted sooner."""
     fit_text: str
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
@@ -287,7 +285,7 @@ def convalescence_in(
     real = patient
     context, patient = as_known(context, patient, viewer)
     recoveries = [] if unseen else list(recoveries_of(context, patient, offers).values())
-    fit_at, fit_text, discharged_at, fatal, at_latest = (
+    fit_at, fit_text, discharged_at, fatal = (
         Fitness(None, _("Under care")) if unseen else likely_fit(context, patient, recoveries)
     )
     onsets = [wound.taken_at for wound in patient.open_wounds] + [
@@ -307,7 +305,6 @@ def convalescence_in(
         progress=progress,
         fit_at=fit_at,
         fit_in=None if fit_at is None else fit_at - context.now,
-        at_latest=at_latest,
         fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
         kills=1.0 if fatal else _kills(recoveries),
         exact=all(recovery.exact for recovery in recoveries),

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from typing import NamedTuple
 
+from sequelae.campaign.views.resisting import Course, courses
 from sequelae.i18n import _
 from sequelae.rules import danger
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
@@ -26,15 +27,13 @@ class Fitness(NamedTuple):
     """When the care plan is likely to end. A condition that costs no points does not prolong it."""
     fatal: bool = False
     """Whether the patient is sure to die of their conditions."""
-    at_latest: bool = False
-    """Whether `at` supposes that a condition runs to its end, although the patient may resist it sooner."""
 
 
-def _all_healed_in(recoveries: list[Recovery]) -> int | None:
-    """Return the seconds until all the wounds have an even chance to be healed, or None if they never have."""
+def _all_healed_in(recoveries: list[Recovery], chance: float) -> int | None:
+    """Return the seconds until all the wounds have that chance to be healed, or None if they never have."""
     times = sorted({0, *(seconds for recovery in recoveries for seconds, _healed in recovery.curve)})
     index = bisect_left(
-        times, _LIKELY, key=lambda seconds: math.prod(recovery.healed_by(seconds) for recovery in recoveries)
+        times, chance, key=lambda seconds: math.prod(recovery.healed_by(seconds) for recovery in recoveries)
     )
     return times[index] if index < len(times) else None
 
@@ -117,15 +116,11 @@ def _well_at(
     return _well_at(context, patient, healed_at, [*ailing, coming[0]], coming[1:])
 
 
-def _in_words(context: RulesContext, at: int, *, sure: bool, at_latest: bool) -> str:
+def _in_words(context: RulesContext, at: int, *, sure: bool) -> str:
     now = context.now
     if at == now:
         return _("Fit")
-    if at_latest and at - now < DAY:
-        form = _("Likely fit in {time} at the latest")
-    elif at_latest:
-        form = _("Likely fit by {day} at the latest, in {time}")
-    elif at - now < DAY:
+    if at - now < DAY:
         form = _("Fit in {time}") if sure else _("Likely fit in {time}")
     else:
         form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
@@ -136,18 +131,27 @@ def _in_words(context: RulesContext, at: int, *, sure: bool, at_latest: bool) ->
 
 def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> Fitness:
     """Return when a patient whose stable wounds have these futures is likely to be fit, and to stay so."""
-    game = context.game
-    now = context.now
-    ailing = list(filter(holds_back, patient.conditions))
-    coming = sorted(filter(holds_back, map(_broken_out, patient.incubations)), key=lambda condition: condition.since)
     if danger.can_be_helped(patient):
         return Fitness(None, _("Not out of danger yet"))
+    conditions = list(filter(holds_back, [*patient.conditions, *map(_broken_out, patient.incubations)]))
+    found = [_fit_after(context, patient, recoveries, course) for course in courses(context.game, patient, conditions)]
+    dated = (fitness for fitness in found if fitness.at is not None)
+    return min(dated, key=lambda fitness: fitness.at or 0, default=found[-1])
+
+
+def _fit_after(context: RulesContext, patient: Character, recoveries: list[Recovery], course: Course) -> Fitness:
+    """Return when there is an even chance that the wounds are healed and that the conditions have run this course."""
+    game = context.game
+    now = context.now
+    ailing = [condition for condition in course.conditions if condition.since <= now]
+    coming = [condition for condition in course.conditions if condition.since > now]
+    coming.sort(key=lambda condition: condition.since)
     if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
         name = condition_name(game, lasting.key, lasting.label)
         return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
     if game.odds and patient.open_wounds and (cure := game.odds.cure(game, patient)):
         return Fitness(None, cure.needs)
-    if (healed_in := _all_healed_in(recoveries)) is None:
+    if (healed_in := _all_healed_in(recoveries, min(1, _LIKELY / course.chance))) is None:
         stalled = (wound for wound in game.wounds.of(patient, "stable") if wound.due_at is None)
         reason = next((game.wounds.outlook(patient, wound).warning for wound in stalled), "")
         return Fitness(None, with_asides(_("Unlikely to heal under this care"), reason))
@@ -159,28 +163,26 @@ def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recov
     care = patient.care
     care_ends = well_at != now and bool(care.has_doctor or care.cost or care.place)
     conditions = ailing + coming
-    if _is_fatal(context, patient, conditions):
+    risk = _risk_of_dying(context, patient, conditions)
+    if risk == 1:
         return Fitness(None, _("Will not survive these conditions"), fatal=True)
+    if risk >= _LIKELY:
+        return Fitness(None, _("Unlikely to survive these conditions"))
     back_at = _points_back_at(context, patient, conditions, well_at if care_ends else None)
     if back_at is None:
         return Fitness(None, _("Regains no points with this care"), well_at)
     ends = [condition.ends_at or now for condition in conditions]
     at = max(now + healed_in, back_at, patient.wakes_at or now, *ends)
     sure = all(recovery.exact and recovery.healed_by(at - now) == 1 for recovery in recoveries)
-    at_latest = any(condition.resist and condition.loses for condition in conditions)
-    words = _in_words(context, at, sure=sure and not _lost_by(conditions, at), at_latest=at_latest)
-    return Fitness(at, words, well_at, at_latest=at_latest)
+    return Fitness(at, _in_words(context, at, sure=sure and not _lost_by(conditions, at)), well_at)
 
 
-def _is_fatal(context: RulesContext, patient: Character, conditions: list[Condition]) -> bool:
-    """Return whether the patient's conditions are sure to kill them, as none of them can be resisted."""
-    game = context.game
-    if not game.sheet.dies_without_points or any(condition.resist for condition in conditions):
-        return False
+def _risk_of_dying(context: RulesContext, patient: Character, conditions: list[Condition]) -> float:
+    """Return the chance that the patient's conditions kill them, or 0 if this course of them leaves some points."""
     last_end = max((condition.ends_at or 0 for condition in conditions), default=0)
-    if _lost_by(conditions, last_end) < patient.points:
-        return False
-    return risk_from_conditions(context, patient) == 1
+    if not context.game.sheet.dies_without_points or _lost_by(conditions, last_end) < patient.points:
+        return 0.0
+    return risk_from_conditions(context, patient)
 
 
 def risk_from_conditions(context: RulesContext, patient: Character) -> float:

@@ -1,6 +1,9 @@
 """What can be done about each of a patient's complications, by whom, and what it would gain."""
 
 from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.actions import TreatComplication
+from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import as_known, own_patient, recoveries_of
 from sequelae.campaign.views.danger import is_secret
@@ -17,6 +20,7 @@ from sequelae.rules.terms import total
 from sequelae.rules.timers import turns_grave_at
 from sequelae.rules.wording.descriptions import complication_name, remedy_name
 from sequelae.rules.wording.phrases import joined
+from sequelae.store import requests
 from sequelae.value import Value
 
 _LIKELY = 0.5
@@ -67,6 +71,8 @@ class RemedyView(Value, kw_only=True):
     """When neglect makes the complication grave, or None if it will not before the wound is sure to be healed."""
     retry_day: str
     grave_day: str
+    offered_by: str
+    """The name of the character whose player has offered to try the remedy, or nothing if no offer is waiting."""
 
     @property
     def chance_text(self) -> str:
@@ -99,8 +105,24 @@ class RemedyView(Value, kw_only=True):
         )
 
     @property
+    def offer_text(self) -> str:
+        """Who has offered to try the remedy, or nothing if nobody has."""
+        return _("{name} offers to try it at the next downtime").format(name=self.offered_by) if self.offered_by else ""
+
+    @property
     def summary(self) -> str:
-        return joined(labelled(self.complication, self.name), self.chance_text, self.gain_text, self.dates_text)
+        remedy = labelled(self.complication, self.name)
+        return joined(remedy, self.chance_text, self.gain_text, self.offer_text, self.dates_text)
+
+
+def _offers_to(context: CampaignContext, patient: Character) -> dict[object, str]:
+    """Return who has offered to treat each of a patient's wounds, by the wound's number. The first offer counts."""
+    found: dict[object, str] = {}
+    for request in requests.in_state(context.loader.connection, "proposed", "waiting"):
+        action = load_action(request.action_kind, request.action)
+        if isinstance(action, TreatComplication) and action.character == patient.id:
+            found.setdefault(action.wound, context.seen_name(action.by))
+    return found
 
 
 def _best_medic(context: RulesContext, patient: Character, wound: Wound, viewer: Viewer) -> Medic | None:
@@ -148,7 +170,7 @@ def _day_or_hour(context: RulesContext, moment: int) -> str:
     return describe(moment, context.game.calendar)
 
 
-def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Viewer) -> RemedyView:
+def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Viewer, offered_by: str) -> RemedyView:
     game = context.game
     medic = _best_medic(context, patient, wound, viewer)
     helper = aid.helper_of(context, medic) if medic else None
@@ -196,6 +218,7 @@ def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Vie
         grave_at=grave_at,
         retry_day="" if retry_at is None else _day_or_hour(context, retry_at),
         grave_day="" if grave_at is None else _day_or_hour(context, grave_at),
+        offered_by=offered_by,
     )
 
 
@@ -204,4 +227,8 @@ def remedy_views(views: Views, ref: Ref) -> dict[int, RemedyView]:
     with views.now() as context:
         patient = own_patient(context, ref)
         complicated = [wound for wound in patient.open_wounds if wound.complication and patient.active]
-        return {wound.number: _remedy(context, patient, wound, views.viewer) for wound in complicated}
+        offers = _offers_to(context, patient) if complicated else {}
+        return {
+            wound.number: _remedy(context, patient, wound, views.viewer, offers.get(wound.number, ""))
+            for wound in complicated
+        }

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from textual.app import ComposeResult
 
 from sequelae.campaign import (
+    CareDraft,
     CharacterView,
     Convalescence,
-    Draft,
     RequestView,
     TableView,
     carried_supplies,
@@ -49,7 +49,11 @@ class CareForm(ActionForm):
     HAS_ARITHMETIC = True
 
     def __init__(
-        self, controller: Controller, patient: CharacterView, together: Sequence[int] = (), draft: Draft | None = None
+        self,
+        controller: Controller,
+        patient: CharacterView,
+        together: Sequence[int] = (),
+        draft: CareDraft | None = None,
     ) -> None:
         verb = proposing.verb(controller, _("Add to the plan") if draft else _("Save"))
         super().__init__(controller, _("Care plan"), verb, draft)
@@ -57,6 +61,7 @@ class CareForm(ActionForm):
         self._fields = proposing.settable(controller, SetCare, controller.game.care.fields)
         self._patient = patient
         self._together = together or [patient.id]
+        self._offers = draft.offers if draft else []
         self._named_supply = ""
         self._proposed_supply = ""
 
@@ -201,6 +206,8 @@ class CareForm(ActionForm):
         if ahead.risk_text:
             sign = "▲ " if ahead.tone == "grave" else ""
             yield f"  {sign}{ahead.risk_text}", ahead.tone
+        if any(offer.patient == patient.id for offer in self._offers):
+            yield "  " + _("This counts the remedy that a player has offered."), "aside"
         if patient.care.cost:
             yield from self._bill(patient, ahead, table)
         for wound in patient.wounds:
@@ -217,7 +224,7 @@ class CareForm(ActionForm):
         )
         if after is None:
             return _("You will have a forecast once the GM has accepted."), "dim"
-        ahead = convalescences(after, self["name"])
+        ahead = convalescences(after, self["name"], self._offers)
         table = after.table(healed=False)
         patients = (patient for patient in table.characters if patient.id in ahead)
         return lines(*(line for patient in patients for line in self._consequences(patient, ahead[patient.id], table)))

@@ -248,8 +248,6 @@ class Planner(Form[Outcome]):
         asides: list[TextPart] = []
         if self._care.plans:
             asides.append((_("* New care, which starts with this downtime."), "aside"))
-        if any(forecast.at_latest for forecast in self._ahead.values()):
-            asides.append((_("≤ At the latest, as a condition may be resisted before its end."), "aside"))
         if (session := self._care.table.session) and session.ended_at is None:
             reminder = _("Game session {number} has not ended, so this time will count in it.")
             asides.append((reminder.format(number=session.number), "aside"))

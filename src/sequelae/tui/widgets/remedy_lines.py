@@ -12,5 +12,7 @@ from sequelae.tui.widgets.styled_text import TextPart
 def remedy_lines(remedy: RemedyView) -> Iterator[TextPart]:
     """Yield what can be done about a complication, by whom, what it would gain, and the days that matter."""
     yield joined(labelled(capitalised(remedy.name), remedy.chance_text), remedy.gain_text)
+    if remedy.offer_text:
+        yield remedy.offer_text, "good"
     if remedy.dates_text:
         yield capitalised(remedy.dates_text), "bad" if remedy.grave_day else "dim"
