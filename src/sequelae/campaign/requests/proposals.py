@@ -5,10 +5,28 @@ secret. The checked proposal holds ids in place of names, because in the GM's vi
 character.
 """
 
-from sequelae.campaign.actions import Action, Batch, Proposal
+from sequelae.campaign.actions import Action, Batch, Proposal, TreatComplication
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.requests.runner import action_of
+from sequelae.campaign.requests.views import is_authors
+from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules import limits
+from sequelae.store import requests
+from sequelae.store.models import RequestRow
+from sequelae.value import Value, replace
+
+
+class ProposalPreview(Value):
+    """The preview of an action that a player is about to propose, limited to what the player may know."""
+
+    chance: float | None
+    """The chance of success. None if there is no roll, or if the chance rests on something that only the GM knows."""
+    working: str
+    """The sum that gives the chance, in words."""
+    after: Views | None
+    """The player's world as the action would leave it, if they may know that."""
 
 
 def proposal(context: CampaignContext, action: Action, actor: int | None) -> Proposal:
@@ -24,3 +42,25 @@ def proposal(context: CampaignContext, action: Action, actor: int | None) -> Pro
         raise Refused(_("Only the GM can do that."))
     context.whose_turn = actor
     return action.propose(context)
+
+
+def refuse_excess(context: CampaignContext, request: RequestRow) -> None:
+    """Refuse a player's new request if they have already made it, or have made too many others."""
+    connection = context.loader.connection
+    still_open = requests.in_state(connection, *requests.OPEN)
+    own = [other for other in still_open if is_authors(context, other, request.author)]
+    same_kind = [other for other in own if other.kind == request.kind]
+    if any(other.action == request.action or request.character_id is None for other in same_kind):
+        raise Refused(_("You have already asked for that."))
+    if len(own) >= limits.OPEN_REQUESTS:
+        message = _("You have {limit} requests open, which is the limit. Withdraw one, or wait for the GM.")
+        raise Refused(message.format(limit=limits.OPEN_REQUESTS))
+    requests.refuse_flood(connection, RequestRow, request.author)
+
+
+def as_edited(request: RequestRow, edited: Action) -> Action:
+    """Return the GM's version of a request. A supply that a player has offered still comes from their own character."""
+    match action_of(request), edited:
+        case TreatComplication() as offer, TreatComplication() as remedy if offer.using == remedy.using:
+            return replace(remedy, doctors_supply=offer.doctors_supply and offer.by == remedy.by)
+    return edited

@@ -2,7 +2,10 @@
 
 from sqlalchemy import Connection
 
+from sequelae.campaign.actions import Action, Do, Downtime
 from sequelae.campaign.actions.game_actions import TIMED_REQUEST
+from sequelae.campaign.actions.time import Wait
+from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.rules import turns
 from sequelae.store import requests
@@ -59,3 +62,33 @@ def would_move_the_clock(context: CampaignContext, request: RequestRow) -> bool:
     if request.kind == "turn":
         return len(turns.to_come(context.game, context.world)) < 2
     return request.kind in WAITING_KINDS
+
+
+def is_a_wait(action: Action, whole: CampaignContext) -> bool:
+    """Tell whether an action is meant to pass time or a turn. Some of a game's own actions take no time."""
+    return action.takes_time(whole.game) if isinstance(action, Do) else isinstance(action, Wait | Downtime)
+
+
+def has_passed_time(request: RequestRow, outcome: Outcome | None, started_at: int) -> bool:
+    """Tell whether an action has moved the clock, whether it is done or has stopped at a player's die."""
+    if outcome:
+        return outcome.elapsed > 0
+    return request.roll is not None and request.roll.at > started_at
+
+
+def _is_due(context: CampaignContext, request: RequestRow, others: list[RequestRow]) -> bool:
+    """Tell whether an open request can be processed now, without input from the GM or a player."""
+    if is_outdated(context, request):
+        return True
+    if would_move_the_clock(context, request) and under_way(context.loader.connection):
+        return False
+    if request.kind == "turn" and request.state == "proposed":
+        # A turn ends only after what was proposed in it.
+        return not any(other.id < request.id and in_same_turn(other, request) for other in others)
+    return request.state in ("proposed", "accepted")
+
+
+def next_due(context: CampaignContext) -> RequestRow | None:
+    """Return the oldest open request that can be processed now, or None if all of them wait for someone."""
+    found = requests.in_state(context.loader.connection, *requests.OPEN)
+    return next((request for request in found if _is_due(context, request, found)), None)
