@@ -1,6 +1,6 @@
-"""The Healing page, which lists the patients by urgency and has the commands to treat their wounds."""
+"""The Healing page: the patients by urgency, a cursor through their cases, and the keys that act on a case."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -10,15 +10,10 @@ from sequelae.campaign import (
     CharacterView,
     Outcome,
     RemedyView,
-    WoundView,
     complicated_wounds,
     convalescences,
-    needs_aid,
     remedy_views,
-    require_treatable,
-    wound_to_remedy,
 )
-from sequelae.campaign.actions import ClearSequela, DrawComplication, EndCondition, RedrawSequela, SetComplication
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.harm import WoundEntered
@@ -29,21 +24,19 @@ from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
-from sequelae.tui.flows import FLOW_COMMANDS, hazards
+from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.flows.agenda import show_agenda
-from sequelae.tui.flows.aid import AidForm, wound_label
-from sequelae.tui.flows.history import correct_wound
-from sequelae.tui.flows.remedy import RemedyForm
-from sequelae.tui.flows.surgery import SurgeryForm
-from sequelae.tui.flows.treating import is_operable, treat_selected
+from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.flows.treating import is_operable
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.cases import Case, Key, Kind, by_urgency, cases_of
+from sequelae.tui.pages.healing import case_flows
+from sequelae.tui.pages.healing.cases import Case, Key, by_urgency, cases_of
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.healing.recovery import RecoveryDialog
-from sequelae.tui.pages.healing.sequela_forms import SequelaForm, reword_sequela
+from sequelae.tui.pages.healing.sequela_forms import SequelaForm
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
-from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
+from sequelae.tui.pages.healing.wound_forms import PaperWoundForm
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
@@ -53,6 +46,16 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime", "cure": "aid"}
 """The id of the command that deals with each of a patient's needs. A need not listed shares its command's name."""
+
+
+def _added_row(outcome: Outcome) -> Key | None:
+    """Return the key of the first wound or sequela that an action has added, if it has added any."""
+    for event in outcome.events:
+        if isinstance(event, WoundEntered) and event.character and event.wound:
+            return event.character, "wound", event.wound
+        if isinstance(event, SequelaGained) and event.character and event.sequela:
+            return event.character, "sequela", event.sequela
+    return None
 
 
 class HealingPage(Page):
@@ -93,8 +96,10 @@ class HealingPage(Page):
         case = self.case
         if case is None:
             return ""
+        if case.wound:
+            return wound_label(case.wound)
         named = case.sequela or case.condition
-        return wound_label(case.wound) if case.wound else named.label if named else ""
+        return named.label if named else ""
 
     def show(self) -> None:
         self._draw(self.rows.current)
@@ -202,140 +207,63 @@ class HealingPage(Page):
         if isinstance(self.screen, Shell):
             self.screen.invoke("healing.history")
 
-    def _go_to_new(self, outcome: Outcome | None, kind: Kind) -> None:
+    def _go_to_new(self, outcome: Outcome | None) -> None:
         """Move the cursor to the wound or the sequela that an action has just added."""
-        for event in outcome.events if outcome else ():
-            if event.character is not None and isinstance(event, WoundEntered | SequelaGained):
-                key = event.character, kind, event.sequela or 0 if kind == "sequela" else event.wound or 0
-                self.controller.selected_id = event.character
-                self._only_selected |= key not in self._cases
-                self._draw(key)
-                return
+        if outcome and (key := _added_row(outcome)):
+            self.controller.selected_id = key[0]
+            self._only_selected |= key not in self._cases
+            self._draw(key)
 
     def toggle_arithmetic(self) -> None:
         self.detail.arithmetic = not self.detail.arithmetic
         self._show_detail()
 
-    def _chosen_case(self) -> Case:
+    def chosen_case(self) -> Case:
+        """Return the case under the cursor, or refuse if the ward is empty."""
         if self.case is None:
             raise Refused(_("There is nobody here yet: add a character first."))
         return self.case
 
-    def _wound(self) -> tuple[CharacterView, WoundView]:
-        case = self._chosen_case()
-        if case.wound is None:
-            raise Refused(_("Put the cursor on a wound first."))
-        return case.character, case.wound
-
-    def _open_wound(self) -> tuple[CharacterView, WoundView]:
-        character, wound = self._wound()
-        if wound.state == "healed":
-            raise Refused(_("Wound #{number} of {name} has healed.").format(number=wound.number, name=character.name))
-        return character, wound
-
     def toggle_only_selected(self) -> None:
-        self._chosen_case()
+        self.chosen_case()
         self._only_selected = not self._only_selected
         self._draw(self.rows.current)
 
     async def open_history(self) -> None:
-        case = self._chosen_case()
+        case = self.chosen_case()
         if not (story := self.detail.history(case)):
             raise Refused(_("Put the cursor on a wound or a sequela first."))
         await tell(joined(_("History"), title_of(case)), Entries(story))
 
     async def open_recovery(self) -> None:
-        case = self._chosen_case()
+        case = self.chosen_case()
         if not (odds := self.detail.odds(case)) or not odds.cares:
             raise Refused(_("Put the cursor on a stable wound first."))
         await RecoveryDialog(title_of(case), odds).ask()
 
-    async def treat(self) -> None:
-        """Open the treatment that the row under the cursor needs, or else whatever its character needs."""
-        controller = self.controller
-        case = self._chosen_case()
-        patient = case.character
-        number = case.wound.number if case.wound else None
-        is_safe = patient.active and not needs_aid(patient)
-        if case.kind == "crisis" or (case.wound and case.wound.state == "unstable"):
-            if patient.crisis_due_in is None:
-                require_treatable(controller.views, patient.id, number)
-            await AidForm(controller, patient, number).ask()
-        elif is_safe and case.wound in complicated_wounds(patient) and wound_to_remedy(controller.views, patient.id):
-            await RemedyForm(controller, patient, number).ask()
-        elif is_safe and case.sequela and is_operable(controller.game, case.sequela):
-            await SurgeryForm(controller, patient, case.sequela).ask()
-        else:
-            await treat_selected(controller)
-
-    async def correct(self) -> None:
-        await correct_wound(self.controller, *self._wound())
-
-    async def set_complication(self) -> None:
-        await ComplicationForm(self.controller, *self._open_wound()).ask()
-
     async def add_sequela(self) -> None:
-        case = self._chosen_case()
-        self._go_to_new(await SequelaForm(self.controller, case.character, self.detail.cause(case)).ask(), "sequela")
+        case = self.chosen_case()
+        self._go_to_new(await SequelaForm(self.controller, case.character, self.detail.cause(case)).ask())
 
     async def enter_scar(self) -> None:
-        self._go_to_new(await SequelaForm(self.controller, self._chosen_case().character).ask(), "sequela")
+        self._go_to_new(await SequelaForm(self.controller, self.chosen_case().character).ask())
 
     async def enter_wound(self) -> None:
         if not self.controller.names():
             raise Refused(_("There is nobody here yet: add a character first."))
-        self._go_to_new(await PaperWoundForm(self.controller).ask(), "wound")
-
-    def _affliction(self) -> Case:
-        """Return the case under the cursor, or refuse unless it is a wound or a sequela."""
-        case = self._chosen_case()
-        if not case.wound and not case.sequela:
-            raise Refused(_("Put the cursor on a wound or a sequela first."))
-        return case
-
-    async def reword(self) -> None:
-        case = self._affliction()
-        if case.sequela:
-            await reword_sequela(self.controller, case.character, case.sequela)
-        else:
-            await describe_wound(self.controller, *self._wound())
+        self._go_to_new(await PaperWoundForm(self.controller).ask())
 
     async def clear(self) -> None:
-        """End the condition or the exposure under the cursor, or clear its sequela or complication."""
-        case = self._chosen_case()
-        if case.condition:
-            await self.controller.perform(EndCondition(case.character.id, case.condition.name))
-            return
-        # A card's foot offers this key for an exposure, wherever the cursor is.
-        exposed = [other.character for other in (case, *self._cases.values()) if other.exposure]
-        if exposed and not case.sequela and not (case.wound and case.wound.complication):
-            await hazards.release(self.controller, case.character if case.character in exposed else exposed[0])
-            return
-        self._affliction()
-        if case.sequela:
-            await self.controller.perform(ClearSequela(case.character.id, case.sequela.number))
-            return
-        character, wound = self._open_wound()
-        if wound.complication is None:
-            raise Refused(_("This wound has no complication."))
-        await self.controller.perform(SetComplication(character.id, wound.number))
+        exposed = [case.character for case in self._cases.values() if case.exposure]
+        await case_flows.clear(self.controller, self.chosen_case(), exposed)
 
     async def redraw(self) -> None:
-        """Roll again for the sequela or the complication under the cursor."""
-        case = self._affliction()
-        if case.sequela:
-            self._go_to_new(
-                await self.controller.perform(RedrawSequela(case.character.id, case.sequela.number)), "sequela"
-            )
-        else:
-            character, wound = self._open_wound()
-            await self.controller.perform(DrawComplication(character.id, wound.number))
+        self._go_to_new(await case_flows.redraw(self.controller, self.chosen_case()))
 
-    async def operate(self) -> None:
-        case = self._chosen_case()
-        if case.sequela is None:
-            raise Refused(_("Put the cursor on a sequela first."))
-        await SurgeryForm(self.controller, case.character, case.sequela).ask()
+
+def _on_row(flow: Callable[[Controller, Case], Awaitable[None]]) -> Callable[[HealingPage], Awaitable[None]]:
+    """Return a command's function that runs `flow` on the row under the cursor."""
+    return lambda page: flow(page.controller, page.chosen_case())
 
 
 def _row_where(test: Callable[[Case], object]) -> Callable[[HealingPage], bool]:
@@ -409,7 +337,7 @@ HealingPage.commands = (
         "f",
         N_("Treat"),
         N_("Open what this row needs: first aid, a remedy, care or surgery"),
-        HealingPage.treat,
+        _on_row(case_flows.treat),
         1,
         needs="treatment",
         about="row",
@@ -434,7 +362,7 @@ HealingPage.commands = (
         "",
         N_("Complication"),
         N_("Choose or reword this wound's complication"),
-        HealingPage.set_complication,
+        _on_row(case_flows.set_complication),
         3,
         when=lambda page: page.controller.game.wounds.has_course,
         about="row",
@@ -455,7 +383,7 @@ HealingPage.commands = (
         "e",
         N_("Reword"),
         N_("Put this wound or sequela in your own words"),
-        HealingPage.reword,
+        _on_row(case_flows.reword),
         5,
         about="row",
         suits=_row_where(lambda case: case.wound or case.sequela),
@@ -485,7 +413,7 @@ HealingPage.commands = (
         "k",
         N_("Correct wound"),
         N_("Correct this wound, with a reason"),
-        HealingPage.correct,
+        _on_row(case_flows.correct),
         about="row",
         suits=_row_where(lambda case: case.wound),
     ),
@@ -494,7 +422,7 @@ HealingPage.commands = (
         "",
         N_("Surgery"),
         N_("Operate on this sequela"),
-        HealingPage.operate,
+        _on_row(case_flows.operate),
         1,
         needs="surgery",
         about="row",
