@@ -5,7 +5,9 @@ import pytest
 import sequelae
 from sequelae.campaign import Requests, actions, carried_supplies, danger_of, first_aiders, remedy_views
 from sequelae.cli.output.journal import log_reply
-from sequelae.rules import remedies
+from sequelae.rules import recoveries, remedies
+from sequelae.rules.recoveries import Offer
+from sequelae.rules.state import Medic
 from tests.support import as_player, play, wound
 
 
@@ -38,6 +40,22 @@ def test_the_patients_medikit_serves_any_helper_and_bears_their_penalty(party):
     assert (danger.helper, danger.helper_skill) == ("Noor", "First aid 80, Medikit 8")
     helpers = first_aiders(party.game, party.views.table(), party.views.character("Ana"), None)
     assert helpers.choices[helpers.best] == "Noor (80)"
+
+
+def test_an_offered_remedy_uses_up_the_plans_supply_however_its_name_is_accented(party):
+    wound(party, "Ana", 3, state="stable", complication="infection")
+    play(party, actions.AddItem("Ana", "Sérum"))
+    play(party, actions.SetCare("Ana", "normal", "Noor", treat=True, using="Sérum"))
+    ana = party.views.character("Ana").id
+    doctor = Medic(helper=party.views.character("Noor").id, options={})
+
+    def mean_time(supply):
+        with party.views.now() as context:
+            patient = context.active(ana)
+            offer = Offer(ana, 1, doctor, ana, supply)
+            return recoveries.recovery(context, patient, patient.wounds[0], offer=offer).mean
+
+    assert mean_time("serum") == mean_time("Sérum") > mean_time("Another item")
 
 
 def test_the_supply_that_suits_the_remedy_comes_first(party):

@@ -83,6 +83,25 @@ def test_the_gm_makes_a_complication_grave_and_ordinary_again(street):
     assert first_wound(street) == before
 
 
+def test_a_cure_takes_away_the_risk_that_a_grave_complication_added(street):
+    infect(street)
+    before = first_wound(street).risk
+    play(street, actions.SetComplication("Éloïse", 1, grave=True))
+    play(street, actions.TreatComplication("Éloïse", "Noor"), "remedy=10")
+    assert first_wound(street).complication is None
+    play(street, actions.SetComplication("Éloïse", 1, "abscess"))
+    assert first_wound(street).risk == before
+
+
+@pytest.mark.parametrize("is_player", [False, True])
+async def test_the_remedy_form_warns_that_an_operation_can_be_botched(street, is_player):
+    wound(street, "Éloïse", 2, state="stable", complication="abscess")
+    async with playing(street, app=players_app(street) if is_player else None) as user:
+        select(user, "Éloïse")
+        await user.press("f")
+        assert "This is an operation" in await user.text()
+
+
 def test_a_wound_without_a_complication_cannot_be_made_grave(street):
     wound(street, "Éloïse", 2, state="stable")
     with pytest.raises(Refused, match="no complication"):

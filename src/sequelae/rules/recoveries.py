@@ -20,6 +20,7 @@ from sequelae.rules.odds import HealingChances, Odds, Recovery, outcomes, suppos
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.terms import total
 from sequelae.rules.timers import next_remedy_at, turns_grave_at
+from sequelae.text import fold
 from sequelae.value import replace
 
 _NEGLIGIBLE = 1e-6
@@ -182,7 +183,16 @@ def _endings(terms: _Terms, start: _State) -> dict[_State, float]:
 @lru_cache(maxsize=512)
 def _once_cured(stages: tuple[_Stage, ...], stage: int) -> list[tuple[int, float]]:
     """Return each time at which a wound with no complication can heal, from its next step, with that time's chance."""
-    terms = _Terms(stages, (1, 1, 1), 0, _NEVER, 0, 0, _NEVER, _NEVER)
+    terms = _Terms(
+        stages=stages,
+        slowdowns=(1, 1, 1),
+        grave_risk=0,
+        first_attempt=_NEVER,
+        retry=0,
+        supplied_attempts=0,
+        neglected_at=_NEVER,
+        cured_at=_NEVER,
+    )
     return [(state.due, chance) for state, chance in _endings(terms, _State(0, stage, _CURED, 0, 0)).items()]
 
 
@@ -243,10 +253,10 @@ def _stock(context: RulesContext, patient: Character) -> int:
 def _rivals(context: RulesContext, patient: Character, wound: Wound) -> Iterator[tuple[Character, Wound, int]]:
     """Yield each other wound that draws on the same supplies, with its patient and the time of its first attempt."""
     holder = remedies.planned_supplier(context, patient)
+    if holder is None:
+        return
     for other in context.world.characters.values():
-        if not (holder and other.active and other.care.supply):
-            continue
-        others_holder = remedies.planned_supplier(context, other)
+        others_holder = remedies.planned_supplier(context, other) if other.active else None
         if others_holder and others_holder.item(other.care.supply) is holder.item(patient.care.supply):
             for rival in other.open_wounds:
                 first = _first_attempt(context, other, rival)
@@ -299,7 +309,7 @@ def _offered_attempt(context: RulesContext, patient: Character, wound: Wound, of
 def _takes_the_plans_supply(patient: Character, offer: Offer) -> bool:
     """Return whether an offered remedy uses up one of the items on which the doctor in charge relies."""
     same_holder = offer.supplier is not None and offer.supplier in (patient.id, patient.care.helper)
-    return same_holder and offer.supply.casefold() == patient.care.supply.casefold()
+    return same_holder and fold(offer.supply) == fold(patient.care.supply)
 
 
 def recovery(

@@ -114,8 +114,7 @@ def treat(context: RulesContext, patient: Character, wound: Wound, medic: Medic,
     context.record(event, patient, wound, by=doctor, rolls=[test.roll], rule="rule.remedy")
     wound.remedy_from = context.now + game.tables.afflictions.retry_days * DAY
     if test.success:
-        wound.set_complication(None)
-        wound.complication_text = ""
+        replace_complication(context, wound, None)
     elif is_operation(game, wound) and is_botched(game.sheet.test_rule(total(chance)), test):
         make_grave(context, patient, wound, "operation")
 

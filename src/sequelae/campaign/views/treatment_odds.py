@@ -1,5 +1,6 @@
-"""The odds of a test, first aid or an operation, before it is attempted. The odds never reveal a future roll."""
+"""The odds of a test, first aid, a remedy or an operation, before it is attempted. They never reveal a future roll."""
 
+from collections import defaultdict
 from copy import copy, deepcopy
 
 from sequelae.campaign.access import rights
@@ -9,7 +10,7 @@ from sequelae.campaign.views.convalescence import Convalescence, better_care, co
 from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
-from sequelae.rules import aid, remedies
+from sequelae.rules import aid
 from sequelae.rules.dice import D100, TypedRoll
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.questions import Answers
@@ -59,8 +60,6 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
 class RemedyOdds(Value, kw_only=True):
     chance: float
     working: str
-    is_operation: bool
-    """Whether the remedy is an operation, which can go wrong and make the complication grave."""
 
 
 def remedy_odds(views: Views, action: TreatComplication) -> RemedyOdds:
@@ -70,11 +69,7 @@ def remedy_odds(views: Views, action: TreatComplication) -> RemedyOdds:
         game = context.game
         terms = action.terms(context)
         rule = game.sheet.test_rule(total(terms))
-        return RemedyOdds(
-            chance=float(passing(rule)),
-            working=f"{sum_text(terms, game)} ({rule.die})",
-            is_operation=remedies.is_operation(game, action.planned(context).wound),
-        )
+        return RemedyOdds(chance=float(passing(rule)), working=f"{sum_text(terms, game)} ({rule.die})")
 
 
 class SurgeryOdds(Value, kw_only=True):
@@ -115,18 +110,20 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
     with views.now() as context:
         game = context.game
         rule = game.sheet.test_rule(total(action.terms(context)))
-        # For each kind of result, one roll that gives it and then the chance of every roll that does.
-        ways: dict[tuple[bool, bool], list[float]] = {}
-        for chance, test in outcomes(rule):
-            ways.setdefault((test.success, test.special), [test.roll.value]).append(float(chance))
-        for (success, special), (roll, *chances) in ways.items():
+        # Rolls that have the same kind of result have the same outcome, so only the first of them is played.
+        first_rolls: dict[tuple[bool, bool], int] = {}
+        chances: dict[tuple[bool, bool], float] = defaultdict(float)
+        for odds, test in outcomes(rule):
+            first_rolls.setdefault((test.success, test.special), test.roll.value)
+            chances[test.success, test.special] += float(odds)
+        for (success, special), chance in chances.items():
             if not success and not special:
                 continue
-            operated, patient = _operated(context, action, int(roll))
+            operated, patient = _operated(context, action, first_rolls[success, special])
             if success and not patient.dead:
                 supposed, patient = under(operated, patient, better_care(operated, patient) or patient.care)
                 found = convalescence_in(supposed, patient, views.viewer)
-                death += sum(chances) * found.kills
+                death += chance * found.kills
                 if not special:
                     doctor = aid.helper_of(supposed, patient.care)
                     after = found
@@ -134,7 +131,7 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
                 continue
             danger = best_danger(operated, patient, views.viewer)
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death
-            botch += sum(chances)
-            death += sum(chances) * (1.0 if dies is None else dies)
+            botch += chance
+            death += chance * (1.0 if dies is None else dies)
     working = f"{working} ({rule.die})"
     return SurgeryOdds(chance=float(passing(rule)), working=working, after=after, care=care, botch=botch, death=death)

@@ -15,7 +15,7 @@ from sequelae.campaign import (
 from sequelae.campaign.actions import TreatComplication
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
-from sequelae.rules.supplies import is_expected
+from sequelae.rules.supplies import RemedyKind, is_expected
 from sequelae.rules.wording.descriptions import remedy_name
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised, fold
@@ -50,14 +50,18 @@ class RemedyForm(ActionForm):
         remedy = self._remedies.get(self._wound or 0)
         return Helpers(helpers.choices, remedy.medic.helper) if remedy and remedy.medic else helpers
 
-    def _supplies(self, helper_id: int | None, number: int | None) -> dict[str, str]:
-        """Return the items of the patient and the helper by name, with those that suit that wound's remedy first."""
-        helper = None if helper_id is None else self.basis.table.character(helper_id)
+    def _remedy_kind(self, number: int | None) -> RemedyKind:
+        """Return the kind of remedy that a wound takes. With no number, the wound is the first with a complication."""
         wounds = [wound for wound in complicated_wounds(self._patient) if number in (None, wound.number)]
         complication = wounds[0].complication if wounds else None
         entry = self.controller.game.tables.complications.get(complication.key) if complication else None
+        return entry.remedy if entry else "medicine"
+
+    def _supplies(self, helper_id: int | None, number: int | None) -> dict[str, str]:
+        """Return the items of the patient and the helper by name, with those that suit that wound's remedy first."""
+        helper = None if helper_id is None else self.basis.table.character(helper_id)
         holders = filter(None, [self._patient, helper])
-        found = carried_supplies(holders, self._patient.care.supply, entry.remedy if entry else "medicine")
+        found = carried_supplies(holders, self._patient.care.supply, self._remedy_kind(number))
         return {supply.name: f"{supply.name} × {supply.count} ({supply.holder})" for supply in found}
 
     def _hired_skill(self, helper_id: int | None) -> object:
@@ -115,8 +119,8 @@ class RemedyForm(ActionForm):
         else:
             odds = remedy_odds(self.basis.views, self.action())
             drawn.append(self.with_sum(chance_line(odds.chance), odds.working))
-            if odds.is_operation:
-                drawn.append((_("This is an operation: a botch makes the complication grave."), "bad"))
+        if self._remedy_kind(self.get_id("wound")) == "operation":
+            drawn.append((_("This is an operation: a botch makes the complication grave."), "bad"))
         if self["using"] and not is_expected(self["using"], self._patient.care.supply):
             doubt = _("“{item}” may not be a medical supply. It is used up all the same.")
             drawn.append((doubt.format(item=self["using"]), "bad"))
