@@ -40,6 +40,16 @@ def _is_recovering(context: CampaignContext, character: Character) -> bool:
     return any(timer.subject not in endless and timer.kind not in ignored for timer in due)
 
 
+def _nothing_to_wait_for(context: CampaignContext, party: list[Character]) -> Refused:
+    """Return the refusal of a downtime that has no duration, when nobody would get better by waiting."""
+    for character in party:
+        if endless := _endless(character):
+            message = _("Time alone will not end this for {name}: {condition}. End it, or give a duration.")
+            label = condition_name(context.game, endless[0].key, endless[0].label)
+            return Refused(message.format(name=character.name, condition=label), field="duration")
+    return Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
+
+
 class _StoredDowntime(Value, forbid_unknown_fields=True):
     plans: list[NestedAction]
     decisions: list[NestedAction | None]
@@ -106,12 +116,7 @@ class Downtime(Action):
 
         duration = length_of_wait(context, self.duration, self.to)
         if duration is None and fit():
-            for character in party:
-                for condition in _endless(character):
-                    message = _("Time alone will not end this for {name}: {condition}. End it, or give a duration.")
-                    label = condition_name(context.game, condition.key, condition.label)
-                    raise Refused(message.format(name=character.name, condition=label), field="duration")
-            raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
+            raise _nothing_to_wait_for(context, party)
         start = context.now
         end = start + (duration.seconds if duration else LONGEST_RECOVERY)
         until = end if self.through else first_stop(context, end)

@@ -14,6 +14,8 @@ from sequelae.rules.durations import Duration
 from sequelae.rules.events.campaign import NoteFellDue
 from sequelae.rules.moments import parse_wait
 from sequelae.rules.questions import PlayerRollNeeded
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import hazards, proposing, turns
@@ -42,7 +44,7 @@ class _CrisisDialog(Choice):
 
     def __init__(self, draft: TimeDraft, crisis: Crisis) -> None:
         keys = {ROLL: _("Roll it")} | ({AID: _("Give aid")} if crisis.can_be_aided else {})
-        keys |= {RELEASE: crisis.remedy.capitalize()} if crisis.remedy else {}
+        keys |= {RELEASE: capitalised(crisis.remedy)} if crisis.remedy else {}
         self._draft = draft
         self._crisis = crisis
         self._warning = TextLabel()
@@ -62,7 +64,7 @@ class _CrisisDialog(Choice):
         patient = self._crisis.patient
         danger = self._crisis.danger
         outlook = danger_of(self._draft.views, patient.id)
-        state = " · ".join(filter(None, (patient.figures_text, patient.state)))
+        state = joined(patient.figures_text, patient.state)
         compute_in_background(self, [outlook], self._warn)
         who = text((f"▲ {patient.name}", "grave"), (f"  {state}", "dim"))
         when = f"{format_clock(danger.at)} · {danger.reason}"
@@ -204,9 +206,9 @@ class WaitForm(Form[tuple[Action, int]]):
         return form.format(time=format_duration(seconds), clock=format_clock(self._controller.table.clock + seconds))
 
     async def submit(self) -> tuple[Action, int]:
-        return Advance(self.get_text("duration")) if self.get_text(
-            "duration"
-        ).strip() else AdvanceToNext(), self._seconds()
+        typed = self.get_text("duration")
+        action = Advance(typed) if typed.strip() else AdvanceToNext()
+        return action, self._seconds()
 
 
 async def offer_to_end_the_fight(controller: Controller, title: str, question: str) -> bool:

@@ -49,8 +49,15 @@ _BARS = 2
 
 
 def title_of(case: Case) -> str:
-    named = (case.sequela.sound_prosthesis or case.sequela) if case.sequela else case.condition
-    return joined(case.character.name, wound_label(case.wound) if case.wound else named.label if named else "")
+    """Return the character's name, followed by that of the wound, the sequela or the condition."""
+    label = ""
+    if case.wound:
+        label = wound_label(case.wound)
+    elif case.sequela:
+        label = (case.sequela.sound_prosthesis or case.sequela).label
+    elif case.condition:
+        label = case.condition.label
+    return joined(case.character.name, label)
 
 
 def history_of(views: Views, case: Case) -> list[Entry]:
@@ -178,10 +185,7 @@ class CaseDetail(Vertical):
         if case.sequela is None:
             return case.wound
         wounds = self._controller.with_healed_wounds(case.character).wounds
-        return next(
-            (wound for wound in wounds if wound.number == case.sequela.wound),
-            None,
-        )
+        return next((wound for wound in wounds if wound.number == case.sequela.wound), None)
 
     def _outlook(self, key: int) -> Convalescence | None:
         return self._controller.cached(("outlook", key), lambda: convalescences(self._controller.views, [key])).get(key)
@@ -204,7 +208,8 @@ class CaseDetail(Vertical):
             yield labelled_value(
                 _("Next"), format_due(due.label, due.seconds) + (wound_outlook.chance_text if wound_outlook else "")
             )
-        yield from ((line, "aside") for line in (wound_outlook.working if wound_outlook and self.arithmetic else ()))
+        if self.arithmetic and wound_outlook:
+            yield from ((line, "aside") for line in wound_outlook.working)
         if self.arithmetic and outlook and outlook.bill:
             yield labelled_value(_("Likely bill"), money_text(self._controller.game, outlook.bill))
         if wound.ongoing:
@@ -243,7 +248,8 @@ class CaseDetail(Vertical):
         game = self._controller.game
         danger = None if has_card(character) else known_dangers(self._controller, [character.id]).get(character.id)
         compute_in_background(self, [danger], self._redraw_page)
-        yield from [danger_text(danger)] if danger else []
+        if danger:
+            yield danger_text(danger)
         if case.wound:
             yield from self._wound(case, case.wound)
         elif case.sequela:
@@ -265,7 +271,7 @@ class CaseDetail(Vertical):
         self._panel.label(title_of(case), (house_legend() if is_marked else "", "aside"))
         self._facts.show(facts)
         self._history.show(history)
-        self._heading.display = bool(self.history(case))
+        self._heading.display = bool(history)
         self.chart.show(odds.cares if odds else ())
         self._curves.display = self._shows_chart()
         if case.key != self._key:

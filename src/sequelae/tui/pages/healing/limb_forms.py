@@ -61,8 +61,9 @@ class ProsthesisForm(OperationForm):
         return {"label": str(row.name) if row else "", "protection": row and row.protection, "effects": effects}
 
     def changed(self, key: str) -> None:
-        for name, value in self._figures(self["model"]).items() if key == "model" else ():
-            self.control(name).set(value)
+        if key == "model":
+            for name, value in self._figures(self["model"]).items():
+                self.control(name).set(value)
 
     def action(self) -> FitProsthesis | Operate:
         prosthesis = {key: self[key] for key in ("label", "protection", "effects")}
@@ -119,20 +120,22 @@ def _offers(
         subject = with_asides((fitted or sequela).label, sequela.location_label)
         if fitted and fitted.broken:
             yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
-        for surgery in (True, False) if controller.game.surgery and patient.active else (False,):
-            verbs = (_("Graft a prosthesis, by surgery"), _("Fit a prosthesis, with no roll"))
-            form = partial(ProsthesisForm, controller, patient, sequela, surgery=surgery)
-            yield verbs[not surgery], subject, partial(_ask, form)
+        fit = partial(_fit_prosthesis, controller, patient, sequela)
+        if controller.game.surgery and patient.active:
+            yield _("Graft a prosthesis, by surgery"), subject, partial(fit, surgery=True)
+        yield _("Fit a prosthesis, with no roll"), subject, partial(fit, surgery=False)
         if fitted and not fitted.broken:
             yield _("Break"), subject, partial(controller.perform, BreakProsthesis(*which))
         if fitted:
             yield _("Remove"), subject, partial(controller.perform, RemoveProsthesis(*which))
     if patient.active and _limbs(patient):
-        yield _("Amputate a limb"), "", partial(_ask, partial(AmputationForm, controller, patient))
+        yield _("Amputate a limb"), "", lambda: AmputationForm(controller, patient).ask()
 
 
-async def _ask(form: Callable[[], OperationForm]) -> None:
-    await form().ask()
+async def _fit_prosthesis(
+    controller: Controller, patient: CharacterView, sequela: SequelaView, *, surgery: bool
+) -> None:
+    await ProsthesisForm(controller, patient, sequela, surgery=surgery).ask()
 
 
 async def tend_limbs(controller: Controller) -> None:

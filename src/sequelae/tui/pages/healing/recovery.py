@@ -1,5 +1,6 @@
 """A stable wound's odds of recovery under each level of care, as a chart and as a table."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
@@ -50,8 +51,9 @@ def chart(cares: Sequence[CareOdds], width: int, height: int) -> Text:
     """
     legend = _legend(cares)
     columns = max(_TICKS, width - _MARGIN)
+    legend_lines = math.ceil(legend.cell_len / max(1, width))
     # An even number of steps, so that 50 % is on a line.
-    top = max(2, (height - 3 - -(-legend.cell_len // max(1, width))) // 2 * 2)
+    top = max(2, (height - 3 - legend_lines) // 2 * 2)
     step = _day_step(cares)
     grid: list[list[list[int]]] = [[[] for _column in range(columns)] for _row in range(top + 1)]
     for index, care in enumerate(cares):

@@ -22,6 +22,7 @@ _LEAST_BAR = 6
 _MOST_BAR = 24
 _NARROWEST_CARD = 18
 _ROWS_PER_PAGE = 5
+_MOST_TRACKS = 2
 
 
 class Card(Value):
@@ -38,9 +39,6 @@ class Card(Value):
     advice: TextPart = ""
     remarks: dict[Key, list[TextPart]] = msgspec.field(default_factory=dict)
     """The lines that go under a row, by the row's key."""
-
-
-_MOST_TRACKS = 2
 
 
 def has_card(character: CharacterView) -> bool:
@@ -92,12 +90,15 @@ def card_of(
     notes: list[TextPart] = [danger_text(danger)] if danger else []
     style_name: StyleName = "grave" if danger and danger.tone == "grave" else "dim"
     if outlook is None:
-        return Card(text(_title(character)), rows, True, style_name, notes)
+        return Card(text(_title(character)), rows, framed=True, style_name=style_name, notes=notes)
     urgent = danger is not None and danger.can_be_helped
     if not urgent:
-        notes += [(capitalised(character.care_text), "dim")] if character.care_text else []
-        notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
-        notes += [(outlook.fit_text, "bad")] if outlook.fit_at is None and outlook.tone != "grave" else []
+        if character.care_text:
+            notes.append((capitalised(character.care_text), "dim"))
+        if character.care_warning:
+            notes.append((f"! {character.care_warning}", "grave"))
+        if outlook.fit_at is None and outlook.tone != "grave":
+            notes.append((outlook.fit_text, "bad"))
         notes += _main_risk(character, outlook)
         style_name = "grave" if outlook.tone == "grave" else style_name
     key = key_for(outlook.need)
@@ -109,9 +110,9 @@ def card_of(
     return Card(
         text(_title(character)),
         rows,
-        True,
-        style_name,
-        notes,
+        framed=True,
+        style_name=style_name,
+        notes=notes,
         progress=None if outlook.fit_at is None else (outlook.progress, outlook.fit_text),
         advice=text((f"{key} " if key else "", "accent"), advice) if for_gm(advice) else "",
         remarks={
