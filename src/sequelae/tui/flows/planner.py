@@ -27,6 +27,7 @@ from sequelae.campaign import (
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, ngettext
+from sequelae.rules.durations import Duration
 from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_wait
 from sequelae.rules.questions import PlayerRollNeeded
@@ -245,16 +246,20 @@ class Planner(Form[Outcome]):
         drawn += _requests(self._care)
         drawn += _notes(self._care.notes_due(until or self._everyone_fit_at()))
         comparison = self._comparison(bills)
+        self._whole_preview = lines(self._top(), *drawn, *comparison, *self._asides())
+        if self._height(self._whole_preview) <= self._room():
+            return self._whole_preview
+        return self._abridged(drawn, comparison)
+
+    def _asides(self) -> list[TextPart]:
+        """Return the keys to the signs in the list, and a reminder if a game session is still running."""
         asides: list[TextPart] = []
         if self._care.plans:
             asides.append((_("* New care, which starts with this downtime."), "aside"))
         if (session := self._care.table.session) and session.ended_at is None:
             reminder = _("Game session {number} has not ended, so this time will count in it.")
             asides.append((reminder.format(number=session.number), "aside"))
-        self._whole_preview = lines(self._top(), *drawn, *comparison, *asides)
-        if self._height(self._whole_preview) <= self._room():
-            return self._whole_preview
-        return self._abridged(drawn, comparison)
+        return asides
 
     def _height(self, *parts: TextPart) -> int:
         """Return the number of lines that these parts take once they are wrapped, with room left for a scroll bar."""
@@ -288,13 +293,18 @@ class Planner(Form[Outcome]):
     async def _show_whole_preview(self) -> None:
         await Choice(self.heading, self._whole_preview, {"escape": _("Back to the plan")}).ask()
 
-    def _end(self) -> int | None:
-        """Return the latest time at which the typed duration can end, or None if no duration can be read."""
-        now = self._care.table.clock
+    def _duration(self) -> Duration | None:
+        """Return the typed duration, or None if it is empty or only half typed."""
+        scale = self._controller.game.tables.time_scale(self._care.table.clock)
         try:
-            return now + parse_wait(self.get_text("duration"), self._controller.game.tables.time_scale(now)).longest
+            return parse_wait(self.get_text("duration"), scale)
         except Refused:
             return None
+
+    def _end(self) -> int | None:
+        """Return the latest time at which the typed duration can end, or None if no duration can be read."""
+        duration = self._duration()
+        return None if duration is None else self._care.table.clock + duration.longest
 
     def _everyone_fit_at(self) -> int | None:
         """Return when the last player character is likely to be fit, or None if one of them has no likely day."""
@@ -323,11 +333,8 @@ class Planner(Form[Outcome]):
     def _span(self) -> TextPart:
         if not self.get_text("duration").strip():
             return _("Until everyone is fit."), "accent"
-        scale = self._controller.game.tables.time_scale(self._care.table.clock)
-        try:
-            return span_text(parse_wait(self.get_text("duration"), scale)), "accent"
-        except Refused:  # The duration is only half typed.
-            return "…", "dim"
+        duration = self._duration()
+        return ("…", "dim") if duration is None else (span_text(duration), "accent")
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):
@@ -360,9 +367,8 @@ class Planner(Form[Outcome]):
         except PlayerRollNeeded:
             question = _("This die is a player's, and cannot be previewed. To ask for it is to begin the downtime.")
             keys = {"enter": _("Ask the player"), "escape": _("Back to the plan")}
-            if await Choice(self.heading, question, keys).ask() and await controller.attempt(
-                draft.action, draft.answers
-            ):
+            is_confirmed = await Choice(self.heading, question, keys).ask()
+            if is_confirmed and await controller.attempt(draft.action, draft.answers):
                 self.finish(None)
             return None
 
