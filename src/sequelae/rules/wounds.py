@@ -87,12 +87,17 @@ def set_grade(wound: Wound, grade: str) -> None:
     wound.worst_grade = worse_grade(grade, wound.worst_grade)
 
 
+def grave_slowdown(game: Game) -> int:
+    """Return how many times longer a wound takes to heal with a grave complication."""
+    rules = game.tables.afflictions
+    return max(rules.slowdown, rules.grave_slowdown)
+
+
 def slowdown(game: Game, wound: Wound) -> int:
     """Return how many times longer a wound takes to heal because of its complication, which is 1 if it has none."""
     if wound.complication is None:
         return 1
-    rules = game.tables.afflictions
-    return max(rules.slowdown, rules.grave_slowdown) if wound.complication_grave else rules.slowdown
+    return grave_slowdown(game) if wound.complication_grave else game.tables.afflictions.slowdown
 
 
 def period(game: Game, character: Character, wound: Wound) -> int:

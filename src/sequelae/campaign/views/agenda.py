@@ -1,20 +1,21 @@
 """The agenda: what is coming for the characters in play, and the notes that will fall due, in order."""
 
+import math
 from collections.abc import Iterator
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import convalescence_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
-from sequelae.rules import notes
+from sequelae.rules import notes, wounds
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Incubation, Wound
-from sequelae.rules.timers import Timer, timers
+from sequelae.rules.timers import Timer, next_remedy_at, timers, turns_grave_at
 from sequelae.rules.tracks import is_hurt
 from sequelae.rules.wording.descriptions import complication_name, condition_name, remedy_name
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.text import capitalised
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class AgendaItem(Value, kw_only=True):
@@ -74,10 +75,31 @@ def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | 
     )
 
 
+def _with_complication(item: AgendaItem, context: CampaignContext, character: Character, wound: Wound) -> AgendaItem:
+    """Return the item for a wound's next step, allowing for what will happen to its complication before then.
+
+    A complication that turns grave puts the step off. A doctor's remedy may bring it forward.
+    """
+    game = context.game
+    if wound.state != "stable":
+        return item
+    remedy_at = next_remedy_at(character, wound, context.now)
+    if remedy_at is not None and remedy_at < item.at:
+        return replace(item, text=with_asides(item.text, _("sooner if cured")))
+    grave_at = turns_grave_at(game, character, wound, context.now)
+    if grave_at is None or grave_at >= item.at:
+        return item
+    slower_period = game.wounds.healing_period(character, wound) * wounds.grave_slowdown(game)
+    return replace(item, at=grave_at + math.ceil(slower_period * (1 - wounds.share_served(wound, grave_at))))
+
+
 def _character_items(context: CampaignContext, character: Character) -> Iterator[AgendaItem]:
     game = context.game
     for timer in timers(game, character, context.now):
-        if item := _timer_item(game, character, timer):
+        item = _timer_item(game, character, timer)
+        if item and timer.kind == "wound" and isinstance(timer.subject, Wound):
+            item = _with_complication(item, context, character, timer.subject)
+        if item:
             yield item
     for incubation in character.incubations:
         if incubation.lasts is not None:

@@ -119,6 +119,7 @@ def _place_json(place: CareForecast) -> JsonObject:
         "cost": place.plan.cost,
         "fit_in_days": _days(place.ahead.fit_in),
         "kills": place.ahead.kills,
+        "sequela": place.sequela,
         "bill": place.ahead.bill,
         "debt": place.debt,
     }
@@ -144,11 +145,13 @@ def _remedy_lines(remedies: list[RemedyView]) -> list[Line]:
 def _place_lines(game: Game, places: list[CareForecast]) -> list[Line]:
     if not places:
         return []
-    rows = [["", _("Place"), _("Likely fit"), _("Kills"), _("Likely bill"), _("Debt")]]
+    by_sequela = CareForecast.risk_only_a_sequela(places)
+    rows = [["", _("Place"), _("Likely fit"), _("Sequela") if by_sequela else _("Kills"), _("Likely bill"), _("Debt")]]
     for place in places:
         debt = money_text(game, place.debt) if place.debt else ""
         mark = "▸" if place.present else ""
-        rows.append([mark, place.label, place.day_text, percent(place.ahead.kills), place.bill_text, debt])
+        risk = place.sequela_text if by_sequela else percent(place.ahead.kills)
+        rows.append([mark, place.label, place.day_text, risk, place.bill_text, debt])
     return [Line(), *columns(rows, indent=0)]
 
 

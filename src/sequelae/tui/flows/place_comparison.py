@@ -16,8 +16,11 @@ _NARROWEST_NAME = 10
 _Cell = tuple[str, StyleName]
 
 
-def _cells(forecast: CareForecast, spare_money: int) -> list[_Cell]:
+def _cells(forecast: CareForecast, spare_money: int, *, by_sequela: bool) -> list[_Cell]:
     kills = forecast.ahead.kills
+    risk: _Cell = (percent(kills), risk_tone(kills if kills >= 0.01 else 0))
+    if by_sequela:
+        risk = (forecast.sequela_text, "plain")
     bill = forecast.ahead.bill
     debt = ""
     if bill and bill > spare_money:
@@ -25,7 +28,7 @@ def _cells(forecast: CareForecast, spare_money: int) -> list[_Cell]:
     return [
         (f"• {forecast.label}", "accent") if forecast.present else (f"  {forecast.label}", "plain"),
         (forecast.day_text, "plain"),
-        (percent(kills), risk_tone(kills if kills >= 0.01 else 0)),
+        risk,
         (forecast.bill_text if bill is None else format_number(bill), "bad" if debt else "plain"),
         (debt, "bad"),
     ]
@@ -35,10 +38,12 @@ def place_comparison(
     game: Game, forecasts: Sequence[CareForecast], payer: CharacterView, other_bills: int, width: int
 ) -> list[TextPart]:
     """Return a heading and one line for each place. `other_bills` is what the payer pays for other patients."""
-    purse = _("{name} has {money}").format(name=payer.name, money=money_text(game, payer.money))
-    headings = (purse, _("Likely fit"), _("Death"), _("Likely bill"), _("Debt"))
+    form = _("{name} owes {money}") if payer.money < 0 else _("{name} has {money}")
+    purse = form.format(name=payer.name, money=money_text(game, abs(payer.money)))
+    by_sequela = CareForecast.risk_only_a_sequela(forecasts)
+    headings = (purse, _("Likely fit"), _("Sequela") if by_sequela else _("Death"), _("Likely bill"), _("Debt"))
     rows: list[list[_Cell]] = [[(heading, "dim") for heading in headings]]
-    rows += [_cells(forecast, payer.money - other_bills) for forecast in forecasts]
+    rows += [_cells(forecast, payer.money - other_bills, by_sequela=by_sequela) for forecast in forecasts]
     widths = [max(cell_len(words) for words, _style in column) for column in zip(*rows, strict=True)]
     room_for_names = width - sum(widths[1:]) - _GAP * len(widths)
     widths[0] = min(widths[0], max(_NARROWEST_NAME, room_for_names))

@@ -337,7 +337,7 @@ ArchivePage.commands = (
         N_("Remove"),
         N_("Remove this note"),
         ArchivePage.remove_note,
-        4,
+        12,
         when=_on_a_note,
         about="row",
     ),

@@ -13,6 +13,7 @@ from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.characters import CharacterAdded
 from sequelae.rules.events.fights import Attacked, EncounterStarted
 from sequelae.rules.events.harm import Died, HitTaken
+from sequelae.rules.events.remedies import RemedyTried
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
@@ -114,11 +115,22 @@ def _briefly(entry: Entry, controller: Controller) -> TextPart:
     )
 
 
+def _without_earlier_remedies(entries: list[Entry]) -> list[Entry]:
+    """Return one character's entries with only the last attempt at each wound's remedy."""
+    last_attempts = {entry.event.wound: entry for entry in entries if isinstance(entry.event, RemedyTried)}
+    return [
+        entry
+        for entry in entries
+        if not isinstance(entry.event, RemedyTried) or entry is last_attempts[entry.event.wound]
+    ]
+
+
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
     """Return a summary of what happened to one character, with lasting effects first.
 
     If there are many entries, as after a wait, only the last two notable ones are kept.
     """
+    entries = _without_earlier_remedies(entries)
     long = len(entries) > _LONGEST_STORY
     kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
     ranked = sorted(
