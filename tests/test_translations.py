@@ -6,7 +6,7 @@ import pytest
 from sequelae import i18n
 from sequelae.rules.clock import format_every
 from sequelae.rules.wording.weapons import with_weapon
-from tests.catalogues import forms, french_messages, source_messages, untranslated
+from tests.catalogues import SOURCE, forms, french_messages, source_messages, untranslated
 
 
 def placeholders(text):
@@ -27,6 +27,17 @@ def test_catalogues_that_share_a_message_agree():
     for _name, entry in french_messages():
         translations[entry.context, entry.id].add(entry.string)
     assert {key: found for key, found in translations.items() if len(found) > 1} == {}
+
+
+def test_only_silicium_says_dommages_for_damage():
+    silicium = SOURCE / "rules" / "games" / "silicium"
+    shared = set(source_messages(*(file for file in SOURCE.rglob("*.py") if silicium not in file.parents)))
+    found = [
+        entry.string
+        for _name, entry in french_messages()
+        if (entry.context, entry.id) in shared and "dommage" in str(entry.string).lower()
+    ]
+    assert [words for words in found if "dégâts" not in words] == []  # The palette's search words have both.
 
 
 def test_translations_keep_their_placeholders():

@@ -88,7 +88,7 @@ _SYNONYMS = {
     "legs": "leg, jambe",
     "arms": "arm",
     "covers": "location, locations, localisation, localisations, zones",
-    "damage": "dégâts, dommages bruts",
+    "damage": "dégâts, dommages, dommages bruts",
     "count": "quantity, qty, qté, nombre",
 }
 _LOOSE_SYNONYMS = {

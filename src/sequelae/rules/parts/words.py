@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sequelae.i18n import N_, Bilingual, _
+from sequelae.i18n import N_, _
 from sequelae.rules.parts import Part
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES
@@ -26,7 +26,7 @@ class Words(Part[W, T]):
     points: str = N_("Points")
     points_unit: tuple[str, str] = (N_("point"), N_("points"))
     """The word that follows a number of points, in the singular and the plural."""
-    damage: str = Bilingual("damage", "dégâts")
+    damage: str = N_("damage")
     penalty: str = N_("{penalty} to all tests")
     """The message that says what the penalty of wounds applies to."""
     purposes: Mapping[str, str] = {}

@@ -1,6 +1,6 @@
 """The inputs that a game file has on a sheet and in each action, and the typed options that they give."""
 
-from sequelae.i18n import N_, Bilingual
+from sequelae.i18n import N_
 from sequelae.rules import limits
 from sequelae.rules.fields import (
     AMMO,
@@ -38,7 +38,7 @@ TERMS = {
 
 DAMAGE = TextField(
     "damage",
-    Bilingual("Damage", "Dégâts"),
+    N_("Damage"),
     maximum=limits.NAME_LENGTH,
     dice=True,
     hint=N_("like 5 or 2d6+1"),

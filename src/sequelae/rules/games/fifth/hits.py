@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from sequelae.errors import Refused
-from sequelae.i18n import N_, Bilingual, _
+from sequelae.i18n import N_, _
 from sequelae.rules import skills, tracks, vitals, wounds
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.dice_sums import DiceSum, DiceSumField, SignedDice
@@ -29,7 +29,7 @@ from sequelae.value import replace
 
 USUAL_TYPE = "bludgeoning"
 """The type of the wound that damage of no stated type leaves. No resistance applies to such damage."""
-_NO_WOUND = Bilingual("damage", "dégâts")
+_NO_WOUND = N_("damage")
 """The word for harm that leaves no lasting wound, in the odds of a hit."""
 Fate = Literal["stands", "drops", "slips", "dies"]
 
@@ -136,7 +136,7 @@ class Damage(Harm[Wound, Tables]):
     types = DAMAGE_TYPES
     usual_type = USUAL_TYPE
     weapon_fields = (
-        DiceSumField("damage", Bilingual("Damage", "Dégâts"), required=True, hint="d8+3"),
+        DiceSumField("damage", N_("Damage"), required=True, hint="d8+3"),
         ChoiceField("type", N_("Type"), choices=TYPE_LABELS),
         modifier_field("to_hit", N_("To hit"), help=N_("What is added to the d20 of an attack.")),
         FlagField("ranged", N_("Ranged")),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sequelae.i18n import N_
+from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
 from sequelae.rules.fields import AMMO, MODIFIER, SKILL, USES, ChoiceField, ChoicesField, FlagField, NumberField
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
@@ -40,7 +40,7 @@ EQUIPMENT = {
     "clinic": N_("clinic"),
 }
 PURPOSES = {
-    "damage": N_("damage"),
+    "damage": Bilingual("damage", "dommages"),
     "confirm": N_("confirmation"),
     "unconscious": N_("unconsciousness"),
     "delay": N_("delay"),
@@ -117,7 +117,7 @@ SHEET = (
 )
 
 WEAPON = (
-    NumberField("damage", N_("Damage"), required=True, help=N_("The weapon's damage.")),
+    NumberField("damage", Bilingual("Damage", "Dommages"), required=True, help=N_("The weapon's damage.")),
     ChoiceField("with", N_("Attack"), required=True, choices=ATTACKS),
     replace(DAMAGE_TYPE, hint=N_("by attack")),
     SOURCE,

@@ -26,7 +26,7 @@ class SiliciumWords(Words[Critical, Tables]):
     rule_names = heart.RULE_NAMES | rule_names.NAMES
     points = N_("Wound points")
     points_unit = (Bilingual("point", "PB"), Bilingual("points", "PB"))
-    damage = N_("damage")
+    damage = Bilingual("damage", "dommages")
     terms = heart.TERMS | fields.TERMS
     experience_advice = N_("The game gives 150 to 500 experience for a game session.")
 

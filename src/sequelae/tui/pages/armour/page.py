@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import WEAR, DamageArmour, EditArmour, RepairArmour
-from sequelae.i18n import N_, _, pgettext
+from sequelae.i18n import N_, Bilingual, _, pgettext
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui import suiting
@@ -295,7 +295,7 @@ ArmourPage.commands = (
     Command(
         "armour.damage",
         "-",
-        N_("Damage"),
+        Bilingual("Damage", "Abîmer"),
         N_("Damage the piece, which lowers all its numbers"),
         ArmourPage.damage,
         3,
