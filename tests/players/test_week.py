@@ -203,3 +203,47 @@ def test_the_next_attempt_is_given_with_its_hour_on_the_day_itself(week):
 def test_a_request_to_give_oneself_aid_names_the_patient_once(week, ben):
     wound(week, "Noor", 1)
     assert ben.propose(actions.GiveAid("Noor")).summary == "Noor gives themselves aid"
+
+
+def test_a_new_choice_of_care_replaces_the_one_that_is_waiting(week, gm, ana, ben):
+    ben.propose(actions.SetCare("Noor", place="squat"))
+    ana.propose(actions.TreatComplication("Éloïse"))
+    ana.propose(actions.SetCare("Éloïse", place="squat"))
+    gm.carry_on()
+    ana.propose(actions.SetCare("Éloïse", place="hospital"))
+    assert [request.summary for request in gm.all() if request.open] == [
+        "Noor: a squat",
+        "Éloïse treats their own complication",
+        "Éloïse: a hospital",
+    ]
+
+
+async def test_the_week_tells_known_conditions_due_notes_and_the_proposed_care(week, ana):
+    play(week, actions.AddCondition("Éloïse", "Cough", {"penalty": -5, "lasts": "2d"}))
+    play(week, actions.AddCondition("Éloïse", "Plague", {"penalty": -10, "secret": True}))
+    play(week, actions.WriteNote("Pay up.", title="The debt", due="day 15"))
+    play(week, actions.WriteNote("They come.", secret=True, title="The raid", due="day 9"))
+    ana.propose(actions.SetCare("Éloïse", place="hospital", treat=True))
+    async with playing(week, app=players_app(week, "ana", "Éloïse")) as screen:
+        shown = await screen.text()
+    assert "Cough · -5 to all tests · ends in 2 d" in shown
+    assert "Due on day 15: The debt" in shown
+    assert "If the GM accepts: Likely fit by" in shown
+    assert "Plague" not in shown
+    assert "The raid" not in shown
+
+
+async def test_the_key_that_treats_finds_a_friends_complication_when_the_player_needs_nothing(week):
+    async with playing(week, app=players_app(week, "ben", "Noor")) as ben:
+        await ben.press("enter")
+        ben.controller.select(week.views.character("Noor").id)
+        await ben.press("f")
+        assert "Remedy · Éloïse" in await ben.text()
+
+
+def test_the_last_action_sums_up_what_a_secret_condition_took(week):
+    play(week, actions.AddCondition("Noor", "Plague", {"loses": 1, "every": "1h", "secret": True}))
+    play(week, actions.Advance("3h"))
+    with as_player(week, "ben", "Noor") as campaign:
+        losses = [entry.text for entry in campaign.views.latest(60) if entry.text.startswith("Noor loses")]
+    assert losses == ["Noor loses 3 points in 3 goes"]

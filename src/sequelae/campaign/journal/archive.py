@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
-from sequelae.campaign.journal.entries import Entry, entry_of, with_bills_summed
+from sequelae.campaign.journal.entries import Entry, entry_of, is_a_toll, with_tolls_summed
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
 from sequelae.campaign.journal.notes import PresentNotes
 from sequelae.campaign.journal.sightings import Sightings, story_order
@@ -25,7 +25,6 @@ from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.harm import Died, Exposed, HitTaken, WoundEntered
-from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.world import GameSession, KeptNote
 from sequelae.store import journal, loading, mapping, past
@@ -171,7 +170,7 @@ class ArchiveViews:
     def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:
         """Return the last `limit` entries, oldest first. An undone action is shown by its first entry alone.
 
-        The daily bills of one patient in one action are summed up in one entry.
+        Within one action, the daily bills of one patient are summed up in one entry, as are a condition's losses.
 
         Actions are read from the newest. After each one, `enough` is called with the entries so far, grouped by action,
         and reading stops if it returns True.
@@ -183,10 +182,10 @@ class ArchiveViews:
             for (_action, undone), group in groupby(found, lambda recorded: (recorded.action, recorded.undone)):
                 rest, newest = tee(group)
                 entries = _entries_of_action(newest, read, limit, undone=undone)
-                if not undone and any(isinstance(entry.event, CarePaid) for entry in entries):
-                    # A sum must count every day of the stay, even those that are beyond the limit.
+                if not undone and any(map(is_a_toll, entries)):
+                    # A sum must count every day of the wait, even those that are beyond the limit.
                     whole = list(filter(None, map(read, rest)))
-                    entries = with_bills_summed(reversed(whole), self._storage.game)[-limit:]
+                    entries = with_tolls_summed(reversed(whole), self._storage.game)[-limit:]
                 if entries:
                     actions.append(entries)
                     limit -= len(entries)

@@ -147,6 +147,16 @@ def with_bills_summed(entries: Iterable[Entry], game: Game) -> list[Entry]:
     return _merged(entries, game, stay_of)
 
 
+def is_a_toll(entry: Entry) -> bool:
+    """Tell whether an entry is one of the amounts that a wait takes again and again: a bill, or a condition's loss."""
+    return isinstance(entry.event, CarePaid | ConditionTookPoints)
+
+
+def with_tolls_summed(entries: Iterable[Entry], game: Game) -> list[Entry]:
+    """Replace each patient's bills, and each condition's losses, with one line at the place of the last of them."""
+    return _merged(entries, game, lambda entry: _recurrence_key(entry.event) if is_a_toll(entry) else None)
+
+
 def _merged(entries: Iterable[Entry], game: Game, key_of: Callable[[Entry], Hashable]) -> list[Entry]:
     """Sum up the entries that share a key. An entry whose key is None stays as it is."""
     runs: dict[Hashable, list[Entry]] = {}

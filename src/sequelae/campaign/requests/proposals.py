@@ -5,7 +5,7 @@ secret. The checked proposal holds ids in place of names, because in the GM's vi
 character.
 """
 
-from sequelae.campaign.actions import Action, Batch, Proposal, TreatComplication
+from sequelae.campaign.actions import Action, Batch, Proposal, SetCare, TreatComplication
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests.runner import action_of
 from sequelae.campaign.requests.views import is_authors
@@ -56,6 +56,18 @@ def refuse_excess(context: CampaignContext, request: RequestRow) -> None:
         message = _("You have {limit} requests open, which is the limit. Withdraw one, or wait for the GM.")
         raise Refused(message.format(limit=limits.OPEN_REQUESTS))
     requests.refuse_flood(connection, RequestRow, request.author)
+
+
+def withdraw_replaced(context: CampaignContext, request: RequestRow) -> None:
+    """Withdraw the player's waiting choice of care for a character, if their new request is another such choice."""
+    if request.kind != SetCare.kind:
+        return
+    connection = context.loader.connection
+    for earlier in requests.in_state(connection, "proposed", "waiting"):
+        is_same_choice = earlier.kind == request.kind and earlier.character_id == request.character_id
+        if is_same_choice and not earlier.answers and is_authors(context, earlier, request.author):
+            earlier.state = "withdrawn"
+            requests.save(connection, earlier)
 
 
 def as_edited(request: RequestRow, edited: Action) -> Action:

@@ -18,11 +18,12 @@ from sequelae.campaign.names import Ref
 from sequelae.campaign.requests import stepping_back, timing
 from sequelae.campaign.requests.answering import give_defence, give_die
 from sequelae.campaign.requests.asked_tests import tests_to_ask
-from sequelae.campaign.requests.proposals import ProposalPreview, as_edited, proposal, refuse_excess
+from sequelae.campaign.requests.proposals import ProposalPreview, as_edited, proposal, refuse_excess, withdraw_replaced
 from sequelae.campaign.requests.rows import find_request, new_request
-from sequelae.campaign.requests.runner import RequestRunner, rest_of, rolls_so_far, set_action
+from sequelae.campaign.requests.runner import RequestRunner, action_of, rest_of, rolls_so_far, set_action
 from sequelae.campaign.requests.switches import SWITCHES, as_accepted, goes_through, read_switches
 from sequelae.campaign.requests.views import RequestView, is_authors, request_views
+from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.supposed import SupposedViews
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -115,13 +116,25 @@ class Requests:
             SupposedViews(self._storage, context) if checked.played else None,
         )
 
+    def if_accepted(self, number: int) -> Views | None:
+        """Return the player's world as their open request would leave it.
+
+        It is None if the player may not know that, or if the request cannot be carried out now.
+        """
+        try:
+            with self._campaign.views.now() as context:
+                action = action_of(find_request(context, number, self._user, *OPEN))
+            return self.preview(action).after
+        except Refused:
+            return None
+
     def difference(self, action: Action, proposer: Ref) -> str:
         """Return what an action would change on one of the viewer's sheets, before and after."""
         with self._campaign.views.now() as context:
             return action.difference(context, context.own_character(proposer))
 
     def propose(self, action: Action) -> RequestView:
-        """Check a player's action, and store it as a request."""
+        """Check a player's action, and store it as a request. A choice of care replaces one that is still waiting."""
         with self._writing_as_viewer() as context:
             connection = context.loader.connection
             whole = self._storage.context(connection, GM)
@@ -129,6 +142,7 @@ class Requests:
             character = checked.character.id if checked.character else None
             request = new_request(checked.kind, self._user, character, checked.action, whole)
             refuse_excess(context, request)
+            withdraw_replaced(context, request)
             requests.save(connection, request)
             return self._view(context, request)
 

@@ -48,6 +48,14 @@ def _later_treatment(controller: Controller, patient: CharacterView) -> ActionFo
     return None
 
 
+def _remedy_for_a_friend(controller: Controller) -> RemedyForm | None:
+    """Return the remedy form for the first player character whose complication can be treated now, if there is one."""
+    for friend in controller.table.characters:
+        if friend.active and not friend.npc and (number := wound_to_remedy(controller.views, friend.id)):
+            return RemedyForm(controller, friend, number)
+    return None
+
+
 def _game_action_for(controller: Controller, patient: CharacterView) -> type[GameAction] | None:
     """Return the game's own healing action, if that is what a patient needs. A remedy comes before it."""
     if not patient.active or patient.known != "all" or patient.side == "foe" or controller.table.round:
@@ -58,7 +66,10 @@ def _game_action_for(controller: Controller, patient: CharacterView) -> type[Gam
 
 
 async def treat_selected(controller: Controller) -> None:
-    """Open first aid while a friend needs it, and otherwise the treatment that the selected character needs next."""
+    """Open first aid while a friend needs it, and otherwise the treatment that the selected character needs next.
+
+    If that character needs nothing, a player is offered the remedy that a friend needs.
+    """
     controller.require_someone()
     patient = controller.selected
     form = None
@@ -67,6 +78,8 @@ async def treat_selected(controller: Controller) -> None:
             await do_game_action(controller, game_action, patient)
             return
         form = _later_treatment(controller, patient)
+        if form is None and proposing.proposes(controller):
+            form = _remedy_for_a_friend(controller)
     if form:
         await form.ask()
     elif controller.game.aid:

@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from sequelae.campaign import (
     CharacterView,
+    ConditionView,
     Convalescence,
     RemedyView,
     RequestView,
@@ -21,9 +22,10 @@ from sequelae.campaign import (
     remedy_views,
     wound_to_remedy,
 )
-from sequelae.campaign.actions import WriteDiary
+from sequelae.campaign.actions import SetCare, WriteDiary
 from sequelae.campaign.chronicle import Passage, before_last_session, news_since
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, labelled, ngettext
+from sequelae.rules.clock import format_due
 from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined, rounded_duration, sentence
 from sequelae.text import capitalised
@@ -34,6 +36,7 @@ from sequelae.tui.flows.declared import palette_command
 from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.flows.requests import show_queue
 from sequelae.tui.flows.talk import message_text
+from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog, Picker, Scroller
 from sequelae.tui.widgets.labels import Heading, TextLabel
 from sequelae.tui.widgets.remedy_lines import remedy_lines
@@ -41,6 +44,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 from sequelae.value import Value
 
 _MOST_MESSAGES = 20
+_MOST_NOTES = 2
 _MOST_REQUESTS = 2
 """How many waiting requests are named. Any others are counted, so that the rest of a phone's screen stays free."""
 
@@ -70,6 +74,31 @@ def _wound_lines(wound: WoundView, remedy: RemedyView | None) -> Iterator[TextPa
         yield from remedy_lines(remedy)
 
 
+def _condition_line(condition: ConditionView) -> TextPart:
+    """Return the line that says what a condition does, and when it ends."""
+    end = "" if condition.ends_in is None else format_due(_("ends"), condition.ends_in)
+    return joined(capitalised(condition.label), condition.summary, end), "bad"
+
+
+def _proposed_outlook(controller: Controller, character: CharacterView) -> Iterator[TextPart]:
+    """Yield the forecast under the care that the player has proposed, while that request waits for the GM."""
+    for request in controller.queue:
+        if not (request.open and request.kind == SetCare.kind and request.character_id == character.id):
+            continue
+        after = controller.requests.if_accepted(request.id)
+        ahead = convalescences(after, [character.id]).get(character.id) if after else None
+        if ahead and (words := joined(ahead.fit_text, ahead.risk_text)):
+            yield labelled(_("If the GM accepts"), words), ahead.tone
+
+
+def _due_notes(controller: Controller) -> list[TextPart]:
+    """Return a line for each of the next notes to fall due."""
+    notes = controller.views.notes(whole=False)
+    coming = sorted((note.due_at, note.heading) for note in notes if note.due_at and not note.has_fallen_due)
+    form = _("Due on {day}: {note}")
+    return [(form.format(day=format_day(due_at), note=heading), "accent") for due_at, heading in coming[:_MOST_NOTES]]
+
+
 def _purse(controller: Controller, character: CharacterView) -> Iterator[TextPart]:
     """Yield the lines that say what a character owns or owes, and what their care and others' costs them each day."""
     game = controller.game
@@ -94,11 +123,14 @@ def _state(controller: Controller, character: CharacterView, ahead: Convalescenc
     remedies = remedy_views(controller.views, character.id)
     for wound in character.wounds:
         yield from _wound_lines(wound, remedies.get(wound.number))
+    yield from map(_condition_line, character.conditions)
     if ahead and (is_hurt(character) or character.conditions):
         yield from ((words, ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words)
     if is_hurt(character) and character.care_text:
         place = controller.game.tables.places.get(character.care.place)
         yield capitalised(_(place.name.message) if place else character.care_text), "dim"
+    if is_hurt(character) or character.conditions:
+        yield from _proposed_outlook(controller, character)
     yield from _purse(controller, character)
 
 
@@ -204,12 +236,15 @@ class WeekDialog(Dialog[Step]):
         self._news = self._read_news()
 
     def _read_states(self) -> list[Text]:
-        """Return a paragraph on each of the player's characters."""
+        """Return a paragraph on each of the player's characters, then one on the notes that will fall due."""
         controller = self._controller
         own = [character for character in controller.own_characters() if character.active]
         own = own or controller.own_characters()
         ahead = convalescences(controller.views, [character.id for character in own])
-        return [lines(*_state(controller, character, ahead.get(character.id))) for character in own]
+        paragraphs = [lines(*_state(controller, character, ahead.get(character.id))) for character in own]
+        if due := _due_notes(controller):
+            paragraphs.append(lines(*due))
+        return paragraphs
 
     def _read_news(self) -> list[TextPart]:
         """Return what has changed since the last visit, or the latest part of the story on a first visit."""
