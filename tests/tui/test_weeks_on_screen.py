@@ -73,3 +73,14 @@ async def test_the_footer_offers_to_edit_a_note(fer):
         shown = await gm.text()
     assert "Written on day 1" in shown
     assert "e Edit" in shown
+
+
+async def test_the_treatment_key_says_why_someone_who_has_no_wound_gets_nothing(fer):
+    play(fer, actions.AddCharacter("Ana", {"points": 50}))
+    async with playing(fer) as gm:
+        await gm.press("f")
+        assert "Ana has no wound to treat." in await gm.text()
+        play(fer, actions.AddSequela("Ana", "facial-scar", "head"))
+        await gm.notice()
+        await gm.press("f")
+        assert "this game has no surgery for a sequela" in await gm.text()

@@ -93,6 +93,21 @@ def first_to_treat(table: TableView, selected: CharacterView | None, found: Dang
     return waiting.get(selected.id, first)
 
 
+def _has_no_wound(character: CharacterView) -> bool:
+    """Return whether a character who is in play has neither an open wound nor a crisis."""
+    is_healed = all(wound.state == "healed" for wound in character.wounds)
+    return character.active and is_healed and character.crisis_due_in is None
+
+
+def _nothing_to_treat(game: Game, character: CharacterView) -> str:
+    """Return the words that say why a character who has no open wound gets no treatment."""
+    if character.sequelae and not game.surgery:
+        return _("{name} has no wound to treat, and this game has no surgery for a sequela.").format(
+            name=character.name
+        )
+    return _("{name} has no wound to treat.").format(name=character.name)
+
+
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
     """Return the patient that `first_to_treat` chooses. Refuse, with the reason, if there is none."""
     table = views.table(healed=False)
@@ -100,6 +115,8 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
     if patient := first_to_treat(table, selected, found):
         return patient
     friends = _friends_in_need(table.acting_order)
+    if selected and not friends and _has_no_wound(selected):
+        raise Refused(_nothing_to_treat(views.game(), selected))
     if selected and (not friends or selected.id in [friend.id for friend in friends]):
         require_treatable(views, selected.id)
     if friends:
