@@ -4,8 +4,7 @@ from sequelae.campaign import CharacterView, SequelaView, needed_action, wound_t
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.game import Game
-from sequelae.rules.parts.actions import GameAction
-from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.aid import aid_target, give_aid
 from sequelae.tui.flows.care import CareForm
@@ -29,23 +28,28 @@ def _first_aid_comes_first(controller: Controller, patient: CharacterView) -> bo
     return not other.npc if proposing.proposes(controller) else other.side != "foe"
 
 
-def _later_treatment(controller: Controller, patient: CharacterView) -> ActionForm | None:
-    """Return the form for what a patient who is out of danger needs next, or None if the user can do nothing.
+async def _treat_out_of_danger(controller: Controller, patient: CharacterView) -> bool:
+    """Open what a patient who is out of danger needs next. Return False if the user can do nothing for them.
 
-    Care and surgery are not offered during a fight, nor for a foe.
+    A remedy comes first, then the game's own healing action, then care, then surgery. Only a remedy is offered during a
+    fight, or for a foe.
     """
     if not patient.active or patient.known == "words":
-        return None
-    if number := wound_to_remedy(controller.views, patient.id):
-        return RemedyForm(controller, patient, number)
-    if controller.table.round or patient.side == "foe" or patient.known != "all":
-        return None
-    if patient.is_hurt or any(wound.state == "stable" for wound in patient.wounds):
-        return CareForm(controller, patient)
+        return False
     operable = [sequela for sequela in patient.sequelae if is_operable(controller.game, sequela)]
-    if operable and not proposing.proposes(controller):
-        return SurgeryForm(controller, patient, max(operable, key=lambda sequela: bool(sequela.effects)))
-    return None
+    if number := wound_to_remedy(controller.views, patient.id):
+        await RemedyForm(controller, patient, number).ask()
+    elif controller.table.round or patient.side == "foe" or patient.known != "all":
+        return False
+    elif game_action := needed_action(controller.views, patient.id):
+        await do_game_action(controller, game_action, patient)
+    elif patient.is_hurt or any(wound.state == "stable" for wound in patient.wounds):
+        await CareForm(controller, patient).ask()
+    elif operable and not proposing.proposes(controller):
+        await SurgeryForm(controller, patient, max(operable, key=lambda sequela: bool(sequela.effects))).ask()
+    else:
+        return False
+    return True
 
 
 def _remedy_for_a_friend(controller: Controller) -> RemedyForm | None:
@@ -56,15 +60,6 @@ def _remedy_for_a_friend(controller: Controller) -> RemedyForm | None:
     return None
 
 
-def _game_action_for(controller: Controller, patient: CharacterView) -> type[GameAction] | None:
-    """Return the game's own healing action, if that is what a patient needs. A remedy comes before it."""
-    if not patient.active or patient.known != "all" or patient.side == "foe" or controller.table.round:
-        return None
-    if wound_to_remedy(controller.views, patient.id):
-        return None
-    return needed_action(controller.views, patient.id)
-
-
 async def treat_selected(controller: Controller) -> None:
     """Open first aid while a friend needs it, and otherwise the treatment that the selected character needs next.
 
@@ -72,17 +67,12 @@ async def treat_selected(controller: Controller) -> None:
     """
     controller.require_someone()
     patient = controller.selected
-    form = None
     if patient and not _first_aid_comes_first(controller, patient):
-        if game_action := _game_action_for(controller, patient):
-            await do_game_action(controller, game_action, patient)
+        if await _treat_out_of_danger(controller, patient):
             return
-        form = _later_treatment(controller, patient)
-        if form is None and proposing.proposes(controller):
-            form = _remedy_for_a_friend(controller)
-    if form:
-        await form.ask()
-    elif controller.game.aid:
-        await give_aid(controller)
-    else:
+        if proposing.proposes(controller) and (form := _remedy_for_a_friend(controller)):
+            await form.ask()
+            return
+    if not controller.game.aid:
         raise Refused(_("Select a friend who has harm to treat."))
+    await give_aid(controller)

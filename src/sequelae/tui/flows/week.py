@@ -13,7 +13,6 @@ from sequelae.campaign import (
     ConditionView,
     Convalescence,
     RemedyView,
-    RequestView,
     Talk,
     WoundView,
     convalescences,
@@ -61,6 +60,7 @@ _REOPEN = Step("", lambda controller: None)
 
 
 def is_hurt(character: CharacterView) -> bool:
+    """Return whether a character in play has a wound or lacks points."""
     return character.active and (character.is_hurt or bool(character.wounds))
 
 
@@ -162,8 +162,9 @@ def _changes(controller: Controller) -> Iterator[TextPart]:
     yield from (message_text(message) for message in messages if not message.mine)
 
 
-def _waiting(requests: list[RequestView]) -> list[TextPart]:
+def _waiting(controller: Controller) -> list[TextPart]:
     """Return the lines that name the open requests."""
+    requests = [request for request in controller.queue if request.open]
     named: list[TextPart] = [
         text(request.summary, (f" · {request.status}", "accent")) for request in requests[:_MOST_REQUESTS]
     ]
@@ -231,7 +232,7 @@ class WeekDialog(Dialog[Step]):
         super().__init__(_("Your week"))
         self._controller = controller
         self._steps = _steps(controller)
-        self._waiting = _waiting([request for request in controller.queue if request.open])
+        self._waiting = _waiting(controller)
         self._states = self._read_states()
         self._news = self._read_news()
 
@@ -255,7 +256,7 @@ class WeekDialog(Dialog[Step]):
 
     def follow(self) -> None:
         """Have the week opened afresh if someone else's action has made it out of date."""
-        waiting = _waiting([request for request in self._controller.queue if request.open])
+        waiting = _waiting(self._controller)
         present = (self._read_states(), self._read_news(), waiting, _steps(self._controller).keys())
         if present != (self._states, self._news, self._waiting, self._steps.keys()):
             self.finish(_REOPEN)
