@@ -43,7 +43,15 @@ from sequelae.campaign.views.convalescence import (
     risk_working,
     suggested_care,
 )
-from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, dangers, risk_tone
+from sequelae.campaign.views.danger import (
+    NOTABLE_RISK,
+    Dangers,
+    DangerView,
+    danger_of,
+    dangers,
+    recovery_risk_tone,
+    risk_tone,
+)
 from sequelae.campaign.views.describing import (
     SECTIONS,
     describe_heading,

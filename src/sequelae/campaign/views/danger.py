@@ -21,6 +21,8 @@ from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import total
 from sequelae.value import Value, replace
 
+NOTABLE_RISK = 0.01
+"""The lowest risk of dying during a recovery that is worth a warning."""
 _GRAVE_FROM = 0.25
 _NOISE = 0.03
 """How much lower a simulated risk must be before it is worth waiting for a busy helper."""
@@ -30,6 +32,11 @@ _Skilled = list[tuple[int, Character]]
 def risk_tone(chance: float | None) -> Tone:
     """Return the tone in which to show a chance of death."""
     return "bad" if chance is None else "grave" if chance >= _GRAVE_FROM else "bad" if chance else "good"
+
+
+def recovery_risk_tone(chance: float) -> Tone:
+    """Return the tone in which to show a chance of dying during a recovery. A negligible one looks like none."""
+    return risk_tone(chance if chance >= NOTABLE_RISK else 0)
 
 
 class DangerView(Value, kw_only=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
+from sequelae.campaign.views.danger import NOTABLE_RISK
 from sequelae.campaign.views.odds import CareOdds, prognosis_in, require_odds
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.i18n import _
@@ -16,7 +17,6 @@ from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.phrases import joined
 
 _EVEN_CHANCE = 0.5
-_NOTABLE_RISK = 0.01
 
 
 def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
@@ -41,7 +41,7 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
     game = context.game
     has_doctor = present.level in game.care.doctored_levels
     likely_heals = present.recovery.time_to(_EVEN_CHANCE) is not None
-    if likely_heals and (has_doctor or present.recovery.kills < _NOTABLE_RISK):
+    if likely_heals and (has_doctor or present.recovery.kills < NOTABLE_RISK):
         return ""
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
     for doctor, plan in _doctors(context, require_odds(game), patient, viewer):
@@ -53,7 +53,7 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
         day = format_day(context.now + seconds, game.calendar)
         hope = _("with {doctor}, likely healed by {day}").format(doctor=doctor, day=day)
         risk = _("{risk} risk of death even so").format(risk=percent(recovery.kills))
-        return joined(need, hope, risk if recovery.kills >= _NOTABLE_RISK else "")
+        return joined(need, hope, risk if recovery.kills >= NOTABLE_RISK else "")
     return ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from sequelae.campaign import CareForecast, CharacterView, percent, risk_tone
+from sequelae.campaign import CareForecast, CharacterView, percent, recovery_risk_tone
 from sequelae.i18n import _, format_number
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import money_text
@@ -18,7 +18,7 @@ _Cell = tuple[str, StyleName]
 
 def _cells(forecast: CareForecast, spare_money: int, *, by_sequela: bool) -> list[_Cell]:
     kills = forecast.ahead.kills
-    risk: _Cell = (percent(kills), risk_tone(kills if kills >= 0.01 else 0))
+    risk: _Cell = (percent(kills), recovery_risk_tone(kills))
     if by_sequela:
         risk = (forecast.sequela_text, "plain")
     bill = forecast.ahead.bill

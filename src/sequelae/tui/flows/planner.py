@@ -22,8 +22,8 @@ from sequelae.campaign import (
     fit_day_text,
     percent,
     place_forecasts,
+    recovery_risk_tone,
     risk_text,
-    risk_tone,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, ngettext
@@ -178,7 +178,7 @@ class Planner(Form[Outcome]):
         elif ahead and danger and (danger.untreated.death is None or danger.untreated.death >= ahead.kills):
             risk = text(("…" if danger.untreated.death is None else risk_text(danger.untreated), danger.tone))
         elif ahead and ahead.wounds:
-            risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
+            risk = text((percent(ahead.kills), recovery_risk_tone(ahead.kills)))
         points = f"{character.points_text} " if with_points and character.points_text else ""
         return [
             (character.name, "plain" if character.npc else "strong"),

@@ -6,7 +6,7 @@ import msgspec
 from rich.style import Style
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Convalescence, DangerView, RemedyView
+from sequelae.campaign import NOTABLE_RISK, CharacterView, Convalescence, DangerView, RemedyView
 from sequelae.i18n import _
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
@@ -61,7 +61,7 @@ def _title(character: CharacterView) -> TextPart:
 
 def _main_risk(character: CharacterView, outlook: Convalescence) -> list[TextPart]:
     """Return the one risk that a card shows: that of death if it counts, or else the highest risk of a sequela."""
-    if outlook.kills >= 0.01:
+    if outlook.kills >= NOTABLE_RISK:
         return [(outlook.risk_text, outlook.tone)]
     risks = [wound.risk or 0 for wound in character.wounds if wound.complication and wound.state == "stable"]
     if risk := max(risks, default=0):
