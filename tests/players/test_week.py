@@ -247,3 +247,13 @@ def test_the_last_action_sums_up_what_a_secret_condition_took(week):
     with as_player(week, "ben", "Noor") as campaign:
         losses = [entry.text for entry in campaign.views.latest(60) if entry.text.startswith("Noor loses")]
     assert losses == ["Noor loses 3 points in 3 goes"]
+
+
+async def test_the_card_of_a_long_wait_keeps_a_bill_that_makes_no_debt(week):
+    play(week, actions.EditCharacter("Éloïse", {"money": 5000}))
+    play(week, actions.SetCare("Éloïse", place="private-clinic", cost=10, treat=True))
+    play(week, actions.AddCondition("Éloïse", "Cough", {"loses": 1, "every": "1d", "lasts": "3d"}))
+    play(week, actions.Advance("8w"))
+    paid = 5000 - week.views.character("Éloïse").money
+    async with playing(week) as table:
+        assert f"… pays {paid} credits" in await table.text()

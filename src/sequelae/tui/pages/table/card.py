@@ -13,7 +13,7 @@ from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.characters import CharacterAdded
 from sequelae.rules.events.fights import Attacked, EncounterStarted
 from sequelae.rules.events.harm import Died, HitTaken
-from sequelae.rules.events.remedies import RemedyTried
+from sequelae.rules.events.remedies import CarePaid, RemedyTried
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
@@ -128,16 +128,18 @@ def _without_earlier_remedies(entries: list[Entry]) -> list[Entry]:
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
     """Return a summary of what happened to one character, with lasting effects first.
 
-    If there are many entries, as after a wait, only the last two notable ones are kept.
+    If there are many entries, as after a wait, only the last two notable ones are kept, after any bill for care.
     """
     entries = _without_earlier_remedies(entries)
     long = len(entries) > _LONGEST_STORY
-    kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
+    bills = [entry for entry in entries if isinstance(entry.event, CarePaid)]
+    story = [entry for entry in entries if not isinstance(entry.event, CarePaid)]
+    kept = ([entry for entry in story if entry.tone != "plain"] or story)[-2:] if long else story
     ranked = sorted(
         kept, key=lambda entry: (*(not isinstance(entry.event, kind) for kind in _TOLD_FIRST), entry.tone == "plain")
     )
     return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
-        text(_briefly(entry, controller), house_mark(entry)) for entry in ranked
+        text(_briefly(entry, controller), house_mark(entry)) for entry in [*bills, *ranked]
     )
 
 
