@@ -7,7 +7,16 @@ from copy import deepcopy
 import pytest
 
 import sequelae
-from sequelae.campaign import Requests, actions, care_forecast, convalescences, place_forecasts, prognosis, remedy_views
+from sequelae.campaign import (
+    Deadline,
+    Requests,
+    actions,
+    care_forecast,
+    convalescences,
+    place_forecasts,
+    prognosis,
+    remedy_views,
+)
 from sequelae.cli import main
 from sequelae.errors import Refused
 from sequelae.rules import recoveries, scheduler
@@ -93,6 +102,9 @@ def test_neglect_delays_the_day_unless_a_doctor_is_in_charge(camp):
     # Ten days serve 5 of the 30, and the other 25 take three times as long.
     assert (ahead(camp).fit_at, remedy_views(camp.views, "Ana")[1].grave_at) == (85 * DAY, 10 * DAY)
     assert prognosis(camp.views, "Ana").wounds[0].present.recovery.sequela == pytest.approx(0.4)
+    assert ahead(camp).sequela == pytest.approx(0.4)
+    sheet = camp.views.character("Ana")
+    assert sheet.deadline == sheet.wounds[0].deadline == Deadline("turns grave", 10 * DAY)
     assert ahead(camp).advice == "ask Ben for care"
     assert care_forecast(camp.views, actions.SetCare("Ana", "rest", "Ben")).ahead.fit_at == 60 * DAY
 

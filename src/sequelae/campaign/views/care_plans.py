@@ -1,18 +1,14 @@
 """Care plans and places of care, compared by their likely day, their risk and their likely bill."""
 
-import math
 from collections.abc import Sequence
 
-from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.actions import SetCare
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import (
     Convalescence,
-    as_known,
     convalescence_in,
     own_patient,
-    recoveries_of,
     under,
 )
 from sequelae.campaign.views.fitness import risk_from_conditions
@@ -22,7 +18,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.care import payer_of
 from sequelae.rules.clock import format_day
-from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Game
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.state import Care, Character
@@ -42,14 +37,17 @@ class CareForecast(Value, kw_only=True):
     """Whether the patient is already at this place, or under this very plan if it names no place."""
     ahead: Convalescence
     """The forecast under the plan: the likely day is `fit_at`, the risk `kills`, and the likely bill `bill`."""
-    sequela: float | None
-    """The chance that at least one of the wounds leaves a sequela. None if there is no likely day of recovery."""
     debt: int | None
     """What the payer would owe after the likely bill. None if the viewer cannot know the bill or the purse."""
     day_text: str
     cost_text: str
     """The price of one day."""
     bill_text: str
+
+    @property
+    def sequela(self) -> float | None:
+        """The risk of a sequela, or None if there is no likely day of recovery."""
+        return None if self.ahead.fit_at is None else self.ahead.sequela
 
     @property
     def sequela_text(self) -> str:
@@ -65,13 +63,6 @@ class CareForecast(Value, kw_only=True):
 def fit_day_text(game: Game, ahead: Convalescence) -> str:
     """Return the likely day of recovery for a table."""
     return NO_FIGURE if ahead.fit_at is None else format_day(ahead.fit_at, game.calendar)
-
-
-def _sequela_chance(context: RulesContext, patient: Character, viewer: Viewer, offers: Sequence[Offer]) -> float:
-    """Return the chance that at least one stable wound leaves a sequela, as this viewer may know it."""
-    known_context, known_patient = as_known(context, patient, viewer)
-    recoveries = recoveries_of(known_context, known_patient, offers).values()
-    return 1 - math.prod(1 - (recovery.sequela or 0) for recovery in recoveries)
 
 
 def _forecast(
@@ -92,7 +83,6 @@ def _forecast(
         label=place_name(game, plan.place) if plan.place else _(game.care.levels[plan.level]),
         present=plan.place == patient.care.place if plan.place else plan == patient.care,
         ahead=ahead,
-        sequela=None if ahead.fit_at is None else _sequela_chance(supposed, supposed_patient, context.viewer, offers),
         debt=debt,
         day_text=fit_day_text(game, ahead),
         cost_text=money_text(game, plan.cost),

@@ -9,7 +9,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.danger import is_secret, risk_tone
+from sequelae.campaign.views.danger import NOTABLE_RISK, is_secret, risk_tone
 from sequelae.campaign.views.fitness import Fitness, holds_back, likely_fit
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
@@ -63,6 +63,8 @@ class Convalescence(Value, kw_only=True):
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
     """The chance that the character eventually dies of their stable wounds. It is 1 if a condition is sure to kill."""
+    sequela: float
+    """The chance that at least one stable wound leaves a sequela."""
     exact: bool
     """Whether the forecast is calculated throughout, with no part of it estimated."""
     bill: int | None
@@ -84,7 +86,7 @@ class Convalescence(Value, kw_only=True):
 
     @property
     def tone(self) -> Tone:
-        return risk_tone(self.kills) if self.kills >= 0.01 else "bad" if self.fit_at is None else "good"
+        return risk_tone(self.kills) if self.kills >= NOTABLE_RISK else "bad" if self.fit_at is None else "good"
 
     @property
     def likely_kills(self) -> bool:
@@ -307,6 +309,7 @@ def convalescence_in(
         fit_in=None if fit_at is None else fit_at - context.now,
         fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
         kills=1.0 if fatal else _kills(recoveries),
+        sequela=1 - math.prod(1 - (recovery.sequela or 0) for recovery in recoveries),
         exact=all(recovery.exact for recovery in recoveries),
         bill=_bill(context, patient, discharged_at),
         need=need,

@@ -178,7 +178,10 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
     return replace(
         row,
         facts=_phrases(wound.type_label, wound.severity, state if shows_state else ""),
-        extras=_phrases(_penalty_text(wound.penalty), _due_text(wound.next_step, wound.next_in)),
+        extras=_phrases(
+            _penalty_text(wound.penalty),
+            format_due(wound.deadline.label, wound.deadline.seconds) if wound.deadline else "",
+        ),
         details=_details(
             Detail(look, "description"),
             Detail(complication and labelled(_("Complication"), complication), "fact"),

@@ -28,7 +28,7 @@ from sequelae.rules.options import WeaponOptions
 from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Care, Character, Condition, Incubation, Piece, Sequela, Weapon, Wound
 from sequelae.rules.terms import total
-from sequelae.rules.timers import Timer, timers
+from sequelae.rules.timers import Timer, timers, turns_grave_at
 from sequelae.rules.tracks import Track, is_hurt
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
@@ -123,6 +123,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
             wound.complication, label, described, wound.complication_text, wound.complication_grave
         )
     running = character.active and bool(outlook.next_step)
+    grave_at = turns_grave_at(game, character, wound, now) if running else None
     looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.look_cause)
     return WoundView(
         number=wound.number,
@@ -146,6 +147,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         facts=game.wounds.facts(wound),
         next_in=wound.due_at - now if running and wound.due_at is not None else None,
         next_step=outlook.next_step if running else "",
+        grave_in=None if grave_at is None else grave_at - now,
         ongoing=outlook.ongoing if running else "",
         warning=outlook.warning if running or not game.wounds.has_course else "",
         treatable=character.active and game.aid.is_wanted(wound) and game.aid.untreatable(character, wound) is None,
@@ -280,6 +282,7 @@ def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, b
         "strike": (_(game.words.damage), True),
         "condition-loss": (_("loss"), False),
         "waking": (_("wakes"), False),
+        "neglect": (_("turns grave"), False),
     }.get(timer.kind, ("", False))
 
 

@@ -102,6 +102,13 @@ class ComplicationView(Value):
         return _("{complication} (grave)").format(complication=self.label) if self.grave else self.label
 
 
+class Deadline(Value):
+    """The next thing that falls due for a character or a wound, and the time until it does."""
+
+    label: str
+    seconds: int
+
+
 class WoundView(Value, kw_only=True):
     """A wound, open or healed."""
 
@@ -135,6 +142,8 @@ class WoundView(Value, kw_only=True):
     """What only this game's wounds have, for scripts."""
     next_in: int | None
     next_step: str
+    grave_in: int | None
+    """The seconds until neglect makes the complication grave, or None if it will not."""
     ongoing: str
     warning: str
     treatable: bool
@@ -144,6 +153,15 @@ class WoundView(Value, kw_only=True):
     healed_at: int | None
     lost_with_limb: bool
     """Whether an amputation closed the wound. Its state is then `healed`, but it is never worded so."""
+
+    @property
+    def deadline(self) -> Deadline | None:
+        """The next thing that is due, which is the next step unless the complication turns grave before it."""
+        if self.next_in is None:
+            return None
+        if self.grave_in is not None and self.grave_in < self.next_in:
+            return Deadline(_("turns grave"), self.grave_in)
+        return Deadline(self.next_step, self.next_in)
 
 
 class ProsthesisView(Value, kw_only=True):
@@ -312,13 +330,6 @@ class ConditionView(Value, kw_only=True):
     no_defence: bool
     next_loss_in: int | None
     ends_in: int | None
-
-
-class Deadline(Value):
-    """The next thing that falls due for a character, and the time until it does."""
-
-    label: str
-    seconds: int
 
 
 class CharacterView(Value, kw_only=True):

@@ -201,6 +201,12 @@ def money_text(game: Game, amount: int) -> str:
     return f"{format_number(amount)} {game.tables.possessions.currency}"
 
 
+def purse_text(game: Game, name: str, money: int) -> str:
+    """Say how much money a character has or, if the amount is negative, how much they owe."""
+    form = _("{name} owes {money}") if money < 0 else _("{name} has {money}")
+    return form.format(name=name, money=money_text(game, abs(money)))
+
+
 def xp_text(amount: int) -> str:
     return _("{amount} XP").format(amount=format_number(amount))
 

@@ -20,7 +20,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.tables import Place
-from sequelae.rules.wording.descriptions import item_text, money_text
+from sequelae.rules.wording.descriptions import item_text, money_text, purse_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import proposing
@@ -194,7 +194,7 @@ class CareForm(ActionForm):
         bill = "" if ahead.bill is None else _("likely bill {money}").format(money=money_text(game, ahead.bill))
         yield f"  {joined(price, bill)}", "plain"
         payer = table.character(patient.care.payer) or patient
-        purse = _("{name} has {money}").format(name=payer.name, money=money_text(game, payer.money))
+        purse = purse_text(game, payer.name, payer.money)
         if ahead.bill and ahead.bill > payer.money:
             debt = _("would owe {money}").format(money=money_text(game, ahead.bill - payer.money))
             yield f"  {joined(purse, debt)}", "bad"

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from sequelae.campaign import CareForecast, CharacterView, percent, recovery_risk_tone
 from sequelae.i18n import _, format_number
 from sequelae.rules.game import Game
-from sequelae.rules.wording.descriptions import money_text
+from sequelae.rules.wording.descriptions import purse_text
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import StyleName
 
@@ -38,8 +38,7 @@ def place_comparison(
     game: Game, forecasts: Sequence[CareForecast], payer: CharacterView, other_bills: int, width: int
 ) -> list[TextPart]:
     """Return a heading and one line for each place. `other_bills` is what the payer pays for other patients."""
-    form = _("{name} owes {money}") if payer.money < 0 else _("{name} has {money}")
-    purse = form.format(name=payer.name, money=money_text(game, abs(payer.money)))
+    purse = purse_text(game, payer.name, payer.money)
     by_sequela = CareForecast.risk_only_a_sequela(forecasts)
     headings = (purse, _("Likely fit"), _("Sequela") if by_sequela else _("Death"), _("Likely bill"), _("Debt"))
     rows: list[list[_Cell]] = [[(heading, "dim") for heading in headings]]

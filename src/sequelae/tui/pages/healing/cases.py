@@ -115,7 +115,7 @@ def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
     """Return the next thing that is due for a wound, if any."""
     if character.treated_wound == wound.number and character.treatment_ends_in is not None:
         return Deadline(_("aid ends"), character.treatment_ends_in)
-    return None if wound.next_in is None else Deadline(wound.next_step, wound.next_in)
+    return wound.deadline
 
 
 def _due(due: Deadline | None, style_name: StyleName) -> list[TextPart]:

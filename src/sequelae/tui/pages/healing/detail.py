@@ -205,9 +205,8 @@ class CaseDetail(Vertical):
             penalty = _(self._controller.game.words.penalty).format(penalty=f"{wound.penalty:+}")
             yield labelled_value(_("Penalty"), penalty)
         if due := next_step(character, wound):
-            yield labelled_value(
-                _("Next"), format_due(due.label, due.seconds) + (wound_outlook.chance_text if wound_outlook else "")
-            )
+            chance_text = wound_outlook.chance_text if wound_outlook and due.label == wound.next_step else ""
+            yield labelled_value(_("Next"), format_due(due.label, due.seconds) + chance_text)
         if self.arithmetic and wound_outlook:
             yield from ((line, "aside") for line in wound_outlook.working)
         if self.arithmetic and outlook and outlook.bill:

@@ -6,7 +6,7 @@ import msgspec
 from rich.style import Style
 from rich.text import Text
 
-from sequelae.campaign import NOTABLE_RISK, CharacterView, Convalescence, DangerView, RemedyView
+from sequelae.campaign import NOTABLE_RISK, CharacterView, Convalescence, DangerView, RemedyView, percent
 from sequelae.i18n import _
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
@@ -59,13 +59,12 @@ def _title(character: CharacterView) -> TextPart:
     return text((character.name, "strong"), (f"  {', '.join(filter(None, words))}", "dim"))
 
 
-def _main_risk(character: CharacterView, outlook: Convalescence) -> list[TextPart]:
-    """Return the one risk that a card shows: that of death if it counts, or else the highest risk of a sequela."""
+def _main_risk(outlook: Convalescence) -> list[TextPart]:
+    """Return the one risk that a card shows: that of death if it counts, or else that of a sequela."""
     if outlook.kills >= NOTABLE_RISK:
         return [(outlook.risk_text, outlook.tone)]
-    risks = [wound.risk or 0 for wound in character.wounds if wound.complication and wound.state == "stable"]
-    if risk := max(risks, default=0):
-        return [(_("{risk} % risk of a sequela if it healed now.").format(risk=risk), "dim")]
+    if outlook.sequela >= NOTABLE_RISK:
+        return [(_("{risk} risk of a sequela.").format(risk=percent(outlook.sequela)), "dim")]
     return []
 
 
@@ -99,7 +98,7 @@ def card_of(
             notes.append((f"! {character.care_warning}", "grave"))
         if outlook.fit_at is None and outlook.tone != "grave":
             notes.append((outlook.fit_text, "bad"))
-        notes += _main_risk(character, outlook)
+        notes += _main_risk(outlook)
         style_name = "grave" if outlook.tone == "grave" else style_name
     key = key_for(outlook.need)
     advice = outlook.advice

@@ -162,7 +162,7 @@ class CharacterPane(TextPanel):
         unhealed = (wound for wound in character.wounds if wound.state != "healed")
         for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
             sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
-            due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
+            due = f" · {format_due(wound.deadline.label, wound.deadline.seconds)}" if wound.deadline else ""
             complication = f" · {wound.complication.marked_name}" if wound.complication else ""
             name = wound.description or wound.look or wound.severity
             if not controller.game.wounds.has_course and wound.severity not in ("", name):
