@@ -19,6 +19,7 @@ from sequelae.campaign.actions import COST, SUPPLY, TREATS, Action, Batch, SetCa
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
+from sequelae.rules.game import Game
 from sequelae.rules.tables import Place
 from sequelae.rules.wording.descriptions import item_text, money_text, purse_text
 from sequelae.rules.wording.phrases import joined
@@ -28,6 +29,12 @@ from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.controls import ChoiceControl, Control, FlagControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
+
+
+def _place_label(game: Game, place: Place) -> str:
+    """Return the name of a place of care, with the price of a day there if it has one."""
+    price = _("{money} a day").format(money=money_text(game, place.cost)) if place.cost else ""
+    return joined(str(place.name), price)
 
 
 def _other_figures(patient: CharacterView, ahead: Convalescence) -> Iterator[TextPart]:
@@ -74,7 +81,7 @@ class CareForm(ActionForm):
         patients = proposing.own_names(controller, able=False) if self._proposes else controller.names()
         left: list[Control] = [MultiControl("name", _("Patients"), patients, self._together)]
         if game.tables.places:
-            places = {key: str(place.name) for key, place in game.tables.places.items()}
+            places = {key: _place_label(game, place) for key, place in game.tables.places.items()}
             left.append(ChoiceControl("place", _("Place"), places, care.place, none=_("elsewhere")))
         left.append(control(care_level_field(game), care.level))
         right = [control(item, care.options.get(item.key)) for item in self._fields]
