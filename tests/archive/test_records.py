@@ -51,3 +51,12 @@ def test_a_wound_that_healed_just_before_an_amputation_was_not_lost_with_the_lim
     silicium.perform(do.CorrectWound("Kira", 1, {"state": "healed"}, "Rested"))
     silicium.perform(do.Amputate("Kira", "left-leg", None, {"gravity": 3, "skill": 80}), Answers({"surgery": [33]}))
     assert [wound.lost_with_limb for wound in silicium.views.character(kira).wounds] == [False, False]
+
+
+def test_of_two_wounds_only_the_open_one_is_lost_with_the_limb(silicium):
+    kira = add(silicium)
+    for _wound in range(2):
+        silicium.perform(do.EnterWound("Kira", "left-leg", "slashing", {"gravity": 4}, state="stable"))
+    silicium.perform(do.CorrectWound("Kira", 1, {"state": "healed"}, "Rested"))
+    silicium.perform(do.Amputate("Kira", "left-leg", None, {"gravity": 3, "skill": 80}), Answers({"surgery": [33]}))
+    assert [wound.lost_with_limb for wound in silicium.views.character(kira).wounds] == [False, True, False]

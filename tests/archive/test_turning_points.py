@@ -124,7 +124,10 @@ def test_a_prosthesis_is_named_inside_the_sentence(play):
     play("prosthesis", "fit", "Kira", "Steel leg", "--sequela", "1")
     play("prosthesis", "break", "Kira", "1")
     story = story_in(play, "en")
-    assert "Kira is fitted with a prosthesis, a steel leg. Kira's prosthesis, a steel leg, breaks." in story
+    assert (
+        "Kira is fitted with a prosthesis for the left leg, a steel leg. Kira's prosthesis, a steel leg, breaks."
+        in story
+    )
 
 
 def test_a_renaming_is_told_between_what_came_before_and_after_it(play):
@@ -134,3 +137,19 @@ def test_a_renaming_is_told_between_what_came_before_and_after_it(play):
     play("expose", "Yuri", "--type", "fire", "--damage", "1", "--location", "trunk")
     story = story_in(play, "en")
     assert story.index("Bo falls") < story.index("Bo is now known as Yuri.") < story.index("Yuri is burning")
+
+
+def test_every_worsening_and_a_waking_are_told_although_the_wound_heals(play):
+    play("session", "start")
+    play("session", "end")
+    play("wound", "Kira", "--location", "trunk", "--type", "piercing", "--gravity", "1", "--roll", "delay=1")
+    play("correct", "Kira", "status=unconscious", "--reason", "Pain")
+    for _check in range(3):
+        play("next", "--roll", "death=100", "--roll", "worsen=1", "--roll", "delay=1")
+    play("wake", "Kira")
+    play("correct", "Kira", "--wound", "1", "state=stable", "--reason", "Dressed")
+    play("care", "Kira", "--place", "hospital")
+    play("downtime", "--through")
+    story = play("report", "--downtime", "1")["text"]
+    told = ["in the trunk gets worse.", "in the trunk gets worse 2 more times.", "Kira wakes.", "heals after"]
+    assert sorted(told, key=story.index) == told

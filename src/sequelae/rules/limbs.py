@@ -93,6 +93,7 @@ def amputation(context: RulesContext, patient: Character, location: str) -> Oper
         for wound in hurt:
             game.wounds.amend(context, patient, wound, "healed", game.wounds.values(wound))
             wounds.close(context, wound)
-        wounds.add_sequela(context, patient, key, location, culprit)
+        sequela = wounds.add_sequela(context, patient, key, location, culprit)
+        sequela.closed_wounds = list(numbers)
 
     return Operation(location, None, SurgeryAim(key, "", amputation=True), take_off)

@@ -184,6 +184,8 @@ class Sequela:
     """The GM's own description. Like `label`, it replaces the words of the rule table."""
     removed_at: int | None = None
     prosthesis: Prosthesis | None = None
+    closed_wounds: list[int] = field(default_factory=list)
+    """The numbers of the wounds that were still open when this limb was amputated, and that went with it."""
 
     @property
     def sound_prosthesis(self) -> Prosthesis | None:

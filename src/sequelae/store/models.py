@@ -202,6 +202,7 @@ class SequelaRow(ItemRow, table=True):
     label: str
     description: str
     prosthesis: JsonObject | None = Field(sa_type=Json)
+    closed_wounds: list[int] = Field(sa_type=Json)
 
 
 class EncounterRow(ItemRow, table=True):

@@ -30,7 +30,8 @@ _PUBLIC = {
         "complication complication_text complication_grave neglect neglected_since remedy_from source dealt_by "
         "description detail",
         "kept_notes": "title text secret written_at due_at has_fallen_due",
-        "sequelae": "character_id number key location wound since removed_at effects label description prosthesis",
+        "sequelae": "character_id number key location wound since removed_at effects label description prosthesis "
+        "closed_wounds",
     }.items()
 }
 

@@ -11,7 +11,7 @@ from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut
-from sequelae.rules.events.sequelae import Amputated, SequelaGained, SequelaRemoved
+from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined, listed, rounded_duration, with_commas
 from sequelae.store.journal import Recorded
@@ -128,9 +128,8 @@ def _thread(
     spans: list[Span],
     *,
     fatal: bool = False,
-    amputated: bool = False,
 ) -> Thread:
-    """Return the row for an injury. `amputated` says that the wound was still open when its limb was taken off."""
+    """Return the row for an injury. `fatal` says that the wound has killed."""
     lasting = ", ".join(sequela.label for sequela in sequelae if sequela.removed_at is None)
     if wound is None:
         label = sequelae[0].location_label or sequelae[0].label
@@ -142,7 +141,7 @@ def _thread(
         outcome = _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
         brief = with_commas(wound.type_label, wound.worst_severity)
         look = wound.description or wound.look
-        if amputated and not any(sequela.takes_limb for sequela in sequelae):
+        if wound.lost_with_limb and not any(sequela.takes_limb for sequela in sequelae):
             outcome = lasting or _("lost with the limb")
             brief = joined(brief, _("lost with the limb"))
         elif wound.healed_at is not None:
@@ -161,7 +160,6 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
     end = _now(sources)
     start = int(2 * _position(sources, events[0])) / 2 if events else end - 0.5
     fatal = None
-    amputated: set[int] = set()
     for recorded in events:
         event = recorded.event
         position = _position(sources, recorded)
@@ -169,8 +167,6 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
             wounds.setdefault(event.wound, []).append((event.kind, position))
         if isinstance(event, SequelaGained | SequelaRemoved) and event.sequela:
             scars.setdefault(event.sequela, []).append(position)
-        if isinstance(event, Amputated):
-            amputated.update(event.wounds or ())
         if isinstance(event, Died) and dead:
             end = position + 0.01
             fatal = event.wound
@@ -187,7 +183,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
         own = sequelae_by_wound.get(wound.number, [])
         marks = wounds.get(wound.number, [("", start)])
         spans = [*_wound_spans(wound, marks, end), *scar_spans(own)]
-        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal, amputated=wound.number in amputated))
+        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal))
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
 
 

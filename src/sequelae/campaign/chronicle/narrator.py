@@ -15,7 +15,7 @@ from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of
 from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.care import (
@@ -78,7 +78,12 @@ class Narrator:
         self._seen_keys: set[tuple[object, ...]] = set()
         self._last_entries = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
         self._healed_or_dead = {entry.event.character for entry in entries if isinstance(entry.event, Healed | Died)}
-        """The characters who heal a wound or die here. Their waking and their regained points are not mentioned."""
+        """The characters who heal a wound or die here. Their regained points are not mentioned."""
+        self._worsenings: dict[tuple[int | None, int | None], list[Entry]] = {}
+        """The entries in which each wound gets worse, by character and by the wound's number."""
+        for entry in entries:
+            if entry.event.worsens_wound:
+                self._worsenings.setdefault((entry.event.character, entry.event.wound), []).append(entry)
         self._amputations = {
             (entry.action, entry.event.character) for entry in entries if isinstance(entry.event, Amputated)
         }
@@ -163,7 +168,7 @@ class Narrator:
         if isinstance(event, Exposed) and self._is_main_character(event):
             words = event.summary(game)
             return words if self._first_time(words, event.character) else ""
-        if isinstance(event, CareEnded) or (isinstance(event, Woke) and event.character in self._healed_or_dead):
+        if isinstance(event, CareEnded):
             return ""
         blow = self._blow_teller.last_blow.get(event.character)
         if (
@@ -178,6 +183,8 @@ class Narrator:
             return ""
         if isinstance(event, ProsthesisChanged):
             return prosthesis_sentence(event, game, None)
+        if isinstance(event, Woke) and self._is_main_character(event):
+            return _("{name} wakes").format(**names)
         if isinstance(event, Amputated):
             return _("{name} has {limb} amputated").format(limb=limb_words(game, event.location), **names)
         if isinstance(event, Treated) and event.can_wound and event.wound is None:
@@ -266,6 +273,20 @@ class Narrator:
             and self._first_time("failed", *about)
         ):
             return self._own_words(entry)
-        if group == "wounds" and event.at > wound.taken_at and self._first_time("worse", *about):
-            return placed(_("{name}'s wound {where} gets worse"), **names)
+        if event.worsens_wound:
+            return self._worsening_sentence(entry, names)
         return "" if group in ("hits", "wounds", "care", "healing") else entry.text
+
+    def _worsening_sentence(self, entry: Entry, names: dict[str, str]) -> str:
+        """Tell the first time that a wound gets worse. The later times are counted when the last of them comes."""
+        first, *later = self._worsenings[entry.event.character, entry.event.wound]
+        if entry is first:
+            return placed(_("{name}'s wound {where} gets worse"), **names)
+        if entry is not later[-1]:
+            return ""
+        form = ngettext(
+            "{name}'s wound {where} gets worse again",
+            "{name}'s wound {where} gets worse {count} more times",
+            len(later),
+        )
+        return placed(form, count=str(len(later)), **names)

@@ -98,18 +98,9 @@ def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
-def _was_lost_with_limb(game: Game, character: Character, wound: Wound) -> bool:
-    """Return whether a wound was closed at the moment when its limb was taken off.
-
-    An amputation records the wound that cost the limb. If it names none, every wound there had already healed.
-    """
-    return any(
-        sequela.wound is not None
-        and sequela.since == wound.healed_at
-        and sequela.location == wound.location
-        and _sequela_view(game, sequela).takes_limb
-        for sequela in character.sequelae
-    )
+def _was_lost_with_limb(character: Character, wound: Wound) -> bool:
+    """Return whether an amputation has closed a wound."""
+    return wound.state == "healed" and any(wound.number in sequela.closed_wounds for sequela in character.sequelae)
 
 
 def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> WoundView:
@@ -155,7 +146,7 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         complication=complication,
         taken_at=wound.taken_at,
         healed_at=wound.healed_at,
-        lost_with_limb=_was_lost_with_limb(game, character, wound),
+        lost_with_limb=_was_lost_with_limb(character, wound),
     )
 
 

@@ -155,6 +155,11 @@ class Event(Value, kw_only=True):
         return False
 
     @property
+    def worsens_wound(self) -> bool:
+        """Whether the event's wound has become graver than it was, with no new blow."""
+        return False
+
+    @property
     def gm_agreed(self) -> bool:
         """Whether the event came of the GM's yes to `Dice.decide`, which a replay of the action then repeats."""
         return False

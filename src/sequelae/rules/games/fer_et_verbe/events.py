@@ -211,6 +211,10 @@ class WoundReopened(Event):
 
     level: Public[str]
 
+    @property
+    def worsens_wound(self) -> bool:
+        return True
+
     def describe(self, game: Game) -> Wording:
         form = _("{name}'s {wound} reopens: its loss is {grade} again")
         text = form.format(name=self.name, wound=wound_name(self, game), grade=grade_label(self.level))

@@ -176,15 +176,18 @@ class CriticalChecked(Event):
     seconds: Public[int | None]
     """The time to the next check, or None if this one has killed."""
 
+    @property
+    def worsens_wound(self) -> bool:
+        return self.gravity > self.before
+
     def describe(self, game: Game) -> Wording:
-        worse = self.gravity > self.before
-        if worse:
+        if self.worsens_wound:
             form = _("{name}'s {wound} worsens to gravity {gravity}")
         else:
             form = _("{name}'s {wound} holds at gravity {gravity}")
         text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
         detail = joined(marked_rolls(self.rolls, self, game), _next_check(self.seconds))
-        return Wording(text, detail, "bad" if worse else "plain")
+        return Wording(text, detail, "bad" if self.worsens_wound else "plain")
 
 
 class DelayRolled(Event):
@@ -220,6 +223,10 @@ class CriticalWorsened(Event):
     shown = "of the party"
 
     gravity: Public[int]
+
+    @property
+    def worsens_wound(self) -> bool:
+        return True
 
     def describe(self, game: Game) -> Wording:
         form = _("{name}'s {wound} worsens to gravity {gravity}")
