@@ -97,3 +97,14 @@ def test_a_former_name_is_indexed_with_the_sessions_in_which_it_was_borne(cli):
     play(cli, "rain", f"{STORY}edit Ada name=Wren\nsession end\nsession start\n{hit}\nsession end\nedit Wren name=Zoe")
     index = pages(cli, "site rain out")["people.html"].text
     assert re.findall(r"(Ada|Wren|Zoe) (\d–\d)", index) == [("Ada", "1–2"), ("Wren", "2–3"), ("Zoe", "1–3")]
+
+
+def test_a_former_name_leads_to_the_present_one_and_an_introduction_can_be_found(cli):
+    play(cli, "rain", f'{STORY}edit Ada name=Byron introduction="A courier."')
+    site = pages(cli, "site rain out")
+    assert "Ada 1–2 (now known as Byron)" in site["people.html"].text
+    assert site["people.html"].text.count("now known as") == 1
+    assert '["character-ada.html", "Ada", "Now known as Byron"]' in site["search.html"].text
+    assert '["character-ada.html", "Byron", "A courier."]' in site["search.html"].text
+    assert "Ada is now known as Byron." in site["character-ada.html"].text
+    assert "character-ada.html" not in site["character-ada.html"].links

@@ -40,3 +40,13 @@ async def test_the_search_answers_as_one_types_and_fetches_nothing(cli, page):
 
     await results.get_by_role("link").click()
     await expect(page.locator(":target")).to_contain_text("The café burns.")
+
+
+@in_browser
+async def test_a_result_shows_every_word_of_the_query_however_far_apart_they_are(cli, page):
+    play(cli, "rain", f'{STORY}note "Anchor {"drizzle " * 80}lantern."')
+    pages(cli, "site rain out")
+    await page.goto((SITE / "search.html").resolve().as_uri())
+    await page.get_by_role("searchbox").fill("lantern anchor")
+    await expect(page.locator("#results mark")).to_have_text(["Anchor", "lantern"])
+    await expect(page.locator("#results p")).to_contain_text("drizzle … drizzle")

@@ -27,6 +27,8 @@ class Part(Value, kw_only=True):
     cast: dict[int, str | None] = msgspec.field(default_factory=dict)
     """The page of each character in a game session's cast, by id, or None for those who have no page."""
     findable: list[Findable] = msgspec.field(default_factory=list)
+    introduction: str = ""
+    """The introduction on a character's page, which is kept so that the search can show it without their sheet."""
 
 
 def _file_stamps(folder: str) -> Iterator[tuple[str, int, int]]:

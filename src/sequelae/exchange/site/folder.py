@@ -62,9 +62,8 @@ def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
             undo.callback(_write_manifest, folder, old, aside)
         else:
             undo.callback((folder / MANIFEST).unlink, missing_ok=True)
-        _write_manifest(
-            folder, old | new, aside
-        )  # If the process is killed from here on, the next one knows every page.
+        # If the process is killed from here on, the next one knows every page.
+        _write_manifest(folder, old | new, aside)
         kept = {name for name in old & new if _is_unchanged(folder / name, draft / name)}
         moves = [(folder / name, aside / name) for name in sorted(old - kept) if (folder / name).exists()]
         for source, target in moves + [(draft / name, folder / name) for name in sorted(new - kept)]:
@@ -88,7 +87,8 @@ def replacing(folder: Path, *, force: bool, private: bool = True) -> Iterator[Pa
             shutil.rmtree(abandoned)
         try:
             with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=folder) as aside:
-                (draft := Path(aside, "new")).mkdir()
+                draft = Path(aside, "new")
+                draft.mkdir()
                 yield draft
                 if private:
                     for page in draft.iterdir():

@@ -18,7 +18,7 @@ class Findable(NamedTuple):
 
 
 def chapter_anchor(chapter: Chapter) -> str:
-    """Return the anchor of a chapter. That of a passage is the same, followed by its rank in the chapter."""
+    """Return a chapter's anchor, such as `story-3`. The anchor of its second passage is then `story-3-2`."""
     return f"{'downtime' if chapter.downtime else 'story'}-{chapter.number}"
 
 

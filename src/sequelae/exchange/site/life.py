@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sequelae.campaign import CharacterView, Entry, Story, Views, WoundView, describe_sequela, listed, sentence
-from sequelae.campaign.chronicle import Chronicle, Life, Lifeline, Thread
+from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
 from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
@@ -59,12 +59,11 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
     )
 
 
-def introduction(told: Life) -> list[str]:
-    """Return the lines under a character's name: their introduction or first readable note, and former names."""
-    notes = told.sheet.notes if told.sheet else ""
-    written = told.sheet.introduction if told.sheet else ""
-    summary = written or shortened(notes.partition("\n")[0], _LONGEST_INTRODUCTION)
-    return list(filter(None, (summary, told.formerly)))
+def introduction(sheet: CharacterView | None) -> str:
+    """Return a character's introduction or else the first line of their notes, as far as the reader may know them."""
+    if sheet is None:
+        return ""
+    return sheet.introduction or shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
 
 
 def wound_anchor(number: int) -> str:
@@ -72,7 +71,8 @@ def wound_anchor(number: int) -> str:
 
 
 def _bar(lifeline: Lifeline, start: float, end: float) -> Bar:
-    left, right = (100 * lifeline.share(position) for position in (start, end))
+    left = 100 * lifeline.share(start)
+    right = 100 * lifeline.share(end)
     width = max(right - left, 1.0)  # Two minutes of danger must still show beside a month of healing.
     return Bar(round(min(left, 100 - width), 2), round(width, 2))
 
@@ -85,6 +85,7 @@ def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
 
 
 def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
+    """Yield the sentences that say what a wound looked like, who dealt it and who tended it."""
     if wound and (look := wound.description or wound.look) != wound.type_label:
         yield look
     blow = stories[0]
@@ -103,8 +104,9 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
     place = capitalised(thread.label)
     stories = [views.story(character, sequela=sequela.number) for sequela in thread.sequelae]
     stories = stories or [views.story(character, wound=wound.number if wound else None)]
-    entries = sorted({entry.id or 0: entry for story in stories for entry in story.entries}.items())
-    first = entries[0][1] if entries else None
+    by_id = {entry.id or 0: entry for story in stories for entry in story.entries}
+    entries = [by_id[entry_id] for entry_id in sorted(by_id)]
+    first = entries[0] if entries else None
     when = ""
     if origin := stories[0].origin:
         first = None
@@ -124,5 +126,5 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         when=when,
         session=first.session if first else None,
         marks=[item_of(replace(row, extras=())) for row in lasting],  # The tale already says which wound left it.
-        entries=[entry for _id, entry in entries],
+        entries=entries,
     )

@@ -81,16 +81,17 @@ class Names:
                 yield tokens[start].start(), tokens[last].end(), next(iter(pages))
             start = last + 1
 
-    def paragraph(self) -> "Paragraph":
-        return Paragraph(self)
+    def paragraph(self, own_page: str = "") -> "Paragraph":
+        """Start a paragraph. On a character's page, `own_page` keeps their name from leading to that same page."""
+        return Paragraph(self, own_page)
 
 
 class Paragraph:
     """Links the first mention of each character in one paragraph, which may be given a sentence at a time."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, own_page: str) -> None:
         self._names = names
-        self._linked: set[str] = set()
+        self._linked = {own_page}
 
     def linked(self, text: str) -> Markup:
         """Return the text as HTML. Everything but the links is escaped."""

@@ -9,7 +9,7 @@ from importlib import resources
 from markupsafe import Markup
 
 from sequelae.campaign import Views, days, describe_sheet, sentence
-from sequelae.campaign.chronicle import Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
+from sequelae.campaign.chronicle import Actor, Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
 from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
@@ -20,7 +20,7 @@ from sequelae.exchange.site.indexes import Findable, appearances, chapter_anchor
 from sequelae.exchange.site.names import Names
 from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_day
-from sequelae.text import fold
+from sequelae.text import capitalised, fold
 
 FRONT = "index.html"
 MEMORIAL = "memorial.html"
@@ -64,15 +64,16 @@ class Book:
     def __init__(self, views: Views, earlier: Mapping[str, Part] | None = None) -> None:
         """Prepare a site. `earlier` has the `parts` of a former site, of which those that still hold are used."""
         chronicle = Chronicle(views)
-        renamings = chronicle.renamings()
         self._views = views
         self._chronicle = chronicle
+        self._renamings = chronicle.renamings()
         self._actors = chronicle.characters()
+        self._present_names = {actor.id: actor.name for actor in self._actors}
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
-        self._addresses = addresses_of(self._actors, renamings)
+        self._addresses = addresses_of(self._actors, self._renamings)
         self._characters = self._addresses.files
-        self._people = under_every_name(self._actors, renamings)
+        self._people = under_every_name(self._actors, self._renamings)
         self._notes = sorted((note for note in views.notes() if note.title), key=lambda note: fold(note.title))
         self._names = Names((actor.name, self._characters[actor.id]) for actor in self._people)
         self._templates = templates("sequelae.exchange.site", "sequelae.exchange.handout")
@@ -80,6 +81,7 @@ class Book:
         self._templates.globals.update(
             names=self._names,
             people=self._people,
+            now_called=self._now_called,
             notes=self._notes,
             chapter_anchor=chapter_anchor,
             book=chronicle,
@@ -138,7 +140,7 @@ class Book:
             MEMORIAL: lambda: self._render("memorial.html", epitaphs=self._epitaphs),
             **({"notes.html": partial(self._render, "notes.html")} if self._notes else {}),
             "people.html": self._index_of_people,
-            "book.html": self._whole,
+            "book.html": self._whole_book,
             "search.html": self._search,
         }
 
@@ -149,7 +151,7 @@ class Book:
     @cached_property
     def _appearances(self) -> dict[tuple[int, str], list[tuple[int, int]]]:
         casts = {heading.number: self._story(heading).cast for heading in self._headings}
-        return appearances(casts, self._actors, self._chronicle.renamings())
+        return appearances(casts, self._actors, self._renamings)
 
     def _story(self, heading: Heading) -> Part:
         """Return a game session and its downtime, which are told and rendered only the first time."""
@@ -168,10 +170,21 @@ class Book:
             )
         return self.parts[key]
 
+    def _now_called(self, person: Actor) -> str:
+        """Return the words that lead from a former name to the present one, or nothing for a present name."""
+        name = self._present_names[person.id]
+        return "" if name == person.name else _("now known as {name}").format(name=name)
+
+    def _introduction(self, character: int) -> str:
+        key = self._life_key(character)
+        if key and key in self.parts:
+            return self.parts[key].introduction
+        return life.introduction(self._chronicle.sheet(character))
+
     def _index_of_people(self) -> str:
         return self._render("people.html", appearances=self._appearances, places=self._sessions)
 
-    def _whole(self) -> str:
+    def _whole_book(self) -> str:
         return self._render(
             "book.html",
             days=days(0, self._chronicle.clock, self._chronicle.calendar),
@@ -184,7 +197,10 @@ class Book:
 
     def _search(self) -> str:
         """Return the search page. It holds its index and its script, the only one that its policy lets run."""
-        index = [Findable(self._characters[actor.id], actor.name, "") for actor in self._people]
+        index = []
+        for person in self._people:
+            about = capitalised(self._now_called(person)) or self._introduction(person.id)
+            index.append(Findable(self._characters[person.id], person.name, about))
         for rank, note in enumerate(self._notes, 1):
             index.append(Findable(f"notes.html#note-{rank}", note.title, note.text))
         for epitaph in self._epitaphs:
@@ -234,11 +250,17 @@ class Book:
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
         sheet = self._chronicle.sheet(character)
         handout = handout_from(self._chronicle, life.without_countdowns(sheet)) if sheet else None
-        introduction = life.introduction(told)
+        introduction = life.introduction(sheet)
+        under_the_name = [words for words in (introduction, told.formerly) if words]
         html = self._render(
-            "character.html", life=told, introduction=introduction, handout=handout, tales=tales, ticks=life.ticks(line)
+            "character.html",
+            life=told,
+            introduction=under_the_name,
+            handout=handout,
+            tales=tales,
+            ticks=life.ticks(line),
         )
         shows_the_clock = tales or (handout and handout.is_examined)
         if key and not shows_the_clock:
-            self.parts[key] = Part(html=html, mentions=dict(mentions))
+            self.parts[key] = Part(html=html, mentions=dict(mentions), introduction=introduction)
         return html

@@ -1,7 +1,7 @@
 "use strict";
 const MOST_SHOWN = 50;
-const CHARACTERS_BEFORE = 60;
-const EXCERPT_LENGTH = 260;
+const WORDS_BEFORE = 10;
+const WORDS_AFTER = 20;
 const PLAIN_LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l", "ß": "ss", "ς": "σ"};
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
@@ -18,23 +18,29 @@ const index = JSON.parse(document.getElementById("index").textContent).map(
   ([address, title, text]) => ({address, title, text, folded: fold(`${title} ${text}`)})
 );
 
-// Return a paragraph with the part of the text around the first match, in which the matching words are marked.
+// Return a paragraph with the words around the first match of each term, in which the matching words are marked.
 function excerpt(text, terms) {
   const words = [...text.matchAll(WORD)];
-  const matches = words.filter(word => terms.some(term => fold(word[0]).includes(term)));
-  const earliest = matches.length ? matches[0].index - CHARACTERS_BEFORE : 0;
-  let done = earliest > 0 ? words.find(word => word.index >= earliest).index : 0;
-  const end = done + EXCERPT_LENGTH;
+  const folded = words.map(word => fold(word[0]));
+  const firstMatches = terms.map(term => folded.findIndex(word => word.includes(term))).filter(rank => rank >= 0);
+  const centres = firstMatches.length ? firstMatches : [0];
+  const isShown = rank => centres.some(centre => centre - WORDS_BEFORE <= rank && rank <= centre + WORDS_AFTER);
   const paragraph = document.createElement("p");
-  paragraph.append(done ? "… " : "");
-  for (const word of matches.filter(match => match.index < end)) {
-    const mark = document.createElement("mark");
-    mark.textContent = word[0];
-    paragraph.append(text.slice(done, word.index), mark);
-    done = word.index + word[0].length;
-  }
-  paragraph.append(text.slice(done, end), end < text.length ? "…" : "");
+  paragraph.append(isShown(0) ? text.slice(0, words[0]?.index) : "… ");
+  words.forEach((word, rank) => {
+    if (!isShown(rank)) return;
+    const isMatch = terms.some(term => folded[rank].includes(term));
+    const isCut = rank + 1 < words.length && !isShown(rank + 1);
+    const after = isCut ? " … " : text.slice(word.index + word[0].length, words[rank + 1]?.index);
+    paragraph.append(isMatch ? marked(word[0]) : word[0], after);
+  });
   return paragraph;
+}
+
+function marked(word) {
+  const mark = document.createElement("mark");
+  mark.textContent = word;
+  return mark;
 }
 
 function result(entry, terms) {
