@@ -6,6 +6,9 @@ from sequelae.i18n import _
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.widgets.controls import control
 
+_TELLING_LINES = 10
+"""The height of the text box, which shows the whole telling of an ordinary fight."""
+
 
 async def retell_fight(controller: Controller, session: int, fight: int) -> None:
     """Let the GM rewrite a fight of that game session, or of the downtime after it.
@@ -16,10 +19,12 @@ async def retell_fight(controller: Controller, session: int, fight: int) -> None
     passages = (passage for chapter in chapters for passage in chapter.passages)
     shown = " ".join(passage.text for passage in passages if passage.fight == fight)
     saved = controller.views.fight_tellings().get(fight, "")
+    box = control(TELLING, shown)
+    box.styles.height = _TELLING_LINES
     await QuickForm(
         controller,
         _("Retell the fight"),
-        [control(TELLING, shown)],
+        [box],
         lambda form: RetellFight(str(form.edits().get(TELLING.key, saved) or ""), fight),
         hint=_("Everyone reads this. Empty it to restore the automatic telling."),
     ).ask()
