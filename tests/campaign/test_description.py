@@ -9,6 +9,7 @@ from sequelae.campaign import (
     Section,
     TableSection,
     TextSection,
+    describe_injuries,
     describe_sheet,
 )
 from sequelae.campaign import actions as a
@@ -76,7 +77,8 @@ def test_a_player_is_described_only_what_they_may_know(ada):
     play(ada, a.EnterWound("Ganger", "trunk", "piercing", {"gravity": 1}, "stable"))
     players = ada.views.for_players()
     ganger = describe(players, "Ganger")
-    assert (ganger.heading.state, ganger.heading.points, ganger.sections, ganger.history) == ("wounded", None, (), ())
+    assert (ganger.heading.state, ganger.heading.points, ganger.sections) == ("wounded", None, ())
+    assert describe_injuries(ganger.character, players.game()) == []
     assert describe(players, "Ada").rows("secret") == []
 
 

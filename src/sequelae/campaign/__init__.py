@@ -22,9 +22,10 @@ from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
 from sequelae.campaign.house_rules.rule_names import SEPARATOR
-from sequelae.campaign.journal.archive import Fate, Story
+from sequelae.campaign.journal.archive import Fate
 from sequelae.campaign.journal.entries import Entry, folded, with_bills_summed
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
+from sequelae.campaign.journal.wound_stories import Story
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
 from sequelae.campaign.requests.queue import Awaited, Progress, Requests
@@ -55,7 +56,6 @@ from sequelae.campaign.views.danger import (
 from sequelae.campaign.views.describing import (
     SECTIONS,
     describe_heading,
-    describe_sequela,
     describe_sheet,
     describe_weapon,
 )
@@ -78,6 +78,7 @@ from sequelae.campaign.views.description import (
 )
 from sequelae.campaign.views.game_actions import expectations, needed_action
 from sequelae.campaign.views.growth import Growth, Turnover, ValueChange, growth
+from sequelae.campaign.views.injury_rows import describe_injuries, describe_sequela
 from sequelae.campaign.views.odds import (
     CareOdds,
     WoundPrognosis,

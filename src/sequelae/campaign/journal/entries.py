@@ -112,14 +112,16 @@ def _whole_bill(payments: list[CarePaid], game: Game) -> Wording:
 
 def _summed_up(run: list[Entry], game: Game) -> Entry:
     """Return the last entry of a run, reworded to sum them all up."""
+    if len(run) == 1:
+        return run[0]
     events = [entry.event for entry in run]
     last = events[-1]
-    if len(run) > 1 and isinstance(last, PointsRecovered):
+    if isinstance(last, PointsRecovered):
         gain = sum(event.gain for event in events if isinstance(event, PointsRecovered))
         form = _("{name} regains {points} over {count} nights")
         words = form.format(name=last.name, points=counted_points(gain, game), count=len(run))
         return replace(run[-1], text=f"{words} ({last.points}/{last.maximum})")
-    if len(run) > 1 and isinstance(last, ConditionTookPoints):
+    if isinstance(last, ConditionTookPoints):
         loss = sum(event.loss for event in events if isinstance(event, ConditionTookPoints))
         form = _("{name} loses {points} in {count} goes ({condition})")
         if last.condition == UNNAMED:
@@ -127,7 +129,7 @@ def _summed_up(run: list[Entry], game: Game) -> Entry:
         condition = last.condition.words(game)
         words = form.format(name=last.name, points=counted_points(loss, game), count=len(run), condition=condition)
         return replace(run[-1], text=words, detail="")
-    if len(run) > 1 and isinstance(last, CarePaid):
+    if isinstance(last, CarePaid):
         bill = _whole_bill([event for event in events if isinstance(event, CarePaid)], game)
         return replace(run[-1], text=bill.text, tone=bill.tone)
     return run[-1]
@@ -141,14 +143,14 @@ def folded(entries: Iterable[Entry], game: Game) -> list[Entry]:
 def with_bills_summed(entries: Iterable[Entry], game: Game) -> list[Entry]:
     """Replace the daily bills of each patient in each action with one line, at the place of the last of them."""
 
-    def stay_of(entry: Entry) -> Hashable:
+    def bill_key(entry: Entry) -> Hashable:
         return (entry.action, _recurrence_key(entry.event)) if isinstance(entry.event, CarePaid) else None
 
-    return _merged(entries, game, stay_of)
+    return _merged(entries, game, bill_key)
 
 
 def is_a_toll(entry: Entry) -> bool:
-    """Tell whether an entry is one of the amounts that a wait takes again and again: a bill, or a condition's loss."""
+    """Say whether an entry is a cost that recurs as time passes: a daily bill, or points lost to a condition."""
     return isinstance(entry.event, CarePaid | ConditionTookPoints)
 
 
@@ -162,6 +164,6 @@ def _merged(entries: Iterable[Entry], game: Game, key_of: Callable[[Entry], Hash
     runs: dict[Hashable, list[Entry]] = {}
     for index, entry in enumerate(entries):
         key = key_of(entry) or index
-        runs[key] = runs.pop(key, [])
+        runs[key] = runs.pop(key, [])  # This moves the run to the end, which is the place of its newest entry.
         runs[key].append(entry)
     return [_summed_up(run, game) for run in runs.values()]

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from sequelae.campaign.views.description import (
-    Detail,
-    InjuryKind,
     InjuryRow,
     ItemSection,
     Points,
@@ -19,34 +17,29 @@ from sequelae.campaign.views.description import (
     TextSection,
     TrackRow,
     TrackSection,
+    non_empty,
 )
+from sequelae.campaign.views.injury_rows import describe_sequela, describe_wound, penalty_text
 from sequelae.campaign.views.sheets import (
-    SEVERED,
     CharacterView,
     ConditionView,
+    Ongoing,
     PieceView,
-    SequelaView,
     Stat,
     TrackView,
     WeaponView,
     WoundView,
 )
 from sequelae.i18n import _, format_number, labelled
-from sequelae.rules.clock import format_day, format_due
+from sequelae.rules.clock import format_due
 from sequelae.rules.combat import DEFENCES
-from sequelae.rules.events import Tone
 from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
-from sequelae.rules.state import WoundState
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.descriptions import money_text, xp_text
-from sequelae.rules.wording.phrases import column_label, joined, with_asides
+from sequelae.rules.wording.phrases import column_label
 from sequelae.text import capitalised
-from sequelae.value import Value, replace
-
-_WOUND_SIGNS: dict[WoundState, str] = {"unstable": "▲", "stable": "●", "healed": "✓"}
-_WOUND_TONES: dict[WoundState, Tone] = {"unstable": "grave", "stable": "bad", "healed": "plain"}
+from sequelae.value import Value
 
 
 class Source(Value):
@@ -56,20 +49,6 @@ class Source(Value):
     game: Game
     outlooks: Mapping[int, str]
     """What lies ahead for each wound, by its number, if the caller has worked that out."""
-
-
-def _phrases(*phrases: str) -> tuple[str, ...]:
-    """Return the phrases that are not empty."""
-    return tuple(filter(None, phrases))
-
-
-def _details(*details: Detail) -> tuple[Detail, ...]:
-    """Return the details that are not empty."""
-    return tuple(detail for detail in details if detail.text)
-
-
-def _penalty_text(penalty: int) -> str:
-    return f"{_('penalty')} {penalty}" if penalty else ""
 
 
 def _due_text(label: str, seconds: int | None) -> str:
@@ -86,22 +65,24 @@ def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
         state=character.state,
         tone=character.tone,
         points=points if character.max_points else None,
-        penalty="" if character.status == "dead" else _penalty_text(character.penalty),
+        penalty="" if character.status == "dead" else penalty_text(character.penalty),
         deadline=format_due(deadline.label, deadline.seconds) if deadline else "",
     )
 
 
+def _harm_row(harm: Ongoing) -> Row:
+    return Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy)
+
+
 def _emergencies(source: Source) -> Section:
     """Describe a crisis and the exposures."""
-    harms = (harm for harm in source.character.ongoing if harm.kind != "loss")
-    rows = (Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy) for harm in harms)
+    rows = (_harm_row(harm) for harm in source.character.ongoing if harm.kind != "loss")
     return Section(key="emergencies", title="", rows=tuple(rows))
 
 
 def _losses(source: Source) -> Section:
     """Describe the points that wounds keep costing."""
-    harms = (harm for harm in source.character.ongoing if harm.kind == "loss")
-    rows = (Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy) for harm in harms)
+    rows = (_harm_row(harm) for harm in source.character.ongoing if harm.kind == "loss")
     return Section(key="losses", title="", rows=tuple(rows))
 
 
@@ -109,7 +90,7 @@ def _timers(source: Source) -> Section:
     """Describe when first aid ends, and when the character wakes."""
     character = source.character
     rows = (
-        Row(title=_due_text(_("aid ends"), character.treatment_ends_in), facts=_phrases(character.treated_by or "")),
+        Row(title=_due_text(_("aid ends"), character.treatment_ends_in), facts=non_empty(character.treated_by or "")),
         Row(title=_due_text(_("wakes"), character.wakes_in)),
     )
     return Section(key="timers", title="", rows=tuple(row for row in rows if row.title))
@@ -117,13 +98,13 @@ def _timers(source: Source) -> Section:
 
 def _care(source: Source) -> Section:
     character = source.character
-    row = Row(title=labelled(_("Care"), character.care_text), extras=_phrases(character.care_warning))
+    row = Row(title=labelled(_("Care"), character.care_text), extras=non_empty(character.care_warning))
     return Section(key="care", title="", rows=(row,) if character.active and character.care_text else ())
 
 
 def _track_row(shown: TrackView) -> TrackRow:
     is_hurt = shown.track.is_health and shown.value < shown.track.maximum
-    value = " ".join(_phrases(shown.boxes, shown.figures))
+    value = " ".join(non_empty(shown.boxes, shown.figures))
     return TrackRow(title=capitalised(shown.label), facts=(value,), tone="bad" if is_hurt else "plain", shown=shown)
 
 
@@ -139,7 +120,7 @@ def _location_points(source: Source) -> Section:
 
 
 def _condition_row(condition: ConditionView) -> Row:
-    facts = _phrases(condition.summary, _due_text(_("ends"), condition.ends_in))
+    facts = non_empty(condition.summary, _due_text(_("ends"), condition.ends_in))
     return Row(title=capitalised(condition.label), facts=facts, tone="bad")
 
 
@@ -149,46 +130,7 @@ def _conditions(source: Source) -> Section:
 
 
 def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
-    calendar = source.game.calendar
-    look = wound.description or ("" if wound.look in (wound.severity, wound.type_label) else capitalised(wound.look))
-    row = InjuryRow(
-        title=f"{wound_number(wound.number)} {capitalised(wound.location_label or look)}".rstrip(),
-        sign=_WOUND_SIGNS[wound.state],
-        tone=_WOUND_TONES[wound.state],
-        subject="wound",
-        number=wound.number,
-        kind=wound.state,
-        location=wound.location,
-        since=format_day(wound.taken_at, calendar),
-    )
-    if not wound.location_label:
-        look = ""  # The title already says it.
-    state = _(WOUND_STATES[wound.state])
-    if wound.state == "healed":
-        if wound.lost_with_limb:
-            state = _("lost with the limb")
-            row = replace(row, sign=SEVERED)
-        elif wound.healed_at is not None:
-            state = _("healed on {day}").format(day=format_day(wound.healed_at, calendar))
-        facts = _phrases(wound.type_label, wound.worst_severity, state)
-        return replace(row, facts=facts, details=_details(Detail(look, "description")))
-    complication = joined(wound.complication.marked_name, wound.complication.description) if wound.complication else ""
-    outlook = source.outlooks.get(wound.number, "")
-    shows_state = source.game.wounds.has_course and source.character.status != "dead"
-    return replace(
-        row,
-        facts=_phrases(wound.type_label, wound.severity, state if shows_state else ""),
-        extras=_phrases(
-            _penalty_text(wound.penalty),
-            format_due(wound.deadline.label, wound.deadline.seconds) if wound.deadline else "",
-        ),
-        details=_details(
-            Detail(look, "description"),
-            Detail(complication and labelled(_("Complication"), complication), "fact"),
-            # An outlook already says what the warning would.
-            Detail(labelled(_("Outlook"), outlook), "outlook") if outlook else Detail(wound.warning, "warning"),
-        ),
-    )
+    return describe_wound(wound, source.character, source.game, source.outlooks.get(wound.number, ""))
 
 
 def _wounds(source: Source) -> Section:
@@ -201,37 +143,6 @@ def _healed(source: Source) -> Section:
     any_lost = any(wound.lost_with_limb for wound in source.character.wounds)
     title = _("Past wounds") if any_lost else _("Healed wounds")
     return Section(key="healed", title=title, rows=tuple(rows))
-
-
-def describe_sequela(sequela: SequelaView, game: Game) -> InjuryRow:
-    """Return the row of a sequela. A sound prosthesis is described in place of the sequela that it makes up for."""
-    kind: InjuryKind
-    tone: Tone
-    if fitted := sequela.sound_prosthesis:
-        kind = "prosthesis"
-        tone = "good"
-        facts = _phrases(fitted.summary)
-        description = capitalised(_("in place of: {sequela}").format(sequela=sequela.label))
-    else:
-        kind = "severed" if sequela.takes_limb else "scar"
-        tone = "bad" if sequela.prosthesis else "grave" if sequela.takes_limb else "plain"
-        broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
-        facts = _phrases(sequela.effects_text, broken)
-        description = sequela.description
-    return InjuryRow(
-        title=with_asides(capitalised((fitted or sequela).label), sequela.location_label),
-        facts=facts if sequela.removed_at is None else (_("gone since"),),
-        extras=(_("from wound #{number}").format(number=sequela.wound),) if sequela.wound else (),
-        details=_details(Detail(description, "description")),
-        sign=sequela.sign,
-        tone=tone,
-        reference=wound_number(sequela.number),
-        subject="sequela",
-        number=sequela.number,
-        kind=kind,
-        location=sequela.location,
-        since=format_day(sequela.since, game.calendar),
-    )
 
 
 def _sequelae(source: Source) -> Section:
@@ -273,7 +184,7 @@ def _skills(source: Source) -> Section:
     return StatSection(key="skills", title=_("Skills"), rows=_stat_rows(source.game, source.character.skills))
 
 
-def wear_text(piece: PieceView) -> str:
+def _wear_text(piece: PieceView) -> str:
     """Say how worn a piece is and what its numbers are now, or return nothing if it is sound."""
     numbers = "/".join(map(str, piece.present))
     return _("wear {wear}, now {numbers}").format(wear=piece.wear, numbers=numbers) if piece.wear else ""
@@ -281,7 +192,7 @@ def wear_text(piece: PieceView) -> str:
 
 def _armour(source: Source) -> Section:
     rows = (
-        Row(title=piece.name, facts=_phrases(piece.summary, wear_text(piece), "" if piece.worn else _("not worn")))
+        Row(title=piece.name, facts=non_empty(piece.summary, _wear_text(piece), "" if piece.worn else _("not worn")))
         for piece in source.character.armour
     )
     return ItemSection(key="armour", title=_("Armour"), rows=tuple(rows))
@@ -308,7 +219,7 @@ def _protection(source: Source) -> Section:
 
 def describe_weapon(weapon: WeaponView) -> Row:
     """Return the row of a weapon."""
-    return Row(title=weapon.name, facts=_phrases(weapon.summary, weapon.ammunition_text))
+    return Row(title=weapon.name, facts=non_empty(weapon.summary, weapon.ammunition_text))
 
 
 def _weapons(source: Source) -> Section:
@@ -335,7 +246,7 @@ def _wealth(source: Source) -> Section:
     if character.money:
         money = money_text(source.game, character.money)
         in_debt = character.money < 0
-        facts = _phrases(money, _("in debt") if in_debt else "")
+        facts = non_empty(money, _("in debt") if in_debt else "")
         rows.append(Row(title=_(MONEY.label), facts=facts, tone="bad" if in_debt else "plain"))
     if character.xp:
         rows.append(Row(title=_(XP.label), facts=(xp_text(character.xp),)))
@@ -344,7 +255,7 @@ def _wealth(source: Source) -> Section:
 
 def _items(source: Source) -> Section:
     rows = (
-        Row(title=item.name, facts=_phrases(f"× {format_number(item.count)}", item.note))
+        Row(title=item.name, facts=non_empty(f"× {format_number(item.count)}", item.note))
         for item in source.character.items
     )
     return ItemSection(key="items", title=_("Items"), rows=tuple(rows))
@@ -398,11 +309,8 @@ def describe_sheet(character: CharacterView, game: Game, outlooks: Mapping[int, 
     """Return a character's sheet in words. `outlooks` adds a line on what lies ahead to the wounds of those numbers."""
     source = Source(character, game, outlooks or {})
     sections = (describe(source) for key, describe in SECTIONS.items() if game.has(NEEDS.get(key)))
-    sequelae = [describe_sequela(sequela, game) for sequela in (*character.sequelae, *character.former_sequelae)]
-    wounds = [_wound_row(source, wound) for wound in sorted(character.wounds, key=lambda wound: -wound.number)]
     return SheetDescription(
         character=character,
         heading=describe_heading(character, game),
         sections=tuple(section for section in sections if section.rows),
-        history=(*sequelae, *wounds),
     )

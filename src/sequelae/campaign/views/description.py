@@ -169,8 +169,6 @@ class SheetDescription(Value, kw_only=True):
     heading: SheetHeading
     sections: tuple[Section, ...]
     """The sections that have any row, in reading order."""
-    history: tuple[InjuryRow, ...]
-    """Every sequela that the character has ever had, then every wound from the newest."""
 
     def without(self, *keys: SectionKey) -> list[Section]:
         """Return all the sections but these."""
@@ -190,3 +188,8 @@ class SheetDescription(Value, kw_only=True):
         """The open wounds and the sequelae, gravest first."""
         rows = [row for row in self.rows("wounds", "sequelae") if isinstance(row, InjuryRow)]
         return sorted(rows, key=lambda row: _GRAVEST_FIRST.index(row.kind))
+
+
+def non_empty(*phrases: str) -> tuple[str, ...]:
+    """Return the phrases that are not empty, for a row's facts or extras."""
+    return tuple(filter(None, phrases))

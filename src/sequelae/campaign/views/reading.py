@@ -16,6 +16,7 @@ from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.gear import starter_armour, starter_weapons
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
+from sequelae.campaign.journal.wound_stories import WoundStoryViews
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
@@ -212,7 +213,7 @@ def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game
     return Step(action.id, action.kind, action.author, events[0].event.describe(game).text, has_rolls)
 
 
-class Views(ArchiveViews):
+class Views(ArchiveViews, WoundStoryViews):
     """Everything that one viewer may read of a campaign."""
 
     @cached_property

@@ -107,7 +107,9 @@ def lay_out(entries: Sequence[Entry], sessions: Mapping[int, GameSession], width
     author_width = min(_LONGEST_AUTHOR, max((cell_len(entry.author) for entry in entries), default=0))
     room = width - author_width - 2
     blocks = list(_grouped(entries))
-    period = day = action = None
+    period = None
+    day = None
+    action = None
     for block in blocks:
         entry = block.entries[0]
         if not entry.undone and (entry.session, entry.downtime) != period:

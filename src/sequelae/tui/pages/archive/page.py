@@ -112,8 +112,9 @@ class ArchivePage(Page):
     async def show_in_journal(self) -> None:
         passage = self._paragraph.passage if self._paragraph else None
         entry = self._entry or (passage.entries[0] if passage and passage.entries else None)
-        await self._open_journal()
-        await self._go_to(entry.id if entry else None)
+        journal = await self._open_journal()
+        if entry and entry.id is not None:
+            journal.go_to(entry.id)
 
     async def back(self) -> None:
         """Drop the journal's filter if it has one. Otherwise go back to the story's list."""

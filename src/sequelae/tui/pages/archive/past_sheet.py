@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 
-from sequelae.campaign import CharacterView, Section, SectionKey, SheetDescription, describe_sheet
+from sequelae.campaign import CharacterView, Section, SectionKey, SheetDescription, describe_injuries, describe_sheet
 from sequelae.errors import Refused
 from sequelae.i18n import _, format_date
 from sequelae.rules.game import Game
@@ -50,7 +50,7 @@ _PLACED: tuple[SectionKey, ...] = (
 """The sections that have a fixed place in the layout. All other sections are listed under the body figure."""
 
 
-def _history_cells(sheet: SheetDescription) -> dict[InjuryKey, list[TextPart]]:
+def _history_cells(character: CharacterView, game: Game) -> dict[InjuryKey, list[TextPart]]:
     """Return the cells of the list of scars and wounds. Choosing a row opens the story of that scar or wound."""
     return {
         (row.subject, row.number): [
@@ -58,7 +58,7 @@ def _history_cells(sheet: SheetDescription) -> dict[InjuryKey, list[TextPart]]:
             joined(*row.facts),
             (row.since, "dim"),
         ]
-        for row in sheet.history
+        for row in describe_injuries(character, game)
     }
 
 
@@ -184,7 +184,7 @@ class PastSheet(Dialog[int]):
         game = self._controller.game
         sheet = describe_sheet(character, game) if character else None
         self._sections.show(sheet)
-        marks = _history_cells(sheet) if sheet else {}
+        marks = _history_cells(character, game) if character else {}
         self._sheet.visible = sheet is not None
         if sheet:
             stacked = self.app.size.width < _SIDE_BY_SIDE

@@ -31,8 +31,8 @@ FIRST_ROWS = 40
 """How many rows of each list are read at first. The rest are read once the cursor is halfway through these."""
 _SIDE_BY_SIDE_FROM = 72
 _TALL_FROM = 36
-_NOTES = 2
-"""The place of the list of notes, which is shown only if there is a note to read."""
+_CHAPTERS, _LIVES, _NOTES, _REMEMBERED = range(4)
+"""The place of each list. The list of notes is shown only if there is a note to read."""
 
 
 def _chapter_row(heading: Heading) -> list[TextPart]:
@@ -67,14 +67,14 @@ class Reader(Container):
             Rows(Column(least=8)),
         ]
         self._panels = [
-            Panel(_("Chapters"), self.lists[0], classes="-flush"),
-            Panel(_("Lives"), self.lists[1], classes="-flush"),
+            Panel(_("Chapters"), self.lists[_CHAPTERS], classes="-flush"),
+            Panel(_("Lives"), self.lists[_LIVES], classes="-flush"),
             Panel(_("Notes"), self.lists[_NOTES], classes="-flush"),
-            Panel(_("Remembered"), self.lists[3], classes="-flush"),
+            Panel(_("Remembered"), self.lists[_REMEMBERED], classes="-flush"),
         ]
         self.pane = ProsePane()
         self._frame = Panel("", self.pane, id="reading", classes="-flush")
-        self._section = 0
+        self._section = _CHAPTERS
         self._row_limit = FIRST_ROWS
         self._titles: dict[Subject, str] = {}
         self._opened: set[int | None] = set()
@@ -104,7 +104,7 @@ class Reader(Container):
     def show(self) -> None:
         self._fill_lists()
         if not self._is_listed(self._section):
-            self.focus_list(0)
+            self.focus_list(_CHAPTERS)
         self._arrange()
         self.pane.lay_out()  # The theme may have changed. A new text is laid out when it is shown.
         self.update_pane()
@@ -122,7 +122,7 @@ class Reader(Container):
         for index, panel in enumerate(self._panels):
             panel.display = index == self._section if stacked else self._is_listed(index)
             # The app's style sheet, which sizes a panel by its content, would beat this widget's.
-            panel.styles.height = 4 if panel is self._panels[-1] and not stacked else f"{self._share(index)}fr"
+            panel.styles.height = 4 if index == _REMEMBERED and not stacked else f"{self._share(index)}fr"
         self._frame.styles.height = "1fr"
 
     def _share(self, section: int) -> int:
@@ -141,11 +141,11 @@ class Reader(Container):
         self._titles |= {("life", actor.id): actor.name for actor in actors}
         remembered: dict[Subject, str] = {("memorial", 0): _("Memorial"), ("records", 0): _("Records")}
         self._titles |= remembered
-        self.lists[0].show({("chapter", heading.number): _chapter_row(heading) for heading in contents})
-        self.lists[1].show(
+        self.lists[_CHAPTERS].show({("chapter", heading.number): _chapter_row(heading) for heading in contents})
+        self.lists[_LIVES].show(
             {("life", actor.id): [actor.name, (_("NPC") if actor.npc else "", "dim")] for actor in actors}
         )
-        self.lists[3].show({key: [title] for key, title in remembered.items()})
+        self.lists[_REMEMBERED].show({key: [title] for key, title in remembered.items()})
         notes = self._controller.cached("notes", partial(self._controller.views.notes, whole=False))
         notes = sorted(notes, key=lambda note: fold(note.heading))
         self._titles |= {("note", note.id): note.heading for note in notes}
