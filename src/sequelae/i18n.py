@@ -165,6 +165,8 @@ def _joined_in_french(word: str, name: str) -> str:
     article, _space, rest = name.partition(" ")
     if rest and (contraction := _CONTRACTIONS.get((word.lower(), article.lower()))):
         return f"{contraction.capitalize() if word[0].isupper() else contraction} {rest}"
+    if rest and (word, article) == ("de", "des"):
+        return _joined_in_french(word, rest)
     if word.lower() in _ELIDED_WORDS and _VOWEL_SOUND.match(name):
         return f"{word[:-1]}'{name}"
     return f"{word} {name}"

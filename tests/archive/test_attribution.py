@@ -26,7 +26,7 @@ def test_a_blow_from_nobody_is_said_to_leave_no_wound(brawl):
 def test_an_operation_names_its_surgeon(brawl):
     add(brawl, "Noor")
     brawl.perform(do.Amputate("Kira", "left-leg", "Noor", {"gravity": 1, "skill": 90}), dice(surgery=[51]))
-    assert "Noor operates on Kira. Kira has the left leg amputated." in told(brawl)
+    assert "Kira has the left leg amputated by Noor." in told(brawl)
 
 
 def test_a_wound_on_the_site_has_its_weapon_in_the_sentence(brawl, tmp_path):

@@ -149,7 +149,7 @@ def test_who_saved_whom(silicium):
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
     held = {record.title: record.text for record in Chronicle(silicium.views).records()}
     assert held["Who saved whom"] == "Noor saves Kira."
-    assert held["The closest call"].startswith("Kira survives a wound in the trunk (gravity")
+    assert held["The closest call"].startswith("Kira survives a bad wound in the trunk,")
     fire(silicium, None, "Kira", "left-leg", 6)
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
     assert Chronicle(silicium.views).records()[-1].text == "Noor saves Kira (twice)."

@@ -58,9 +58,9 @@ def test_the_gms_own_words_are_quoted():
 @pytest.mark.parametrize(
     ("roll", "english", "french"),
     [
-        (11, "Kira has the left leg amputated.", "Kira se fait amputer la jambe gauche."),
-        (10, "Kira has the left leg amputated.", "Kira se fait amputer la jambe gauche."),
-        (100, "amputated, but the operation goes wrong.", "la jambe gauche, mais l'opération tourne mal."),
+        (11, "Kira has the left leg amputated by Noor.", "Kira se fait amputer la jambe gauche par Noor."),
+        (10, "Kira has the left leg amputated by Noor.", "Kira se fait amputer la jambe gauche par Noor."),
+        (100, "amputated, but Noor botches the operation.", "la jambe gauche, mais Noor rate gravement l'opération."),
     ],
 )
 def test_an_operation_is_told_without_its_dice(brawl, roll, english, french):

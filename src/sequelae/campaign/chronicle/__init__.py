@@ -19,3 +19,4 @@ from sequelae.campaign.chronicle.recap import (
 )
 from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.chronicle.sources import Actor
+from sequelae.campaign.chronicle.steps import as_steps, with_repeats_counted

@@ -11,7 +11,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import place, placed
 
 
-def _ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
+def ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
     """Say that an exposure ends. `alone` means that the story has told of no other like it on this character."""
     released = event.reason == "released"
     if event.type == "blunt":
@@ -56,7 +56,7 @@ def exposure_sentences(entries: Sequence[Entry], game: Game) -> dict[int | None,
             started.setdefault((event.character, event.type), set()).add(event.location)
         elif isinstance(event, ExposureEnded):
             alone = started.get((event.character, event.type)) == {event.location}
-            words = _ending_words(event, game, alone=alone)
+            words = ending_words(event, game, alone=alone)
         elif words and isinstance(event, HitTaken):
             if spot in hurt:
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from sequelae.campaign.chronicle.narrator import Narrator
 from sequelae.campaign.chronicle.passage import Passage, detail_entries, narration_passage
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.chronicle.steps import as_steps
 from sequelae.campaign.chronicle.story import Sentence
 from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, ngettext
@@ -86,7 +87,7 @@ def _without_bounds(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if not isinstance(entry.event, FightStarted | FightEnded)]
 
 
-def _retold_passages(whole: Passage, entries: Sequence[Entry], telling: str) -> Iterator[Passage]:
+def _retold_passages(sources: Sources, whole: Passage, entries: Sequence[Entry], telling: str) -> Iterator[Passage]:
     """Yield the GM's telling of a fight.
 
     It stands for the public notes too, which move to their places among the blows. Secret notes and diaries follow it.
@@ -95,7 +96,8 @@ def _retold_passages(whole: Passage, entries: Sequence[Entry], telling: str) -> 
         entry.id for entry in entries if isinstance(entry.event, NoteWritten) and entry.event.audience == "all"
     }
     shown = public_notes | {entry.id for entry in detail_entries(entries)}
-    yield replace(whole, sentences=[Sentence(telling)], entries=[entry for entry in entries if entry.id in shown])
+    steps = as_steps((entry for entry in entries if entry.id in shown), sources.game)
+    yield replace(whole, sentences=[Sentence(telling)], entries=steps)
     for entry in entries:
         if isinstance(entry.event, NoteWritten | DiaryWritten) and entry.id not in public_notes:
             yield narration_passage(entry.event, entry.id)
@@ -114,7 +116,7 @@ def _automatic_passages(sources: Sources, whole: Passage, entries: Sequence[Entr
             yield replace(note, fight=whole.fight) if isinstance(stretch[0].event, NoteWritten) else note
         during = [entry for entry in _without_bounds(stretch) if not _is_note(entry.event)]
         sentences = Narrator(sources, during, fight=True).sentences()
-        details = detail_entries(during)
+        details = as_steps(detail_entries(during), sources.game)
         if index == 0:
             sentences = [*_opening_sentences(entries), *sentences]
             yield replace(whole, sentences=sentences or [Sentence(_("The fight begins."))], entries=details)
@@ -134,5 +136,5 @@ def fight_passages(sources: Sources, entries: Sequence[Entry], encounter: str) -
     number = first.action if isinstance(first.event, FightStarted) else None
     whole = Passage(kind="fight", at=first.event.at, title=joined(name, length), sentences=[], fight=number)
     if number is not None and (telling := sources.fight_tellings.get(number)):
-        return _retold_passages(whole, entries, telling)
+        return _retold_passages(sources, whole, entries, telling)
     return _automatic_passages(sources, whole, entries, name)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sequelae.campaign.chronicle import convalescence
 from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
+from sequelae.campaign.chronicle.courses import Courses
 from sequelae.campaign.chronicle.pronouns import with_pronouns
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
@@ -49,13 +50,6 @@ def _is_brief_condition(event: Event) -> bool:
     return isinstance(event, ConditionBegan) and (event.lasts or MINUTE) < MINUTE
 
 
-def _surgeon(event: Event) -> Actor | None:
-    """Return who operates on another member of the party. An operation is the only care that can make a wound."""
-    by = doer(event)
-    is_operation = event.group == "care" and event.can_wound and event.audience == "all"
-    return by if is_operation and by and by.id != event.character else None
-
-
 class Narrator:
     """The writer of the sentences for one run of entries."""
 
@@ -74,6 +68,7 @@ class Narrator:
         self._story = Story()
         self._blow_teller = BlowTeller(sources, entries, self._story, fight=fight, hero=hero)
         self.blows = self._blow_teller.blows
+        self._courses = Courses(entries)
         self._carer: dict[tuple[int | None, int | None], Actor | None] = {}
         self._seen_keys: set[tuple[object, ...]] = set()
         self._last_entries = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
@@ -137,9 +132,10 @@ class Narrator:
             )
             if told and self._is_fully_recovered(event) and self._first_time("rested", event.character):
                 yield _("{name} is back to full strength").format(name=event.name), "good"
+        elif self._courses.tells(entry):
+            if self._is_main_character(event) and (wound := self._sources.wound(entry)):
+                yield self._courses.words(entry, wound, self._place_of(wound, entry)), "bad"
         elif entry.id not in self.blows and entry.is_notable and (words := self._other_sentence(entry)):
-            if surgeon := _surgeon(event):
-                yield _("{by} operates on {name}").format(by=surgeon.name, name=event.name), "plain"
             yield words, entry.tone
 
     def _is_fully_recovered(self, event: PointsRecovered) -> bool:

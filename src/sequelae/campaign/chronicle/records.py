@@ -14,7 +14,8 @@ from sequelae.rules.events.care import BecameStable
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import kinds_where
-from sequelae.rules.vocabulary import at_least, grade_rank
+from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
+from sequelae.rules.wording.looks import wound_words
 from sequelae.rules.wording.phrases import joined, listed, place, placed, rounded_duration, sentence, with_asides
 from sequelae.store.journal import Selection
 from sequelae.value import Value
@@ -106,6 +107,16 @@ def _place_of(sources: Sources, sheet: CharacterView | None, wound: WoundView) -
     return place(sources.game, wound.location) if _limb_lost_at(sheet, wound) is None else _("on the stump")
 
 
+def _survival_words(name: str, wound: WoundView, where: str) -> str:
+    """Say what wound a character survives. A game's own name for its severity is kept, unless that is a number."""
+    severity = wound.worst_severity
+    if severity == grade_label(wound.worst_grade) or any(map(str.isdigit, severity)):
+        return placed(
+            _("{name} survives {wound} {where}"), name=name, wound=wound_words(wound.worst_grade), where=where
+        )
+    return placed(_("{name} survives a wound {where} ({grade})"), name=name, where=where, grade=severity)
+
+
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     """Yield the record for the narrowest escape, if anyone was rescued.
 
@@ -126,9 +137,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         text = _(sources.game.crisis.survival_sentence).format(name=name)
     else:
         where = _place_of(sources, sources.sheet(event.character or 0), wound)
-        text = placed(
-            _("{name} survives a wound {where} ({grade})"), name=name, where=where, grade=wound.worst_severity
-        )
+        text = _survival_words(name, wound, where)
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:

@@ -60,9 +60,9 @@ def _note_json(note: KeptNote) -> JsonObject:
     }
 
 
-def _headline(views: Views, note: KeptNote) -> str:
+def _headline(views: Views, note: KeptNote, heading: str) -> str:
     due = due_text(note, views.game().calendar)
-    return joined(f"{note.id}. {note.heading}", due, _("GM only") if note.secret else "")
+    return joined(f"{note.id}. {heading}".strip(), due, _("GM only") if note.secret else "")
 
 
 notes = topic.group("notes", N_("List, read, change or remove the notes."))
@@ -72,7 +72,7 @@ notes = topic.group("notes", N_("List, read, change or remove the notes."))
 def list_notes(call: Call, players: _Players = False) -> Reply:
     views = _views(call, players=players)
     found = views.notes()
-    lines = [Line(_headline(views, note)) for note in found]
+    lines = [Line(_headline(views, note, note.heading)) for note in found]
     return Reply([_note_json(note) for note in found], lines or [Line(_("There are no notes."))])
 
 
@@ -80,7 +80,7 @@ def list_notes(call: Call, players: _Players = False) -> Reply:
 def show_note(call: Call, note: _Note) -> Reply:
     views = call.campaign.views
     found = views.note(note)
-    lines = [Line(_headline(views, found), "heading"), *map(Line, found.text.splitlines())]
+    lines = [Line(_headline(views, found, found.title), "heading"), *map(Line, found.text.splitlines())]
     return Reply(_note_json(found), lines)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sequelae.campaign import CharacterView, Entry, Story, Views, WoundView, describe_sequela, listed, sentence
-from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
+from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread, as_steps, with_repeats_counted
 from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
@@ -126,5 +126,5 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         when=when,
         session=first.session if first else None,
         marks=[item_of(replace(row, extras=())) for row in lasting],  # The tale already says which wound left it.
-        entries=entries,
+        entries=with_repeats_counted(as_steps(entries, chronicle.game)),
     )

@@ -128,6 +128,10 @@ class Event(Value, kw_only=True):
         """Put the event into words, in the reader's language."""
         raise NotImplementedError
 
+    def telling(self, game: "Game") -> str:
+        """Return the sentence for a story. A kind overrides this if its words in the journal are not such a one."""
+        return self.describe(game).text
+
     def is_notable(self, tone: Tone) -> bool:
         """Return whether a recap includes the event, given the tone of its wording."""
         return self.told == "always" or (self.told == "unless plain" and tone != "plain")

@@ -12,6 +12,6 @@ class CrisisOnset(Event, kw_only=True):
         """Whether the crisis did begin. An event that records a test overrides this."""
         return True
 
-    def telling(self, game: Game, dealer: str | None) -> str:
+    def telling(self, game: Game, dealer: str | None = None) -> str:
         """Return the chronicle's sentence. `dealer` names whoever dealt the blow that caused the crisis, if anyone."""
         return self.describe(game).text

@@ -68,7 +68,7 @@ class HeartTested(CrisisOnset):
     def begins_crisis(self) -> bool:
         return self.stopped
 
-    def telling(self, game: Game, dealer: str | None) -> str:
+    def telling(self, game: Game, dealer: str | None = None) -> str:
         if dealer:
             return _("The electric shock from {by} stops {name}'s heart").format(by=dealer, name=self.name)
         return _("An electric shock stops {name}'s heart").format(name=self.name)

@@ -8,7 +8,7 @@ from typing import Self
 
 import msgspec
 
-from sequelae.i18n import labelled, language
+from sequelae.i18n import _, labelled, language
 from sequelae.rules.events import Event
 from sequelae.rules.game import Game
 from sequelae.rules.raw_tables import shipped
@@ -67,10 +67,24 @@ def wound_looks(game: Game, location: str, damage_type: str, grade: str, cause: 
     return [labelled(mark, depth) for mark in marks for depth in depths]
 
 
+def depth_of(look: str) -> str:
+    """Return the half of a description from `wound_looks` that says how deep the wound goes."""
+    return look.partition(": ")[2] or look
+
+
 def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> str:
     """Choose one description. A given wound of a given character always gets the same one, in either language."""
     digest = hashlib.blake2b(f"{character} {wound}".encode(), digest_size=4).digest()
     return looks[int.from_bytes(digest) % len(looks)]
+
+
+def wound_words(grade: str) -> str:
+    """Name a wound by how bad it is, as in `a slight wound`. No game has these words for a grade of its own."""
+    if at_least(grade, "critical"):
+        return _("a terrible wound")
+    if at_least(grade, "severe"):
+        return _("a very bad wound")
+    return _("a bad wound") if at_least(grade, "serious") else _("a slight wound")
 
 
 class Looks(Value):

@@ -175,6 +175,11 @@ class StabilisingRolled(Attempt):
     level: Public[str]
     """The level of the regular loss after the roll."""
 
+    def telling(self, game: Game) -> str:
+        if not self.success:
+            return self.describe(game).text
+        return _("{name}'s {wound} eases").format(name=self.name, wound=wound_name(self, game))
+
     def describe(self, game: Game) -> Wording:
         if not self.success:
             form = _("{name} is still weakening from the {wound}")
@@ -214,6 +219,9 @@ class WoundReopened(Event):
     @property
     def worsens_wound(self) -> bool:
         return True
+
+    def telling(self, game: Game) -> str:
+        return _("{name}'s {wound} reopens").format(name=self.name, wound=wound_name(self, game))
 
     def describe(self, game: Game) -> Wording:
         form = _("{name}'s {wound} reopens: its loss is {grade} again")

@@ -16,8 +16,8 @@ from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import (
     sequela_name,
 )
-from sequelae.rules.wording.injuries import limb_words, sequela_words
-from sequelae.rules.wording.looks import Looks, recorded_look
+from sequelae.rules.wording.injuries import limb_words, prosthesis_phrase, sequela_words
+from sequelae.rules.wording.looks import Looks, recorded_look, wound_words
 from sequelae.rules.wording.phrases import (
     joined,
     marked,
@@ -155,6 +155,13 @@ class CriticalTaken(Event):
     seconds: Public[int | None]
     """The time to the first check, or None if the wound kills at once."""
 
+    def telling(self, game: Game) -> str:
+        """Return the sentence for a story, which says in words how grave a new wound is."""
+        if self.again:
+            return self.describe(game).text
+        form = _("{name} takes {wound} {where}")
+        return form.format(name=self.name, wound=wound_words(self.looks.grade), where=place(game, self.location))
+
     def describe(self, game: Game) -> Wording:
         if self.again:
             form = _("{name}'s wound {where} deepens to gravity {gravity}")
@@ -261,23 +268,27 @@ class Operated(Treated):
     aim: Annotated[Public[SurgeryAim], Mark.INLINE]
 
     def telling(self, game: Game) -> str:
-        """Return the sentence for a story, which says what the operation was for and how it ended."""
+        """Return the sentence for a story, which says what the operation was for, who did it and how it ended."""
+        surgeon = self.by.name if self.by and self.by.id != self.character else ""
         if self.aim.amputation and self.success:
-            return _("{name} has {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
+            form = _("{name} has {limb} amputated by {by}") if surgeon else _("{name} has {limb} amputated")
+            return form.format(name=self.name, limb=limb_words(game, self.location), by=surgeon)
         if self.success:
-            form = _("{surgery}, and the operation succeeds")
+            form = _("{surgery}, and {by} succeeds") if surgeon else _("{surgery}, and the operation succeeds")
+        elif self.special and surgeon:
+            form = _("{surgery}, but {by} botches the operation")
         elif self.special:
             form = _("{surgery}, but the operation goes wrong")
         else:
-            form = _("{surgery}, but the operation fails")
-        return form.format(surgery=self._aim_words(game))
+            form = _("{surgery}, but {by} fails") if surgeon else _("{surgery}, but the operation fails")
+        return form.format(surgery=self._aim_words(game), by=surgeon)
 
     def _aim_words(self, game: Game) -> str:
         if self.aim.amputation:
             return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
         if self.aim.prosthesis:
             form = _("{name} has surgery {where} to graft a prosthesis, {what}")
-            what = game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label)
+            what = prosthesis_phrase(game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label))
         else:
             form = _("{name} has surgery {where} for {what}")
             what = sequela_words(sequela_name(game, self.aim.key, self.aim.label, self.location), self.aim.label)

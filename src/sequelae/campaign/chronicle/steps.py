@@ -1,0 +1,100 @@
+"""Wording the entries of a list, such as the blows of a fight, as sentences that have no colons and no brackets."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+
+from sequelae.campaign.chronicle.convalescence import complication_phrase
+from sequelae.campaign.chronicle.exposures import ending_words
+from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
+from sequelae.campaign.journal.entries import Entry
+from sequelae.i18n import _
+from sequelae.rules.events.care import ComplicationSet
+from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
+from sequelae.rules.events.remedies import RemedyTried
+from sequelae.rules.events.sequelae import ProsthesisChanged, SequelaGained, SequelaRemoved
+from sequelae.rules.game import Game
+from sequelae.rules.wording.injuries import limb_words, sequela_words
+from sequelae.rules.wording.phrases import place, placed, unusual_type, with_asides
+from sequelae.rules.wording.weapons import with_weapon
+from sequelae.value import replace
+
+
+def _hit_words(hit: HitTaken, entry: Entry, game: Game) -> str:
+    """Say who hits whom and with what. Whatever the entry adds to its headline, such as the GM's words, is kept."""
+    headline = hit.headline(game)
+    if not entry.text.startswith(headline):
+        return entry.text
+    words = headline.removesuffix(with_asides("", hit.weapon or unusual_type(hit, game)))
+    if hit.cause == "exposure" and hit.type == "fire":
+        words = placed(_("The fire burns {name} {where}"), name=hit.name, where=place(game, hit.location))
+    return f"{words} {with_weapon(hit.weapon)}".strip() + entry.text.removeprefix(headline)
+
+
+def _sequela_words(event: SequelaGained | SequelaRemoved, game: Game) -> str:
+    what = sequela_words(event.bare_name(game), event.label)
+    if isinstance(event, SequelaRemoved):
+        form = _("{name} loses {what} along with the limb") if event.amputated else _("{name} is rid of {what}")
+    elif game.anatomy.takes_limb(event.key):
+        return _("{name} loses {limb}").format(name=event.name, limb=limb_words(game, event.location))
+    else:
+        form = _("{name} is left with {what}")
+    return form.format(name=event.name, what=what)
+
+
+def _remedy_words(event: RemedyTried, game: Game) -> str:
+    carer = event.by.name if event.by and event.by.id != event.character else ""
+    if event.success:
+        form = _("{by} cures {name} of {what}") if carer else _("{name} gets over {what}")
+    else:
+        form = _("{by} fails to cure {name} of {what}") if carer else _("{name} is not cured of {what}")
+    return form.format(by=carer, name=event.name, what=complication_phrase(event, game))
+
+
+def _step_words(entry: Entry, game: Game) -> str:
+    event = entry.event
+    where = place(game, event.location) if event.location else ""
+    if isinstance(event, HitTaken):
+        return _hit_words(event, entry, game)
+    if isinstance(event, Exposed):
+        if event.spread:
+            return placed(_("The spreading fire catches {name} {where}"), name=event.name, where=where)
+        return event.summary(game)
+    if isinstance(event, ExposureEnded):
+        return ending_words(event, game, alone=False)
+    if isinstance(event, ComplicationSet) and event.key is not None:
+        form = _("{name} sees {what} ease") if event.eased else _("{name}'s wound {where} leads to {what}")
+        return placed(form, name=event.name, where=where, what=complication_phrase(event, game))
+    if isinstance(event, RemedyTried):
+        return _remedy_words(event, game)
+    if isinstance(event, SequelaGained | SequelaRemoved):
+        return _sequela_words(event, game)
+    if isinstance(event, ProsthesisChanged):
+        return prosthesis_sentence(event, game, None)
+    # An entry may have been reworded, as the sum of several has, and its words are then kept.
+    return event.telling(game) if entry.text == event.describe(game).text else entry.text
+
+
+def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
+    """Return the entries, with a sentence as the text of each."""
+    return [replace(entry, text=_step_words(entry, game)) for entry in entries]
+
+
+def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
+    """Return the entries with what recurs between two notable ones listed once, at its last time and with a count."""
+    kept: list[Entry] = []
+    for is_notable, group in groupby(entries, lambda entry: entry.is_notable):
+        run = list(group)
+        if is_notable:
+            kept += run
+            continue
+        counts = Counter(entry.text for entry in run)
+        last = {entry.text: entry for entry in run}
+        for entry in run:
+            count = counts[entry.text]
+            if count == 1:
+                kept.append(entry)
+            elif entry is last[entry.text]:
+                form = _("{step}, twice") if count == 2 else _("{step}, {count} times in all")
+                kept.append(replace(entry, text=form.format(step=entry.text, count=count)))
+    return kept

@@ -1,0 +1,93 @@
+"""The chronicle says each thing once and in words, and tells what a wound does slowly."""
+
+import pytest
+
+from sequelae import run
+from sequelae.i18n import _, speaking
+
+LONG_NOTES = "A courier.\nShe owes everyone."
+
+
+class Table:
+    """A campaign with one game session under way, played by commands."""
+
+    def __init__(self, folder, rules, *sheet):
+        self.folder = folder
+        self.play("new", "--rules", rules, "--seed", "1")
+        self.play("add", "Kira", *sheet, "--notes", LONG_NOTES)
+        self.play("add", "Noor", *sheet)
+        self.play("session", "start")
+
+    def play(self, *words):
+        return run(self.folder / "plain.sequelae", *words)
+
+    def script(self, *lines):
+        for line in lines:
+            self.play(*line.split())
+
+    def page(self, name):
+        self.play("site", self.folder / "site", "--force")
+        return (self.folder / "site" / name).read_text(encoding="utf-8").replace("&#39;", "'")
+
+    def story(self):
+        return " ".join(self.play("report", "--session", "1")["text"].split())
+
+
+@pytest.fixture
+def silicium(tmp_path):
+    return Table(tmp_path, "silicium", "endurance=3", "points=7")
+
+
+@pytest.fixture
+def fer(tmp_path):
+    return Table(tmp_path, "fer-et-verbe")
+
+
+def test_a_wound_that_does_not_bleed_is_said_to_weaken(fer):
+    fer.script("hit Kira --damage 12 --type blunt --location left-leg", "care Kira active", "advance 1min --through")
+    assert "Kira grows weaker from the wound in the left leg." in fer.story()
+
+
+def test_the_losses_of_a_light_wound_are_told_once(fer):
+    fer.script(
+        "hit Kira --damage 7 --type slashing --location left-leg",
+        "effort Kira",
+        "advance 25min --through --roll stabilise=10,10",
+    )
+    assert fer.story().count("Kira loses blood from the wound in the left leg.") == 1
+    page = fer.page("character-kira.html")
+    assert "Kira's wound in the left leg reopens<" in page
+    assert page.count("Kira loses 1 ") == 1
+    assert "to the wound in the left leg, twice" in page
+
+
+def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
+    silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
+    silicium.script("advance 40d --through --roll healing=51,51")
+    assert silicium.story().count("Kira's wound in the left arm has still not healed after") == 1
+
+
+def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
+    silicium.script("add Rat --npc endurance=3 points=7", "fight start")
+    blow = ["--weapon", "Light pistol", "--damage", "10", "--location", "left-leg", "--roll", "damage=2"]
+    silicium.play("hit", "Kira", "--by", "Rat", *blow)
+    silicium.script("fight end", "aid Kira --by Noor --skill 90 --wait --roll aid=11")
+    silicium.script("complication set Kira 1 infection", "sequela add Kira limp --wound 1")
+    assert "Rat hits Kira in the left leg with a light pistol<" in silicium.page("session-1.html")
+    page = silicium.page("character-kira.html")
+    assert "Kira's wound in the left leg leads to an infection</li>" in page
+    assert "Kira is left with a limp</li>" in page
+
+
+def test_notes_of_several_lines_do_not_repeat_their_first(silicium):
+    body = silicium.page("character-kira.html").partition("<main")[2]
+    assert body.count("A courier.") == 1
+
+
+@pytest.mark.parametrize(
+    ("what", "words"),
+    [("un abcès", "d'un abcès"), ("des crampes", "de crampes"), ("des engelures", "d'engelures")],
+)
+def test_french_joins_de_to_an_indefinite_article(what, words):
+    with speaking("fr"):
+        assert _("{by} cures {name} of {what}").format(by="Noor", name="Kira", what=what).endswith(f"Kira {words}")
