@@ -75,3 +75,11 @@ async def test_a_lifeline_shows_the_healing_of_a_stump_before_its_sequela(street
     thread = Thread(wound=None, sequelae=[], label="", outcome="", brief="", text="", spans=spans)
     async with playing(street):
         assert bar(Lifeline(1, 2, False, [thread]), thread, 11).plain == "█▒▒▒▒‡·····"
+
+
+async def test_an_epitaph_is_written_for_the_name_under_the_cursor_in_the_memorial(street):
+    play(street, actions.CorrectCharacter("Ganger", {"status": "dead"}, "Executed"))
+    async with playing(street) as gm:
+        await gm.press("j", "left", "enter", ":", *"Epitaph", "enter", *"Unpaid", "enter")
+        assert street.views.character("Ganger").epitaph == "Unpaid"
+        assert "Memorial" in await gm.text()

@@ -76,7 +76,12 @@ class ArchivePage(Page):
         return subject[1] if subject and subject[0] == kind else None
 
     def selection(self, browsed: int | None) -> int | None:
-        return self._entry.event.character if self._entry else self._subject_number("life")
+        """Return the character of the entry, the name in the memorial, the record or the life under the cursor."""
+        if entry := self._entry:
+            return entry.event.character
+        if (paragraph := self._paragraph) and paragraph.character:
+            return paragraph.character
+        return self._subject_number("life")
 
     def on_reader_changed(self) -> None:
         if isinstance(self.screen, Shell):
