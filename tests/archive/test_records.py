@@ -32,9 +32,9 @@ def test_the_longest_convalescence_can_follow_an_amputation(fer):
     fer.perform(do.Amputate("Konrad", "left-leg"))
     fer.perform(do.Advance("1h", risks=None))
     fer.perform(do.CorrectWound("Konrad", 1, {"state": "healed"}, "Rested"))
-    assert records_of(fer)["The longest convalescence"].endswith("to recover from an amputation (left leg).")
+    assert records_of(fer)["The longest convalescence"].endswith("to recover from the amputation of the left leg.")
     i18n.set_language("fr")
-    assert "à se remettre d'une amputation (jambe gauche)." in str(list(records_of(fer).values()))
+    assert "à se remettre de l'amputation de la jambe gauche." in str(list(records_of(fer).values()))
 
 
 def test_nobody_recovers_from_a_wound_that_was_lost_with_its_limb(silicium):

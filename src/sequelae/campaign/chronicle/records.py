@@ -15,6 +15,7 @@ from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
+from sequelae.rules.wording.injuries import limb_words
 from sequelae.rules.wording.looks import wound_words
 from sequelae.rules.wording.phrases import joined, listed, place, placed, rounded_duration, sentence, with_asides
 from sequelae.store.journal import Selection
@@ -154,8 +155,8 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
     if longest and length(longest):
         sheet, wound = longest
         if _limb_lost_at(sheet, wound) == wound.taken_at:
-            form = _("{name} takes {time} to recover from an amputation ({where})")
-            where = wound.location_label
+            form = _("{name} takes {time} to recover from the amputation of {where}")
+            where = limb_words(sources.game, wound.location)
         else:
             form = _("{name} takes {time} to recover from a wound {where}")
             where = _place_of(sources, sheet, wound)

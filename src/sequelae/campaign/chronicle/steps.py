@@ -95,6 +95,6 @@ def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
             if count == 1:
                 kept.append(entry)
             elif entry is last[entry.text]:
-                form = _("{step}, twice") if count == 2 else _("{step}, {count} times in all")
+                form = _("{step}, twice running") if count == 2 else _("{step}, {count} times running")
                 kept.append(replace(entry, text=form.format(step=entry.text, count=count)))
     return kept
