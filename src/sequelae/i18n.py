@@ -31,6 +31,7 @@ _LITERALS = frozenset({"address", "choices", "columns", "file", "key", "keys", "
 _ELIDED_WORDS = frozenset({"de", "que", "lorsque", "puisque"})
 _VOWEL_SOUND = re.compile(r"[aàâæeéèêëiîïoôœuùû]|y[^\Waàâeéèêiîoôu]", re.IGNORECASE)
 _ARTICLE = re.compile(r"(?:^|(?<=, )|(?<= et ))(?:Le |La |Les |L['\u2019])(?=\w)")
+_ONE_OF_A_UNIT = {"jour": "un", "heure": "une", "minute": "une", "seconde": "une"}
 _CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 
 _process_language = "en"
@@ -167,6 +168,8 @@ def _joined_in_french(word: str, name: str) -> str:
         return f"{contraction.capitalize() if word[0].isupper() else contraction} {rest}"
     if rest and (word, article) == ("de", "des"):
         return _joined_in_french(word, rest)
+    if (word, article) == ("de", "1") and rest in _ONE_OF_A_UNIT:
+        return f"d'{_ONE_OF_A_UNIT[rest]} {rest}"
     if word.lower() in _ELIDED_WORDS and _VOWEL_SOUND.match(name):
         return f"{word[:-1]}'{name}"
     return f"{word} {name}"

@@ -169,7 +169,7 @@ def test_a_growing_burn_is_described_as_it_was_at_each_time(brawl):
     last = capitalised(brawl.views.character(1).wounds[0].look)
     assert first != last
     story = told(brawl)[0]
-    assert f"Rat 2 sets Kira on fire. Kira takes a critical wound in the trunk, of gravity 1. {first}." in story
+    assert f"Rat 2 sets Kira on fire. Kira takes a bad wound in the trunk. {first}." in story
     assert f"Kira's wound in the trunk gets worse. {last}." in story
     assert brawl.views.wound_history(1, 1)[0].text == "Rat 2 sets Kira on fire (trunk)"
     burn = brawl.views.story(1, wound=1)
@@ -179,8 +179,7 @@ def test_a_growing_burn_is_described_as_it_was_at_each_time(brawl):
 
 def test_the_wound_of_a_fall_has_its_severity(brawl):
     sequelae.run(brawl.path, "fall", "Kira", 9, "--location", "trunk", "--roll", "damage=1")
-    [record] = [entry.event for entry in brawl.views.journal() if entry.event.kind == "critical"]
-    assert f"in the trunk, of gravity {record.gravity}." in told(brawl)[0]
+    assert "Kira takes a terrible wound in the trunk." in told(brawl)[0]
 
 
 def test_french_names_fighters_targets_and_killers_plainly(brawl):

@@ -79,15 +79,15 @@ def test_players_read_none_of_the_numbers_of_an_npc(cli, crew):
     script = "session start\nhit thug --by ada --level 3 --description Gored --resist prowess\ndo recover thug --dice 2"
     assert cli("run crew -", script).code == 0
     recap = cli("report crew --players").out
-    assert "Ada harms Thug: Gored." in recap
+    assert "Ada hurts Thug: Gored." in recap
     assert not re.search("level|Stress|clock", recap)
 
 
-def test_the_chronicle_names_harm_by_its_name_and_level(cli):
+def test_the_chronicle_names_harm_by_its_name(cli):
     assert cli(["run", "demo", str(demos.FOLDER / "the-drowned-bell.txt")]).code == 0
     story = cli("report demo --character Tallow").out
-    assert "Tallow suffers harm: Broken ankle (level 3)." in story
-    assert "Tallow's harm eases to level 2: Broken ankle." in story
+    assert "Tallow is badly hurt: Broken ankle." in story
+    assert "Tallow is on the mend from “Broken ankle”." in story
     assert not re.search(r"\bbody\b|points|\(\)", story)
 
 

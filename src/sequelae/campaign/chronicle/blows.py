@@ -107,8 +107,8 @@ class BlowTeller:
         elif entry.id in self._exposures:
             if not (isinstance(event, HitTaken) and self._makes_wound(entry)):
                 self._story.add(entry, self._exposures[entry.id], entry.tone)
-        elif wound and isinstance(entry.event, _RecordsLooks) and event.at > wound.taken_at:
-            self._add_deepening(entry, wound)
+        elif deepened := self._deepened_wound(entry, first):
+            self._add_deepening(entry, deepened)
         elif isinstance(event, KnockedOut | Died):
             self._add_fall(entry)
         elif isinstance(event, PresenceChanged) and event.presence == "out":
@@ -135,6 +135,12 @@ class BlowTeller:
                     found.setdefault(event.character, {}).setdefault(wound.number, (entry, wound))
         return found
 
+    def _deepened_wound(self, entry: Entry, first: Entry | None) -> WoundView | None:
+        """Return the wound of a main character that an entry deepens. `first` made that wound, if it is told here."""
+        if not isinstance(entry.event, _RecordsLooks) or not self._is_main_character(entry.event):
+            return None
+        return None if first and _moment(first) == _moment(entry) else self._sources.wound(entry)
+
     def _has_wound_sentence(self, blow: Blow) -> bool:
         """Say whether a blow makes a wound that gets a sentence, which then names the attacker."""
         character = blow.entry.event.character
@@ -147,6 +153,10 @@ class BlowTeller:
         """Say whether a hit gives a main character a new wound."""
         wounds = self._new_wounds.get(entry.event.character, {})
         return any(_moment(first) == _moment(entry) for first, _wound in wounds.values())
+
+    def _is_woundless_hazard(self, entry: Entry) -> bool:
+        """Say whether a hit comes of a fall or an exposure, and leaves no wound."""
+        return _moment(entry) in self._hazards and not self._makes_wound(entry)
 
     def _is_minor(self, blow: Blow) -> bool:
         """Say whether a blow is told by no sentence for a wound, a fall or a broken prosthesis."""
@@ -172,7 +182,10 @@ class BlowTeller:
             self._story.add(entry, _blow_words(blow, words), "bad")
         elif event.audience == "all" and not fells and blow.by is None:
             # Players know nothing of an NPC's wounds, so only the party is said to have none.
-            if event.character not in self._new_wounds:
+            if event.wound is not None and not self._makes_wound(entry):
+                where = place(self._sources.game, event.location)
+                self._story.add(entry, placed(_("{name} is hurt again {where}"), name=event.name, where=where))
+            elif event.character not in self._new_wounds or self._is_woundless_hazard(entry):
                 self._story.add_to_group("hurt", entry)
             elif not self._makes_wound(entry):
                 where = place(self._sources.game, event.location)
@@ -209,7 +222,7 @@ class BlowTeller:
         return wound.look
 
     def _add_deepening(self, entry: Entry, wound: WoundView) -> None:
-        """Tell that an exposure has deepened a wound, once, when it does so for the last time."""
+        """Tell that a blow or an exposure has deepened a wound, once, when it does so for the last time."""
         event = entry.event
         records = self._records[event.character, event.wound]
         if entry is not records[-1]:
@@ -217,7 +230,7 @@ class BlowTeller:
         where = place(self._sources.game, wound.location)
         self._story.add(entry, placed(_("{name}'s wound {where} gets worse"), name=event.name, where=where), "grave")
         look = self._look_at(entry, wound)
-        if not wound.description and look != self._look_at(records[0], wound):
+        if not wound.description and (entry is records[0] or look != self._look_at(records[0], wound)):
             self._story.add(entry, look)
 
     def _worst_wound(self, characters: Iterable[int | None]) -> WoundView:
@@ -235,7 +248,7 @@ class BlowTeller:
         look = self._look_at(records[0], wound) if records else wound.look
         if records and _moment(entry) in self._hazards:
             # The game's own record of the wound says how grave it was at that moment.
-            words = records[0].text
+            words = records[0].event.telling(self._sources.game)
         elif blow and blow.by and blow.entry.action == entry.action:
             words = placed(_("{by} wounds {name} {where}"), by=blow.by.name, name=event.name, where=where)
             words = _blow_words(blow, words)
@@ -253,7 +266,10 @@ class BlowTeller:
         wounds = self._new_wounds[entry.event.character]
         others = len(wounds) - 1
         if self._fight and others and wound.number == max(wounds):
-            form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
+            if wound is self._worst_wound([entry.event.character]):
+                form = ngettext("{name} has already taken a wound", "{name} has already taken {count} wounds", others)
+            else:
+                form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
             self._story.add(entry, form.format(name=entry.event.name, count=others), "bad")
 
     def _add_fall(self, entry: Entry) -> None:

@@ -1,7 +1,8 @@
 """Summing up a run of entries in a few sentences.
 
-The narrator knows the shared kinds of event by their class. It knows a game's own kinds only by their group, their tone
-and whether they are notable. Sentences are in the present tense, which in French needs nobody's gender.
+The narrator knows the shared kinds of event by their class. A game's own kinds may give their own sentence, and are
+otherwise known by their group, their tone and whether they are notable. Sentences are in the present tense, which in
+French needs nobody's gender.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,8 @@ from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import MINUTE
-from sequelae.rules.events import Event, Tone
+from sequelae.rules.clock import DAY, MINUTE
+from sequelae.rules.events import Attempt, Event, Tone
 from sequelae.rules.events.care import (
     BecameStable,
     CareEnded,
@@ -30,6 +31,7 @@ from sequelae.rules.events.care import (
 )
 from sequelae.rules.events.characters import Arrived, CharacterAdded, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
+from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.harm import Died, Exposed, Woke
 from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved
@@ -79,6 +81,14 @@ class Narrator:
         for entry in entries:
             if entry.event.worsens_wound:
                 self._worsenings.setdefault((entry.event.character, entry.event.wound), []).append(entry)
+        self._rescues = {
+            (entry.action, entry.event.character)
+            for entry in entries
+            if entry.event.ends_crisis and entry.event.tells_itself
+        }
+        self._told_sequelae = {
+            (entry.action, entry.event.character, entry.event.wound) for entry in entries if entry.event.tells_sequela
+        }
         self._amputations = {
             (entry.action, entry.event.character) for entry in entries if isinstance(entry.event, Amputated)
         }
@@ -93,11 +103,26 @@ class Narrator:
             if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
             if entry.event.tells_itself:
-                self._story.add(entry, entry.text, entry.tone)
+                self._add_own_sentence(entry)
+            elif self._follows_from_a_rescue(entry):
+                continue
             elif not self._blow_teller.tell(entry):
                 for words, tone in self._sentences_for(entry):
                     self._story.add(entry, words, tone)
         return list(with_pronouns(self._story.sentences(), self._entries, self._sources))
+
+    def _add_own_sentence(self, entry: Entry) -> None:
+        """Add the sentence that an event gives for itself. Of several like failures, only the first is told."""
+        event = entry.event
+        words = event.telling(self._sources.game)
+        is_failure = isinstance(event, Attempt) and not event.success
+        if entry.is_notable and (not is_failure or self._first_time(words, event.character)):
+            self._story.add(entry, words, entry.tone)
+
+    def _follows_from_a_rescue(self, entry: Entry) -> bool:
+        """Say whether an entry only repeats that a crisis is over, after the sentence for whoever ended it."""
+        is_rescued = (entry.action, entry.event.character) in self._rescues
+        return is_rescued and isinstance(entry.event, CrisisOnset | BecameStable)
 
     def _first_time(self, *key: object) -> bool:
         """Remember a key, and say whether it is new."""
@@ -194,8 +219,13 @@ class Narrator:
                 and self._is_main_character(event)
             ):
                 return ""
+            if (entry.action, event.character, event.wound) in self._told_sequelae:
+                return ""
             if not game.anatomy:
-                return entry.text
+                what = sequela_words(event.bare_name(game), event.label)
+                return _("{name} is left with {what}").format(what=what, **names)
+            if game.anatomy.takes_limb(event.key):
+                return _("{name} loses {limb}").format(limb=limb_words(game, event.location), **names)
             left = {
                 "where": place(game, event.location),
                 "what": sequela_words(event.bare_name(game), event.label),
@@ -214,7 +244,8 @@ class Narrator:
 
     def _own_words(self, entry: Entry) -> str:
         """Return an entry's own sentence. That of a treatment leaves out how well the dice fell."""
-        return entry.event.telling(self._sources.game) if isinstance(entry.event, Treated) else entry.text
+        event = entry.event
+        return event.telling(self._sources.game) if isinstance(event, Treated | CrisisOnset) else entry.text
 
     def _place_of(self, wound: WoundView, entry: Entry) -> str:
         """Return the words for where a wound is. One that dates from the loss of its limb is on the stump."""
@@ -234,6 +265,10 @@ class Narrator:
         group = event.group
         about = (event.character, event.wound)
         if isinstance(event, Healed):
+            healer = self._carer.get((event.character, entry.action))
+            is_quick = event.at - wound.taken_at < DAY and not self._simultaneous(SequelaGained, entry)
+            if healer and healer.id != event.character and is_quick:
+                return placed(_("{by} heals {name}'s wound {where}"), by=healer.name, **names)
             names["time"] = rounded_duration(event.at - wound.taken_at)
             if left := self._simultaneous(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves {what}")

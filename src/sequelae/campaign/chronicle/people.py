@@ -80,10 +80,11 @@ def as_now_called(sources: Sources, actor: Actor) -> Actor:
     return replace(actor, name=changes[-1].new) if changes else actor
 
 
-def _first_to_name(passages: Sequence[Passage], name: str, since: int) -> int:
-    """Return the index of the first passage that names someone or begins after a moment, or else the length."""
+def _first_to_name(passages: Sequence[Passage], name: str, change: Renaming) -> int:
+    """Return the index of the first passage that names someone or tells what follows a change, or else the length."""
     for index, passage in enumerate(passages):
-        if passage.at > since or name.casefold() in passage.text.casefold():
+        is_later = passage.at > change.at or any((told.entry or 0) > change.entry for told in passage.sentences)
+        if is_later or name.casefold() in passage.text.casefold():
             return index
     return len(passages)
 
@@ -116,7 +117,7 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
         earliest = max(earliest, past[-1] if past else 0)
         # The changes are told in order, so this one also comes before the names that the next ones bring.
         later = [other.new for other in changes[position:] if other.at == change.at and other.new not in old_names]
-        earliest += min(_first_to_name(told[earliest:], name, change.at) for name in (change.new, *later))
+        earliest += min(_first_to_name(told[earliest:], name, change) for name in (change.new, *later))
         before = _sentences_before(told[earliest], change, [change.new, *later]) if earliest < len(told) else 0
         if before:
             sentences = list(told[earliest].sentences)

@@ -109,7 +109,7 @@ class WoundStoryViews(JournalViews):
         return Story(
             entries,
             blow,
-            attacker=hit.doer_name if hit else "",
+            attacker=first.doer_name if first and first.group == "hits" else "",
             weapon=hit.weapon if hit else "",
             armour=self._armour_worn(character, blow.action or 0) if blow and not origin else None,
             carers=list(dict.fromkeys(filter(None, carers))),

@@ -86,7 +86,8 @@ def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
 
 def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     """Yield the sentences that say what a wound looked like, who dealt it and who tended it."""
-    if wound and (look := wound.description or wound.look) != wound.type_label:
+    # A wound that has no location is headed by its description already.
+    if wound and wound.location_label and (look := wound.description or wound.look) != wound.type_label:
         yield look
     blow = stories[0]
     if blow.exposure:

@@ -91,7 +91,9 @@ class Event(Value, kw_only=True):
     can_wound: ClassVar[bool] = False
     """Whether this kind can be the cause of a wound, so that the wound's history starts with it."""
     tells_itself: ClassVar[bool] = False
-    """Whether the chronicle uses this kind's own sentence, in place of its usual ones about a wound."""
+    """Whether the chronicle gives a notable event of this kind its `telling`, in place of the narrator's words."""
+    tells_sequela: ClassVar[bool] = False
+    """Whether this kind's sentence in the chronicle also stands for the sequela that its wound leaves at once."""
 
     at: Public[int] = 0
     """The time on the campaign's clock, in seconds."""

@@ -342,11 +342,16 @@ class Died(Event):
         death = self.describe(game).text
         if self.by is None or self.by.id == self.character:
             return death
+        if self.stated_cause:
+            form = _("{name} dies at the hands of {by}: {reason}")
+            return form.format(name=self.name, by=self.by.name, reason=self.stated_cause)
+        if self._form(game) == _("{name} dies of a last blow"):
+            return _("{name} dies at the hands of {by}").format(name=self.name, by=self.by.name)
         return _("{death}, at the hands of {by}").format(death=death, by=self.by.name)
 
     def _form(self, game: Game) -> str:
         """Return the translated sentence that the recorded facts support, with its placeholders still to fill."""
-        if self.cause == "gm" and (self.stated_cause or self.reason):
+        if self.stated_cause or (self.cause == "gm" and self.reason):
             return _("{name} dies: {reason}")
         if self.cause == "condition" and self.condition is None:
             return _("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.

@@ -20,8 +20,8 @@ _LIMBS = {
 }
 _ENGLISH_WITH_ARTICLE = """
     abscess ankle arm back body chest corset cough crust ear elbow eye face foot forearm fracture grip gut haematoma
-    hamstring hand heart heartbeat hernia hollow infection jaw knee leg ligament limp lung muscle nerve nose palm patch
-    scar seam shin shoulder spine stitch tail thigh ulcer voice wing wound wrist
+    hamstring hand heart heartbeat hernia hollow infection jaw knee leg ligament limp lung maiming muscle nerve nose
+    palm patch scar seam shin shoulder spine stitch tail thigh trauma ulcer voice wing wound wrist
 """
 _ENGLISH_WITHOUT_ARTICLE = """
     airways bleeding blisters chilblains concussion cracks cramps dehydration drop ears fingers gaps migraines nails
@@ -29,12 +29,12 @@ _ENGLISH_WITHOUT_ARTICLE = """
 """
 _MASCULINE_NOUNS = """
     abcès avant-bras bras corps corset coude cœur dos empoisonnement genou hématome jarret ligament muscle nerf nez
-    pied poignet point poumon souffle tibia ulcère visage œdème œil
+    pied poignet point poumon souffle tibia traumatisme ulcère visage œdème œil
 """
 _FEMININE_NOUNS = """
     aile arythmie balafre boiterie carapace cheville cicatrice commotion contusion cuisse douleur déshydratation
-    fracture hernie hémorragie infection jambe longue main mâchoire nécrose névralgie oreille paralysie paume peau
-    plaie plaque pneumonie poigne poitrine péritonite queue toux voix vue échine épaule
+    fracture hernie hémorragie infection jambe longue main mutilation mâchoire nécrose névralgie oreille paralysie
+    paume peau plaie plaque pneumonie poigne poitrine péritonite queue toux voix vue échine épaule
 """
 _PLURAL_NOUNS = """
     acouphènes bronches cloques crampes crevasses crises côtes doigts engelures entrailles migraines ongles orteils

@@ -11,10 +11,11 @@ from sequelae.rules.wording.phrases import joined, rolls_text, sum_text, with_as
 
 Changes = dict[str, PointsChange]
 """The value of each track before and after an event."""
-Outcome = Literal["avoided", "taken", "sequela", "death"]
+Outcome = Literal["avoided", "taken", "fatal", "sequela", "death"]
 """What comes of harm. The last two are the GM's choices when the sheet has no room for it."""
 Deed = Literal["push", "recover", "indulge", "overindulge", "abstain", "break", "score", "downtime"]
 
+_GRAVE_LEVEL = 3
 _DEEDS: dict[Deed, tuple[str, Tone]] = {
     "push": (N_("{name} pushes to the limit"), "plain"),
     "recover": (N_("{name} spends time recovering"), "good"),
@@ -55,6 +56,18 @@ class Harmed(Event):
     def gm_agreed(self) -> bool:
         return self.outcome == "death"
 
+    def telling(self, game: Game) -> str:
+        """Say who deals the harm. Its name is left to the sentence of the death or the sequela, if one follows."""
+        if self.outcome == "avoided":
+            return self.describe(game).text
+        is_grave = self.outcome != "taken" or (self.level or 0) >= _GRAVE_LEVEL
+        if self.by:
+            form = _("{by} badly hurts {name}") if is_grave else _("{by} hurts {name}")
+        else:
+            form = _("{name} is badly hurt") if is_grave else _("{name} is hurt")
+        words = form.format(name=self.name, by=self.doer_name)
+        return labelled(words, self.label) if self.label and self.outcome == "taken" else words
+
     def describe(self, game: Game) -> Wording:
         if self.outcome == "avoided":
             form = _("{name} shrugs off harm from {by}") if self.by else _("{name} shrugs off harm")
@@ -79,6 +92,13 @@ class HarmEased(Event):
 
     label: Public[str]
     level: Public[int]
+
+    def telling(self, game: Game) -> str:
+        if self.label:
+            form = _("{name} is on the mend from “{harm}”") if self.level else _("{name} recovers from “{harm}”")
+        else:
+            form = _("{name} is on the mend") if self.level else _("{name} recovers from a wound")
+        return form.format(name=self.name, harm=self.label)
 
     def describe(self, game: Game) -> Wording:
         form = _("{name}'s harm eases to level {level}") if self.level else _("{name}'s harm heals")

@@ -88,7 +88,7 @@ class BladesHarm(Harm[Injury, Tables]):
         outcome = self._outcome(context, target, threat, terms)
         name = blow.description
         wound = None
-        if outcome in ("taken", "death"):
+        if outcome in ("taken", "fatal", "death"):
             wound = add_harm(context, target, level, WoundDetails(location="body", type="harm", description=name))
         event = Harmed(name, outcome, None if outcome == "sequela" else level, terms, changes)
         rule = "harm" if level else "rule.harm_avoided"
@@ -96,10 +96,12 @@ class BladesHarm(Harm[Injury, Tables]):
         if outcome == "sequela":
             wounds.add_sequela(context, target, "lasting-harm", "body", None, label=name, rule="harm")
         elif level == FATAL:
-            vitals.kill(context, target, "wound", wound)
+            vitals.kill(context, target, "wound", wound, stated_cause=name)
 
     def _outcome(self, context: Context, target: Character, threat: Threat, terms: Terms) -> Outcome:
         if not overflows(terms):
+            if total(terms) == FATAL:
+                return "fatal"
             return "taken" if total(terms) else "avoided"
         if threat.no_room:
             return threat.no_room

@@ -10,6 +10,7 @@ from sequelae.rules.events.tracks import SummedHit, track_text
 from sequelae.rules.game import Game
 from sequelae.rules.games.d100.tables import GRADES, MAJOR
 from sequelae.rules.terms import Terms
+from sequelae.rules.wording.injuries import limb_words
 from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import joined, place, test_text, with_result, wound_name
 
@@ -68,16 +69,18 @@ class LimbDisabled(Event):
     kind = "limb-useless"
     group = "wounds"
     shown = "of anyone"
+    tells_itself = True
 
     def describe(self, game: Game) -> Wording:
-        text = _("{name} loses the use of a limb ({location})")
-        return Wording(text.format(name=self.name, location=game.anatomy.label(self.location)), tone="bad")
+        text = _("{name} can no longer use {limb}")
+        return Wording(text.format(name=self.name, limb=limb_words(game, self.location)), tone="bad")
 
 
 class BleedingBegan(Event):
     kind = "bleeding-began"
     group = "wounds"
     shown = "of anyone"
+    tells_itself = True
 
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s {wound} bleeds heavily").format(name=self.name, wound=wound_name(self, game))
@@ -114,6 +117,7 @@ class LuckSpent(Event):
     kind = "luck-spent"
     group = "wounds"
     shown = "of the party"
+    tells_itself = True
 
     luck: Annotated[Public[PointsChange], Mark.INLINE]
 
@@ -128,6 +132,16 @@ class LuckSpent(Event):
 
 class HealingTested(Treated):
     kind = "healing-test"
+    tells_itself = True
+
+    def telling(self, game: Game) -> str:
+        if not self.success:
+            form = _("{name}'s {wound} does not respond to treatment")
+        elif self.by:
+            form = _("Thanks to {by}, {name} begins to mend")
+        else:
+            form = _("{name} begins to mend")
+        return form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game))
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tends {name}'s {wound}") if self.by else _("A healer tends {name}'s {wound}")
@@ -139,6 +153,7 @@ class TendedTooLate(Event):
     kind = "tended-too-late"
     group = "sequelae"
     shown = "of the party"
+    tells_sequela = True
 
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s {wound} has waited too long to mend fully").format(

@@ -3,16 +3,18 @@
 from typing import Annotated, Literal
 
 from sequelae.i18n import _
-from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Wording
+from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Tone, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.tracks import SummedHit
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_label
-from sequelae.rules.wording.looks import Looks, recorded_look
+from sequelae.rules.wording.looks import Looks, recorded_look, wound_words
 from sequelae.rules.wording.phrases import (
     joined,
+    place,
+    placed,
     points_text,
     rolls_text,
     test_text,
@@ -67,6 +69,10 @@ class Wounded(Event):
     left_over: Public[int]
     maximum: Public[int]
 
+    def telling(self, game: Game) -> str:
+        form = _("{name} takes {wound} {where}")
+        return placed(form, name=self.name, wound=wound_words(self.looks.grade), where=place(game, self.location))
+
     def describe(self, game: Game) -> Wording:
         text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
         working = _("{left_over} left over, for a maximum of {maximum}")
@@ -87,6 +93,9 @@ class DyingChanged(CrisisOnset):
     @property
     def begins_crisis(self) -> bool:
         return not self.stable
+
+    def telling(self, game: Game, dealer: str | None = None) -> str:
+        return _("{name} pulls through").format(name=self.name) if self.stable else super().telling(game, dealer)
 
     def describe(self, game: Game) -> Wording:
         if self.stable:
@@ -121,6 +130,7 @@ class DeathSaveCounted(Attempt):
 
 class StabilisingTried(Treated):
     kind = "stabilising"
+    tells_itself = True
 
     kit: Public[bool] = False
     uses_left: PartyDoerOnly[int] = None
@@ -128,6 +138,12 @@ class StabilisingTried(Treated):
     @property
     def ends_crisis(self) -> bool:
         return self.success
+
+    def telling(self, game: Game) -> str:
+        if not self.success:
+            return super().telling(game)
+        form = _("{by} stabilises {name}") if self.by else _("Someone stabilises {name}")
+        return form.format(by=self.doer_name, name=self.name)
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tries to stabilise {name}") if self.by else _("Someone tries to stabilise {name}")
@@ -143,7 +159,7 @@ class Restored(Event):
     kind = "restored"
     group = "healing"
     shown = "of the party"
-    told = "never"
+    tells_itself = True
 
     means: Public[Literal["short-rest", "long-rest", "potion", "healing"]]
     points: Annotated[Public[PointsChange], Mark.INLINE]
@@ -151,6 +167,15 @@ class Restored(Event):
     @property
     def points_after(self) -> int:
         return self.points.after
+
+    def is_notable(self, tone: Tone) -> bool:
+        """Return whether the healing has brought the character back from 0 points."""
+        return self.points.before == 0 < self.points.after
+
+    def telling(self, game: Game) -> str:
+        if self.means == "potion" and not self.points.before:
+            return _("{name} is given a healing potion").format(name=self.name)
+        return super().telling(game)
 
     def describe(self, game: Game) -> Wording:
         forms = {
