@@ -166,11 +166,11 @@ def test_a_growing_burn_is_described_as_it_was_at_each_time(brawl):
         sequelae.run(brawl.path, "round", "--roll", "damage=1", "--roll", "unconscious=100", "--roll", "delay=6")
     records = [entry.event for entry in brawl.views.journal() if entry.event.kind == "critical"]
     first = capitalised(recorded_look(records[0], Sources(brawl.views).game, records[0].looks))
-    last = capitalised(brawl.views.character(1).wounds[0].look)
-    assert first != last
+    depth = brawl.views.character(1).wounds[0].look.partition(": ")[2]
+    assert depth not in first
     story = told(brawl)[0]
     assert f"Rat 2 sets Kira on fire. Kira takes a bad wound in the trunk. {first}." in story
-    assert f"Kira's wound in the trunk gets worse. {last}." in story
+    assert f"Kira's wound in the trunk gets worse: {depth}." in story
     assert brawl.views.wound_history(1, 1)[0].text == "Rat 2 sets Kira on fire (trunk)"
     burn = brawl.views.story(1, wound=1)
     assert burn.exposure == "Rat 2 sets Kira on fire"

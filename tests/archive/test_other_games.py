@@ -107,7 +107,7 @@ def test_a_second_blow_that_deepens_a_wound_is_told(told, between):
         """,
     )
     assert "Ada is hurt again in the left leg." in text
-    assert "Ada's wound in the left leg gets worse." in text
+    assert "Ada's wound in the left leg gets worse: " in text
     assert "Ada is incapacitated." in text
     assert "leaves no wound" not in text
 

@@ -55,10 +55,37 @@ def test_the_losses_of_a_light_wound_are_told_once(fer):
         "advance 25min --through --roll stabilise=10,10",
     )
     assert fer.story().count("Kira loses blood from the wound in the left leg.") == 1
+    assert "Kira makes an effort. Kira's wound in the left leg reopens." in fer.story()
     page = fer.page("character-kira.html")
     assert "Kira's wound in the left leg reopens<" in page
     assert page.count("Kira loses 1 ") == 1
     assert "to the wound in the left leg, twice" in page
+
+
+def test_a_burn_that_deepens_is_not_described_from_the_start_again(fer):
+    fer.script("expose Kira --type fire --location left-arm --damage 5 --fed", "advance 2s --through")
+    story = fer.story()
+    assert "Kira's wound in the left arm gets worse: " in story
+    assert "flames" not in story.partition("gets worse: ")[2].partition(".")[0]
+
+
+def test_a_fire_that_ends_in_a_wound_does_not_say_twice_where_it_burns(fer):
+    fer.script("expose Kira --type fire --location left-arm --damage 2 --fed", "advance 2s --through")
+    assert "Kira is burning. Kira takes a light wound in the left arm." in fer.story()
+
+
+def test_a_botched_operation_is_told_once_with_its_surgeon(silicium):
+    silicium.script("amputate Kira --location left-leg --by Noor --skill 50 --gravity 3 --roll surgery=100")
+    story = silicium.story().partition("As things stand")[0]
+    assert "Kira is to have the left leg amputated, but Noor botches the operation." in story
+    assert "takes a wound" not in story
+    assert "gone wrong" not in story
+
+
+def test_a_gravity_is_said_in_words(silicium):
+    # The height is enough for gravity 10, whatever the dice.
+    silicium.script("fall Kira 40 --location head")
+    assert "Kira falls 40 m. Kira takes a terrible wound in the head." in silicium.story()
 
 
 def test_a_wound_that_fails_every_healing_roll_is_told(silicium):

@@ -9,16 +9,16 @@ from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in
 from sequelae.campaign.chronicle.story import Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.events import Event, Tone
-from sequelae.rules.events.care import ComplicationSet
+from sequelae.rules.events.care import ComplicationSet, Treated
 from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut, Woke
 from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.looks import Looks, recorded_look
+from sequelae.rules.wording.looks import Looks, depth_of, recorded_look
 from sequelae.rules.wording.phrases import place, placed
 from sequelae.rules.wording.weapons import with_weapon
 
@@ -82,6 +82,12 @@ class BlowTeller:
             _moment(entry) for entry in entries if isinstance(entry.event, HitTaken) and entry.event.cause != "attack"
         }
         """The moments at which a fall or an exposure strikes."""
+        self._operations = {
+            _moment(entry)
+            for entry in entries
+            if isinstance(entry.event, Treated) and entry.event.can_wound and not entry.event.success
+        }
+        """The moments at which an operation fails."""
         self._records: dict[tuple[int | None, int | None], list[Entry]] = {}
         """The entries that record each wound's looks, by character and by the wound's number."""
         for entry in entries:
@@ -105,7 +111,7 @@ class BlowTeller:
         elif entry.id in self._failures:
             self._story.add(entry, self._failures[entry.id])
         elif entry.id in self._exposures:
-            if not (isinstance(event, HitTaken) and self._makes_wound(entry)):
+            if not (isinstance(event, HitTaken) and (self._makes_wound(entry) or self._leads_to_wound(event))):
                 self._story.add(entry, self._exposures[entry.id], entry.tone)
         elif deepened := self._deepened_wound(entry, first):
             self._add_deepening(entry, deepened)
@@ -157,6 +163,15 @@ class BlowTeller:
     def _is_woundless_hazard(self, entry: Entry) -> bool:
         """Say whether a hit comes of a fall or an exposure, and leaves no wound."""
         return _moment(entry) in self._hazards and not self._makes_wound(entry)
+
+    def _leads_to_wound(self, strike: HitTaken) -> bool:
+        """Say whether later strikes of an exposure make a wound whose own sentence tells where the harm is."""
+        return not self._fight and any(
+            (wound.location, wound.type) == (strike.location, strike.type)
+            and wound.taken_at >= strike.at
+            and _moment(first) in self._hazards
+            for first, wound in self._new_wounds.get(strike.character, {}).values()
+        )
 
     def _is_minor(self, blow: Blow) -> bool:
         """Say whether a blow is told by no sentence for a wound, a fall or a broken prosthesis."""
@@ -228,10 +243,11 @@ class BlowTeller:
         if entry is not records[-1]:
             return
         where = place(self._sources.game, wound.location)
-        self._story.add(entry, placed(_("{name}'s wound {where} gets worse"), name=event.name, where=where), "grave")
-        look = self._look_at(entry, wound)
-        if not wound.description and (entry is records[0] or look != self._look_at(records[0], wound)):
-            self._story.add(entry, look)
+        words = placed(_("{name}'s wound {where} gets worse"), name=event.name, where=where)
+        depth = depth_of(self._look_at(entry, wound))
+        if not wound.description and (entry is records[0] or depth != depth_of(self._look_at(records[0], wound))):
+            words = labelled(words, depth)
+        self._story.add(entry, words, "grave")
 
     def _worst_wound(self, characters: Iterable[int | None]) -> WoundView:
         taken = (wound for character in characters for _first, wound in self._new_wounds[character].values())
@@ -246,6 +262,10 @@ class BlowTeller:
         where = place(self._sources.game, wound.location)
         records = self._records.get((event.character, wound.number), [])
         look = self._look_at(records[0], wound) if records else wound.look
+        if _moment(entry) in self._operations:
+            # The operation's own sentence has said who is hurt, where, and that it went wrong.
+            yield wound.description or depth_of(look), "bad"
+            return
         if records and _moment(entry) in self._hazards:
             # The game's own record of the wound says how grave it was at that moment.
             words = records[0].event.telling(self._sources.game)

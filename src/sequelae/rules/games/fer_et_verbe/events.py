@@ -213,12 +213,9 @@ class WoundReopened(Event):
     kind = "reopened"
     group = "wounds"
     shown = "of the party"
+    tells_itself = True
 
     level: Public[str]
-
-    @property
-    def worsens_wound(self) -> bool:
-        return True
 
     def telling(self, game: Game) -> str:
         return _("{name}'s {wound} reopens").format(name=self.name, wound=wound_name(self, game))
