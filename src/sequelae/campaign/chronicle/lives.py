@@ -12,6 +12,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut
 from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined, listed, rounded_duration, with_commas
 from sequelae.store.journal import Recorded
@@ -123,6 +124,7 @@ def _wound_spans(wound: WoundView, marks: list[tuple[str, float]], end: float) -
 
 
 def _thread(
+    game: Game,
     wound: WoundView | None,
     sequelae: list[SequelaView],
     spans: list[Span],
@@ -138,7 +140,8 @@ def _thread(
         look = sequelae[0].description
     else:
         label = wound.location_label or wound.description or _("wound")
-        outcome = _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
+        state = game.wounds.open_states().get(wound.state) or _(WOUND_STATES[wound.state])
+        outcome = _("fatal") if fatal else lasting or state
         brief = with_commas(wound.type_label, wound.worst_severity)
         look = wound.description or wound.look
         if wound.lost_with_limb and not any(sequela.takes_limb for sequela in sequelae):
@@ -178,12 +181,14 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
         known = ((sequela, scars.get(sequela.number, [start])) for sequela in sequelae)
         return [Span("scar", at[0], end if sequela.removed_at is None else at[-1]) for sequela, at in known]
 
-    threads = [_thread(None, [sequela], scar_spans([sequela])) for sequela in sequelae_by_wound.get(None, [])]
+    threads = [
+        _thread(sources.game, None, [sequela], scar_spans([sequela])) for sequela in sequelae_by_wound.get(None, [])
+    ]
     for wound in sheet.wounds if sheet else ():
         own = sequelae_by_wound.get(wound.number, [])
         marks = wounds.get(wound.number, [("", start)])
         spans = [*_wound_spans(wound, marks, end), *scar_spans(own)]
-        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal))
+        threads.append(_thread(sources.game, wound, own, spans, fatal=wound.number == fatal))
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
 
 

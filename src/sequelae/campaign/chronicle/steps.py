@@ -15,7 +15,7 @@ from sequelae.rules.events.remedies import RemedyTried
 from sequelae.rules.events.sequelae import ProsthesisChanged, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
 from sequelae.rules.wording.injuries import limb_words, sequela_words
-from sequelae.rules.wording.phrases import place, placed, unusual_type, with_asides
+from sequelae.rules.wording.phrases import place, placed, with_asides
 from sequelae.rules.wording.weapons import with_weapon
 from sequelae.value import replace
 
@@ -25,7 +25,7 @@ def _hit_words(hit: HitTaken, entry: Entry, game: Game) -> str:
     headline = hit.headline(game)
     if not entry.text.startswith(headline):
         return entry.text
-    words = headline.removesuffix(with_asides("", hit.weapon or unusual_type(hit, game)))
+    words = headline.removesuffix(with_asides("", *hit.asides(game)))
     if hit.cause == "exposure" and hit.type == "fire":
         words = placed(_("The fire burns {name} {where}"), name=hit.name, where=place(game, hit.location))
     return f"{words} {with_weapon(hit.weapon)}".strip() + entry.text.removeprefix(headline)
@@ -76,8 +76,17 @@ def _step_words(entry: Entry, game: Game) -> str:
 
 
 def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
-    """Return the entries, with a sentence as the text of each."""
-    return [replace(entry, text=_step_words(entry, game)) for entry in entries]
+    """Return the entries, with a sentence as the text of each. A sequela that an earlier entry tells is left out."""
+    steps = []
+    told_sequelae = set()
+    for entry in entries:
+        event = entry.event
+        key = (entry.action, event.character, event.wound)
+        if event.tells_sequela:
+            told_sequelae.add(key)
+        if not (isinstance(event, SequelaGained) and key in told_sequelae):
+            steps.append(replace(entry, text=_step_words(entry, game)))
+    return steps
 
 
 def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:

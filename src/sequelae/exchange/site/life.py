@@ -115,7 +115,8 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
     elif first:
         period = chronicle.heading(first.session, downtime=first.downtime or not first.session)
         when = joined(period.title, format_day(first.event.at, chronicle.calendar))
-    title = joined(f"{wound_number(wound.number)} {place}" if wound else place, thread.outcome)
+    outcome = "" if thread.outcome == thread.label else thread.outcome
+    title = joined(f"{wound_number(wound.number)} {place}" if wound else place, outcome)
     lasting = [describe_sequela(sequela, chronicle.game) for sequela in thread.sequelae if sequela.removed_at is None]
     return Tale(
         anchor=wound_anchor(wound.number) if wound else f"sequela-{thread.sequelae[0].number}",

@@ -126,7 +126,11 @@ class HitTaken(Event, kw_only=True):
         }
         where = place(game, self.location)
         text = placed(forms[self.cause], by=self.doer_name, name=self.name, where=where, damage=_(game.words.damage))
-        return with_asides(text, self.weapon or unusual_type(self, game))
+        return with_asides(text, *self.asides(game))
+
+    def asides(self, game: Game) -> list[str]:
+        """Return what the headline gives in brackets."""
+        return [self.weapon or unusual_type(self, game)]
 
     def describe(self, game: Game) -> Wording:
         text = self.headline(game)

@@ -42,9 +42,11 @@ class Struck(SummedHit, kw_only=True):
             "exposure": _("{name} burns"),
             "attack": _("{by} hits {name}") if self.by else _("{name} takes a hit"),
         }
+        return with_asides(forms[self.cause].format(by=self.doer_name, name=self.name), *self.asides(game))
+
+    def asides(self, game: Game) -> list[str]:
         means = (self.weapon or unusual_type(self, game)) if self.cause == "attack" else ""
-        text = forms[self.cause].format(by=self.doer_name, name=self.name)
-        return with_asides(text, means, _("critical hit") if self.critical else "")
+        return [means, _("critical hit") if self.critical else ""]
 
 
 class SaveRolled(Attempt):
