@@ -3,6 +3,7 @@
 import pytest
 
 from sequelae import run
+from sequelae.cli import main
 from sequelae.i18n import _, speaking
 
 LONG_NOTES = "A courier.\nShe owes everyone."
@@ -118,3 +119,10 @@ def test_notes_of_several_lines_do_not_repeat_their_first(silicium):
 def test_french_joins_de_to_an_indefinite_article(what, words):
     with speaking("fr"):
         assert _("{by} cures {name} of {what}").format(by="Noor", name="Kira", what=what).endswith(f"Kira {words}")
+
+
+def test_a_note_with_no_title_is_shown_without_its_first_words_as_a_heading(silicium, capsys):
+    silicium.play("note", LONG_NOTES)
+    main(["notes", str(silicium.folder / "plain.sequelae"), "show", "1"])
+    assert capsys.readouterr().out.count("A courier.") == 1
+    assert silicium.page("session-1.html").partition("<main")[2].count("She owes everyone.") == 1
