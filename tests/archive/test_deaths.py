@@ -31,8 +31,8 @@ def shoot(campaign, by, target, damage, location="trunk"):
 def test_a_numbered_npc_is_in_the_memorial_and_players_read_who_killed_them(run):
     shoot(run, "Kira", "Rat 1", 40, "head")
     players = run.views.for_players()
-    assert memorial(players) == ["Rat 1 dies of a mortal wound, at the hands of Kira."]
-    assert Chronicle(players).life(2).deeds == ["Rat 1 dies of a mortal wound, at the hands of Kira"]
+    assert memorial(players) == ["Rat 1 dies of a mortal wound in the head, at the hands of Kira."]
+    assert Chronicle(players).life(2).deeds == ["Rat 1 dies of a mortal wound in the head, at the hands of Kira"]
 
 
 def test_a_late_death_names_a_killer_who_has_retired(run):

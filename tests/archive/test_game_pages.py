@@ -19,7 +19,7 @@ def page_of(folder, game, script, name):
 def test_a_critical_hit_names_its_weapon_once(tmp_path):
     script = ["add Ada points=90", "add Orc points=9 --npc", "fight start", "hit Ada --by Orc --weapon mace --critical"]
     page = page_of(tmp_path, "fifth", script, "session-1.html")
-    assert page.count("Orc hits Ada with a mace") == 2
+    assert page.lower().count("orc hits ada with a mace") == 2
     assert "(Mace" not in page
 
 

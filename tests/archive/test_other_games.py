@@ -130,7 +130,7 @@ def test_a_severed_limb_and_a_late_healer_are_told_without_the_reminder_for_the_
         do healing Ada --roll healing=20
         """,
     )
-    story = next(line for line in text.splitlines() if "begins to mend" in line)
+    story = text[text.index("Cast:") : text.index("## ", text.index("Cast:"))]
     assert "Cy loses the left arm." in story
     assert story.count("Ada's wound in the left leg does not respond to treatment.") == 1
     assert "Thanks to Bo, Ada begins to mend." in story
@@ -158,11 +158,11 @@ def test_harm_is_told_without_levels_and_a_death_names_its_harm(told):
         hit Bo --by Thug --level 4 --description Drowned
         """,
     )
-    assert "Thug hurts Ada: Black eye. Ada is badly hurt: Broken ankle." in text
+    assert "The thug hurts Ada: Black eye. Ada is badly hurt: Broken ankle." in text
     assert "Ada recovers from “Black eye”." in text
     assert "Ada is on the mend from “Broken ankle”." in text
     assert "Ada breaks under the stress. Ada is left with a trauma." in text
-    assert "Thug badly hurts Bo. Bo dies: Drowned." in text
+    assert "The thug badly hurts Bo. Bo dies: Drowned." in text
 
 
 @pytest.mark.parametrize(

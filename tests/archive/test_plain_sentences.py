@@ -5,6 +5,7 @@ import pytest
 from sequelae import run
 from sequelae.cli import main
 from sequelae.i18n import _, speaking
+from sequelae.rules.wording.roles import with_article
 
 LONG_NOTES = "A courier.\nShe owes everyone."
 
@@ -126,3 +127,32 @@ def test_a_note_with_no_title_is_shown_without_its_first_words_as_a_heading(sili
     main(["notes", str(silicium.folder / "plain.sequelae"), "show", "1"])
     assert capsys.readouterr().out.count("A courier.") == 1
     assert silicium.page("session-1.html").partition("<main")[2].count("She owes everyone.") == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "phrase"),
+    [
+        ("en", "Night guard", "the night guard"),
+        ("en", "Guard 2", "Guard 2"),
+        ("en", "Captain Orrel", "Captain Orrel"),
+        ("en", "Jack the thief", "Jack the thief"),
+        ("en", "Razor", "Razor"),
+        ("fr", "Loup gris", "le loup gris"),
+        ("fr", "Tourelle", "la tourelle"),
+        ("fr", "Ogre", "l'ogre"),
+        ("fr", "Sergent Orrel", "Sergent Orrel"),
+    ],
+)
+def test_an_npc_who_is_called_by_what_they_are_takes_an_article(language, name, phrase):
+    with speaking(language):
+        assert with_article(name) == phrase
+
+
+def test_only_an_npc_takes_an_article_and_a_numbering_is_not_told(tmp_path):
+    table = Table(tmp_path, "silicium", "endurance=3", "points=7")
+    table.script("add Doctor endurance=3 points=7", "add Guard endurance=3 points=7 --npc", "fight start")
+    table.script("hit Doctor --by Guard --with unarmed --damage 1 --location trunk --roll damage=1", "fight end")
+    table.play("edit", "Guard", "name=Guard 1")
+    story = table.play("report", "--session", "1")["text"]
+    assert "Kira, Noor and Doctor face the guard." in story
+    assert "now known as" not in table.page("session-1.html")

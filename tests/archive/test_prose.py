@@ -42,7 +42,7 @@ def test_a_pronoun_follows_only_a_sentence_about_the_same_character(play):
     play("care", "Kira", "--place", "private-clinic")
     assert (
         "Kira convalesces in a squat. She convalesces in a hospital. Bo convalesces in a squat. "
-        "Bo convalesces in a hospital. Kira convalesces in a private clinic."
+        "Bo convalesces in a hospital.\n\nKira convalesces in a private clinic."
     ) in play("report")["text"]
 
 

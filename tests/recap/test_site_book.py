@@ -34,6 +34,7 @@ PAGES = [("Ada", "a"), ("Ada Byron", "b"), ("Guard", "g"), ("le Borgne", "l"), (
         ("Ada falls. Ada rises.", '<a href="a">Ada</a> falls. Ada rises.'),
         ("Mort d’Ada", 'Mort d’<a href="a">Ada</a>'),
         ("Le Borgne fuit.", '<a href="l">Le Borgne</a> fuit.'),
+        ("Bo hits the guard.", 'Bo hits <a href="g">the guard</a>.'),
         ("Adam, Ada-Lou, Guard 2, a guard and Bo", "Adam, Ada-Lou, Guard 2, a guard and Bo"),
         ("<i> & <b>", '&lt;i&gt; &amp; <a href="t">&lt;b&gt;</a>'),
     ],

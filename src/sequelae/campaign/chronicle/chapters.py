@@ -1,6 +1,6 @@
 """Dividing a game session, or the downtime after it, into passages: fights, the GM's notes, and other events."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from msgspec.structs import asdict
@@ -22,6 +22,9 @@ from sequelae.rules.wording.phrases import days, joined, listed
 from sequelae.value import Value
 
 _MOST_IN_A_CAST = 12
+
+_FEWEST_SENTENCES = 4
+"""The length from which a paragraph of a game session may end."""
 
 
 class Heading(Value, kw_only=True):
@@ -113,22 +116,32 @@ def _whose_change(event: Event) -> int | None:
     return None if isinstance(event, CharacterAdded | Arrived) else event.character
 
 
+def _paragraphs(told: list[Sentence], whose: Callable[[Sentence], int | None], shortest: int) -> list[list[Sentence]]:
+    """Start a new paragraph where the story turns to another character, once the last has `shortest` sentences."""
+    paragraphs: list[list[Sentence]] = []
+    for _character, sentences in groupby(told, whose):
+        if not paragraphs or len(paragraphs[-1]) >= shortest:
+            paragraphs.append([])
+        paragraphs[-1] += sentences
+    return paragraphs
+
+
 def _passages_outside_fights(
     sources: Sources, entries: list[Entry], *, downtime: bool, hero: int | None
 ) -> Iterator[Passage]:
-    """Yield one passage for the entries or, in downtime, a new one whenever the story turns to another character."""
+    """Yield the paragraphs that tell the entries. In a downtime, each is about one character and has their name."""
     places = {entry.id: index for index, entry in enumerate(entries)}
     by_character = downtime and hero is None
 
     def whose(sentence: Sentence) -> int | None:
-        return _whose_change(entries[places[sentence.entry]].event) if by_character else None
+        return _whose_change(entries[places[sentence.entry]].event)
 
     told = Narrator(sources, entries, hero=hero).sentences()
-    paragraphs = [list(sentences) for _character, sentences in groupby(told, whose)]
+    paragraphs = _paragraphs(told, whose, 1 if by_character else _FEWEST_SENTENCES)
     bounds = [0, *(places[sentences[0].entry] for sentences in paragraphs[1:]), len(entries)]
     for sentences, (start, end) in zip(paragraphs, pairwise(bounds), strict=False):
         shown = detail_entries(entries[start:end])
-        is_change = whose(sentences[0]) is not None
+        is_change = by_character and whose(sentences[0]) is not None
         yield Passage(
             kind="change" if is_change else "events",
             at=(shown[0] if shown else entries[start]).event.at,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.narrator import Narrator
 from sequelae.campaign.chronicle.passage import Passage, detail_entries, narration_passage
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
@@ -118,7 +119,7 @@ def _automatic_passages(sources: Sources, whole: Passage, entries: Sequence[Entr
         sentences = Narrator(sources, during, fight=True).sentences()
         details = as_steps(detail_entries(during), sources.game)
         if index == 0:
-            sentences = [*_opening_sentences(entries), *sentences]
+            sentences = [*_opening_sentences(with_articles(entries, sources.game)), *sentences]
             yield replace(whole, sentences=sentences or [Sentence(_("The fight begins."))], entries=details)
         elif sentences or any(entry.event.group == "hits" for entry in details):
             title = joined(name, _("continued"))

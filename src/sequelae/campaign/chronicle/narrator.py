@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from sequelae.campaign.chronicle import convalescence
+from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
 from sequelae.campaign.chronicle.courses import Courses
 from sequelae.campaign.chronicle.pronouns import with_pronouns
@@ -63,6 +64,7 @@ class Narrator:
         In a `fight`, only each character's worst wound is named, and only the worst of all is described. `hero` is the
         id of a character who is told of in full, even if they are an NPC.
         """
+        entries = with_articles(entries, sources.game)
         self._sources = sources
         self._entries = entries
         self._fight = fight

@@ -35,6 +35,11 @@ class Renaming(Value, kw_only=True):
     secret: bool
     """Whether the character was hidden under either name, so that only the GM knows of the change."""
 
+    @property
+    def only_numbers(self) -> bool:
+        """Whether the new name only adds a number to the old one, which needs no telling."""
+        return self.new.removeprefix(f"{self.old} ").isdigit()
+
 
 def renamings(views: Views, selection: Selection) -> list[Renaming]:
     """Return the selected changes of name that still count and that the viewer may know of, oldest first."""
@@ -80,11 +85,16 @@ def as_now_called(sources: Sources, actor: Actor) -> Actor:
     return replace(actor, name=changes[-1].new) if changes else actor
 
 
+def _names(passage: Passage, name: str) -> bool:
+    """Say whether a passage names someone. A sentence may have changed the case of the name."""
+    return name.casefold() in passage.text.casefold()
+
+
 def _first_to_name(passages: Sequence[Passage], name: str, change: Renaming) -> int:
     """Return the index of the first passage that names someone or tells what follows a change, or else the length."""
     for index, passage in enumerate(passages):
         is_later = passage.at > change.at or any((told.entry or 0) > change.entry for told in passage.sentences)
-        if is_later or name.casefold() in passage.text.casefold():
+        if is_later or _names(passage, name):
             return index
     return len(passages)
 
@@ -106,6 +116,7 @@ def _sentences_before(passage: Passage, change: Renaming, new_names: Sequence[st
 
 def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> list[Passage]:
     """Return the passages, with each change of name told before the new name is used."""
+    changes = [change for change in changes if not change.only_numbers]
     told = list(passages)
     earliest = 0
     old_names = {change.old for change in changes}
@@ -152,7 +163,7 @@ def with_introductions(sources: Sources, passages: Sequence[Passage], entries: S
     introductions: dict[int, list[Sentence]] = {}
     known: set[str] = set()
     for name, words in _newcomers(sources, entries):
-        index = next((index for index, passage in enumerate(passages) if name in passage.text), None)
+        index = next((index for index, passage in enumerate(passages) if _names(passage, name)), None)
         if index is not None and name not in known:
             known.add(name)
             introductions.setdefault(index, []).append(words)

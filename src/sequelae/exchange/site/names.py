@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
+from sequelae.rules.wording.roles import with_article
 from sequelae.text import capitalised
 
 # A number stays with the word before it, so that “Guard 2” is never taken for “Guard”.
@@ -21,6 +22,9 @@ def _spellings(name: str) -> Iterator[str]:
     """Yield the ways in which a sentence can write a name. French prose lowers or contracts a leading article."""
     yield name
     yield capitalised(name)
+    if (phrase := with_article(name)) != name:
+        yield phrase
+        yield from _spellings(capitalised(phrase))
     for article, forms in _FRENCH_ARTICLES.items():
         if name.startswith(article):
             yield from (form + name.removeprefix(article) for form in forms)

@@ -53,10 +53,8 @@ class FightRetold(Event):
     """The telling, or an empty string to restore the automatic one."""
 
     def describe(self, game: Game) -> Wording:
-        form = _("The fight of action {number} is retold")
-        if not self.text:
-            form = _("The fight of action {number} has its automatic telling again")
-        return Wording(form.format(number=self.fight), self.text)
+        words = _("A fight is retold") if self.text else _("A fight has its automatic telling again")
+        return Wording(words, joined(_("action {number}").format(number=self.fight), self.text))
 
 
 class InitiativeRolled(Event):

@@ -344,6 +344,8 @@ class Died(Event):
     def telling(self, game: Game) -> str:
         """Say how the character died and, if the reader may know it, who dealt the death."""
         death = self.describe(game).text
+        if self.location and self._form(game) == _(_DEATHS["wound"]):
+            death = placed(_("{name} dies of a mortal wound {where}"), name=self.name, where=place(game, self.location))
         if self.by is None or self.by.id == self.character:
             return death
         if self.stated_cause:

@@ -13,7 +13,7 @@ _MASCULINE_NOUNS = """
 """
 _FEMININE_NOUNS = """
     arbalète barre batte carabine chaîne dague fronde grenade hache hachette hallebarde lame lance machette masse
-    massue matraque mitraillette mitrailleuse pique rapière torche épée
+    massue matraque mitraillette mitrailleuse pique rapière torche vouge épée
 """
 _FRENCH_ARTICLES = dict.fromkeys(_MASCULINE_NOUNS.split(), "un") | dict.fromkeys(_FEMININE_NOUNS.split(), "une")
 _NATURAL_WEAPONS = {
