@@ -122,7 +122,7 @@ def test_a_life_runs_from_blow_to_scar_and_holds_what_they_did(saga):
     assert (blow.start, 1.5 <= scar.start < 2, scar.end) == (1, True, 3)
     assert chronicle.life(2).deeds == ["Has cared for Kira"]
     assert "Noor dresses Kira's wound in the trunk." in " ".join(map(" ".join, map(texts, chronicle.life(2).chapters)))
-    assert chronicle.life(3).deeds == ["Has dealt one blow, to Kira", "Ganger dies of a mortal wound in the head"]
+    assert chronicle.life(3).deeds == ["Has dealt one blow, to Kira", "the ganger dies of a mortal wound in the head"]
     (change,) = chronicle.chapter(1, downtime=True).passages
     assert (change.kind, change.title, "heals after" in change.text) == ("change", "Kira", True)
 
@@ -133,7 +133,7 @@ def test_the_memorial_and_the_records(saga):
     chronicle = Chronicle(saga.views)
     assert [(one.actor.name, one.text) for one in chronicle.memorial()] == [
         ("Ash", "Ash dies of a mortal wound in the head, at the hands of Kira."),
-        ("Ganger", "Ganger dies of a mortal wound in the head."),
+        ("Ganger", "The ganger dies of a mortal wound in the head."),
     ]
     held = {record.title: record for record in chronicle.records()}
     assert (held["The longest convalescence"].character, held["The longest convalescence"].wound) == (1, 1)

@@ -43,10 +43,10 @@ def test_a_late_death_names_a_killer_who_has_retired(run):
 
 
 def test_players_never_read_of_a_killer_who_was_hidden(run):
-    run.perform(do.AddCharacter("Sniper", {"endurance": 3, "points": 6, "npc": True, "hidden": True}))
-    shoot(run, "Sniper", "Kira", 12)
+    run.perform(do.AddCharacter("Vesper", {"endurance": 3, "points": 6, "npc": True, "hidden": True}))
+    shoot(run, "Vesper", "Kira", 12)
     run.perform(do.Advance("2d", None), dice(death=[1]))
-    assert "Sniper" in memorial(run.views)[0]
+    assert "Vesper" in memorial(run.views)[0]
     assert memorial(run.views.for_players()) == ["Kira dies of a wound that was never stabilised."]
 
 

@@ -168,8 +168,8 @@ def test_harm_is_told_without_levels_and_a_death_names_its_harm(told):
 @pytest.mark.parametrize(
     ("game", "sheet", "blow", "fate"),
     [
-        ("blades", "", "--level 4 --description Drowned", "Thug dies at the hands of Ada: Drowned."),
-        ("fifth", "points=5", "--damage 9", "Thug dies at the hands of Ada."),
+        ("blades", "", "--level 4 --description Drowned", "The thug dies at the hands of Ada: Drowned."),
+        ("fifth", "points=5", "--damage 9", "The thug dies at the hands of Ada."),
     ],
 )
 def test_the_memorial_names_the_killer(told, tmp_path, game, sheet, blow, fate):
@@ -184,7 +184,7 @@ def test_the_page_of_a_harm_names_it_once_and_says_who_dealt_it(told, tmp_path):
     told("blades", "add Ada\nadd Thug --npc\nhit Ada --by Thug --level 1 --description Bruised")
     run(tmp_path / "game.sequelae", "site", tmp_path / "site")
     page = re.sub("<[^>]+>", "", (tmp_path / "site" / "character-ada.html").read_text())
-    assert "Thug dealt the blow." in page
+    assert "The thug dealt the blow." in page
     assert "Bruised. Thug" not in page
 
 

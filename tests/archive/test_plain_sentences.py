@@ -102,7 +102,7 @@ def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
     silicium.play("hit", "Kira", "--by", "Rat", *blow)
     silicium.script("fight end", "aid Kira --by Noor --skill 90 --wait --roll aid=11")
     silicium.script("complication set Kira 1 infection", "sequela add Kira limp --wound 1")
-    assert "Rat hits Kira in the left leg with a light pistol<" in silicium.page("session-1.html")
+    assert "The rat hits Kira in the left leg with a light pistol<" in silicium.page("session-1.html")
     page = silicium.page("character-kira.html")
     assert "Kira's wound in the left leg leads to an infection</li>" in page
     assert "Kira is left with a limp</li>" in page
@@ -156,3 +156,20 @@ def test_only_an_npc_takes_an_article_and_a_numbering_is_not_told(tmp_path):
     story = table.play("report", "--session", "1")["text"]
     assert "Kira, Noor and Doctor face the guard." in story
     assert "now known as" not in table.page("session-1.html")
+
+
+def test_nobody_is_said_to_dress_the_wound_that_an_operation_leaves(tmp_path):
+    table = Table(tmp_path, "silicium", "endurance=3", "points=7", "medicine=90")
+    table.script("amputate Kira --location left-leg --by Noor --gravity 3 --roll surgery=11 --roll complication=100")
+    story = table.play("report", "--session", "1")["text"]
+    assert "Kira has the left leg amputated by Noor." in story
+    assert "dresses" not in story
+
+
+def test_nobody_survives_a_wound_that_they_die_with(tmp_path):
+    table = Table(tmp_path, "silicium", "endurance=3", "points=7")
+    table.script("wound Kira --location trunk --type piercing --gravity 4", "aid Kira --skill 99 --roll aid=11")
+    table.script("advance 1h --through")
+    assert "Kira survives" in table.page("index.html")
+    table.script("correct Kira status=dead --reason Executed")
+    assert "Kira survives" not in table.page("index.html")

@@ -159,7 +159,7 @@ class Chronicle:
             sheet=sheet,
             formerly=people.formerly(actor.name, changes),
             lifeline=self.lifeline(character),
-            deeds=[*lives.deeds(character, entries), *lives.fate(self._sources, character, entries)],
+            deeds=[*lives.deeds(self._sources, character, entries), *lives.fate(self._sources, character, entries)],
             chapters=[chapter for chapter in life_chapters if chapter.passages],
         )
 

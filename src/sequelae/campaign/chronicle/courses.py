@@ -44,6 +44,7 @@ class Courses:
                 mending.add(key)
             elif isinstance(event, Died):
                 fatal.add(key)
+        self._draining = set(drains)
         # A death that comes with the only loss already says what the wound has done.
         self._drains = {run[0].id for key, run in drains.items() if len(run) > 1 or key not in fatal}
         self._stalls = {
@@ -51,6 +52,10 @@ class Courses:
             for key, run in failures.items()
             if len(run) >= _FEWEST_FAILURES and key not in mending and key not in fatal
         }
+
+    def drains(self, entry: Entry) -> bool:
+        """Say whether the entry's wound takes points from its bearer during these entries."""
+        return (entry.event.character, entry.event.wound) in self._draining
 
     def tells(self, entry: Entry) -> bool:
         return entry.id in self._drains or entry.id in self._stalls

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from sequelae.campaign.actions.corrections import Corrected
+from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer
 from sequelae.campaign.journal.entries import Entry
@@ -194,7 +195,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
 
 def fate(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterator[str]:
     """Yield sentences that say who has knocked an NPC out and, for the dead, how they died and their epitaph."""
-    own = [entry for entry in entries if entry.event.character == character]
+    own = with_articles([entry for entry in entries if entry.event.character == character], sources.game)
     strikers = {(entry.action, entry.event.at): entry.event.by for entry in own if isinstance(entry.event, HitTaken)}
     falls = [entry for entry in own if isinstance(entry.event, KnockedOut) and entry.event.audience != "all"]
     fellers = [by for fall in falls if (by := strikers.get((fall.action, fall.event.at)))]
@@ -216,8 +217,9 @@ def _was_dealt_by(character: int, death: Entry, blows: set[tuple[int | None, int
     return (death.action, death.event.character) in blows
 
 
-def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
+def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterator[str]:
     """Yield sentences that say whom a character has hit, killed and cared for."""
+    entries = with_articles(entries, sources.game)
     blows = [blow.entry for blow in blows_in(entries).values() if blow.by and blow.by.id == character]
     if blows:
         form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))

@@ -103,7 +103,9 @@ class Narrator:
         """Return the sentences that sum the entries up. Call this only once."""
         for entry in self._entries:
             if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
-                self._carer[entry.event.character, entry.action] = doer(entry.event)
+                # An operation leaves a stable wound, which nobody has dressed.
+                carer = None if entry.event.can_wound else doer(entry.event)
+                self._carer[entry.event.character, entry.action] = carer
             if entry.event.tells_itself:
                 self._add_own_sentence(entry)
             elif self._follows_from_a_rescue(entry):
@@ -288,7 +290,8 @@ class Narrator:
             return "" if told else placed(_("{name}'s wound {where} leads to {what}"), what=what, **names)
         if isinstance(event, BecameStable):
             if (by := self._carer.get((event.character, entry.action))) is None:
-                worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
+                was_worrying = at_least(wound.worst_grade, "serious") or self._courses.drains(entry)
+                worth = was_worrying and event.at > wound.taken_at
                 return placed(_("{name}'s wound {where} is no longer a danger"), **names) if worth else ""
             own = _("{name} dresses a wound {where} without help")
             words = placed(

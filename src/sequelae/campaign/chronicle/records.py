@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.chapters import heading
 from sequelae.campaign.chronicle.people import as_now_called
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
@@ -53,7 +54,7 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
     if isinstance(event, Arrived):
         text = _("Died in another campaign, {title}").format(title=event.campaign)
     elif isinstance(event, Died):
-        text = event.telling(sources.game)
+        text = with_articles([death], sources.game)[0].event.telling(sources.game)
         # A death that was recorded by an earlier release names no killer, but the story of its wound may.
         unsigned = event.by is None and sources.wound(death)
         if unsigned and (attacker := sources.views.story(actor.id, wound=event.wound).attacker):
@@ -118,6 +119,13 @@ def _survival_words(name: str, wound: WoundView, where: str) -> str:
     return placed(_("{name} survives a wound {where} ({grade})"), name=name, where=where, grade=severity)
 
 
+def _has_survived(sources: Sources, rescue: Entry) -> bool:
+    """Say whether someone who was out of danger is still alive, or at least lived until the wound had healed."""
+    sheet = sources.sheet(rescue.event.character or 0)
+    wound = sources.wound(rescue)
+    return sheet is None or sheet.status != "dead" or wound is None or wound.state == "healed"
+
+
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     """Yield the record for the narrowest escape, if anyone was rescued.
 
@@ -128,9 +136,10 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         wound = sources.wound(rescue[0])
         return (grade_rank(wound.worst_grade), rescue[0].event.at - wound.taken_at) if wound else (99, 0)
 
-    if not rescues:
+    escapes = [rescue for rescue in rescues if _has_survived(sources, rescue[0])]
+    if not escapes:
         return
-    entry, by = max(rescues, key=danger)
+    entry, by = max(escapes, key=danger)
     event = entry.event
     name = _patient_name(sources, entry)
     wound = sources.wound(entry)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
+from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.convalescence import complication_phrase
 from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
@@ -17,6 +18,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.phrases import place, placed, with_asides
 from sequelae.rules.wording.weapons import with_weapon
+from sequelae.text import capitalised
 from sequelae.value import replace
 
 
@@ -85,12 +87,13 @@ def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
         if event.tells_sequela:
             told_sequelae.add(key)
         if not (isinstance(event, SequelaGained) and key in told_sequelae):
-            steps.append(replace(entry, text=_step_words(entry, game)))
+            words = _step_words(with_articles([entry], game)[0], game)
+            steps.append(replace(entry, text=capitalised(words)))
     return steps
 
 
 def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries with what recurs between two notable ones listed once, at its last time and with a count."""
+    """Return the entries with what recurs between two notable ones listed once, at its first time and with a count."""
     kept: list[Entry] = []
     for is_notable, group in groupby(entries, lambda entry: entry.is_notable):
         run = list(group)
@@ -98,12 +101,12 @@ def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
             kept += run
             continue
         counts = Counter(entry.text for entry in run)
-        last = {entry.text: entry for entry in run}
+        first = {entry.text: entry for entry in reversed(run)}
         for entry in run:
             count = counts[entry.text]
             if count == 1:
                 kept.append(entry)
-            elif entry is last[entry.text]:
+            elif entry is first[entry.text]:
                 form = _("{step}, twice running") if count == 2 else _("{step}, {count} times running")
                 kept.append(replace(entry, text=form.format(step=entry.text, count=count)))
     return kept

@@ -9,6 +9,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
 from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.roles import with_article
 from sequelae.rules.wording.weapons import with_weapon
 from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
@@ -93,7 +94,7 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     if blow.exposure:
         yield blow.exposure
     elif blow.attacker:
-        dealt = _("{name} dealt the blow").format(name=blow.attacker)
+        dealt = _("{name} dealt the blow").format(name=with_article(blow.attacker))
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
     if carers := dict.fromkeys(name for story in stories for name in story.carers):
         yield _("The wound was tended by {names}").format(names=listed(carers))

@@ -287,10 +287,10 @@ class Operated(Treated):
         if self.aim.amputation:
             return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
         if self.aim.prosthesis:
-            form = _("{name} has surgery {where} to graft a prosthesis, {what}")
+            form = _("{name} has surgery to graft a prosthesis {where}, {what}")
             what = prosthesis_phrase(game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label))
         else:
-            form = _("{name} has surgery {where} for {what}")
+            form = _("{name} has surgery for {what} {where}")
             what = sequela_words(sequela_name(game, self.aim.key, self.aim.label, self.location), self.aim.label)
         return form.format(name=self.name, where=place(game, self.location), what=what)
 
