@@ -52,7 +52,7 @@ def test_the_odds_are_those_of_playing_every_roll(file, damage, points):
     for end, chance in every_end(game, target, blow, {}):
         fates[end.status] += chance
         grades[str(game.tables.grades[end.wounds[0].own_grade].name) if end.wounds else "no wound"] += chance
-    odds = game.odds.hit(game, target, blow)
+    odds = game.odds.hit(target, blow)
     assert len(grades) > 2
     assert (odds.death, odds.knock_out) == pytest.approx((fates["dead"], fates["unconscious"]))
     assert {str(name): chance for name, chance in odds.grades.items() if chance} == pytest.approx(grades)

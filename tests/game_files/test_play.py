@@ -285,7 +285,7 @@ def test_our_tables_can_be_switched_off(start):
     play(mine, actions.GiveAid("Ana", None, {"skill": 20}, wait=True), "complication=1")
     wait(mine, "1y")
     assert (ana(mine).wounds[0].state, ana(mine).sequelae, ana(mine).status) == ("healed", [], "unconscious")
-    assert (mine.game.exposures.types, mine.game.combat, mine.views.catalogue().weapons) == ({}, None, [])
+    assert (mine.game.exposures.types, bool(mine.game.combat), mine.views.catalogue().weapons) == ({}, False, [])
 
 
 def test_an_attribute_may_be_called_body(start):

@@ -23,7 +23,7 @@ def sampled(chance, runs):
 
 
 def hit(bench, location=None, **options):
-    return bench.game.odds.hit(bench.game, bench.ada, Blow(options, location=location))
+    return bench.game.odds.hit(bench.ada, Blow(options, location=location))
 
 
 def outlook(bench, number=1):

@@ -4,13 +4,11 @@ import sequelae
 from sequelae import i18n
 from sequelae.campaign import actions as a
 from sequelae.campaign import dangers
-from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.cli import main
 from sequelae.errors import Refused
 from tests.odds.support import exactly
-from tests.rules import tiny_game
 
 
 @pytest.fixture
@@ -64,17 +62,6 @@ def test_players_get_their_own_odds_only_and_learn_nothing_of_npcs(run, silicium
         odds.prognosis(views, "doc")
     with pytest.raises(Refused, match="Only the GM"):
         odds.hit_odds(views, a.Hit(["doc"], {"damage": 1, "with": "bow"}))
-
-
-def test_a_game_without_odds_says_so(tmp_path, monkeypatch):
-    tiny_game.install(monkeypatch)
-    with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
-        campaign.perform(a.AddCharacter("Ada", {"points": 9}))
-        campaign.perform(a.Hit(["Ada"], {"force": 5}))
-        assert odds.prognosis(campaign.views, "Ada").wounds[0].death_next_check is None
-    with pytest.raises(Refused, match="has no odds"):
-        sequelae.run(campaign.path, "odds", "Ada", "--set", "force=1")
-    assert sequelae.run(campaign.path, "prognosis", "Ada")["death_untreated"] == 1
 
 
 def test_nothing_possible_is_rounded_to_never_or_always():

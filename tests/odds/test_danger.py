@@ -134,7 +134,7 @@ def test_the_exact_figure_is_what_play_gives(request, monkeypatch, game, sheet, 
     with campaign.views.now() as context:
         arguments = context, context.character("Ana"), helper and Medic(helper=helper)
         exact = danger.estimate(*arguments).result
-        monkeypatch.setattr(context.game, "odds", None)
+        monkeypatch.setattr(context.game.odds, "death", lambda *arguments: None)
         danger._without_simulation.cache_clear()
         danger.estimate(*arguments).pending.finish()
         played = danger.estimate(*arguments).result

@@ -65,6 +65,6 @@ def test_a_resisted_blast_with_a_save_agrees_with_icepool():
     target = someone(10, dex=14)
     target.lists["resistances"] = ["fire"]
     dealt = (8 @ d(6)).map(lambda rolled, save: (rolled // 2 if save + 2 >= 15 else rolled) // 2, d20)
-    odds = game.odds.hit(game, target, Blow({"damage": "8d6", "type": "fire", "dc": 15}))
+    odds = game.odds.hit(target, Blow({"damage": "8d6", "type": "fire", "dc": 15}))
     assert odds.mean_loss == pytest.approx(float(dealt.mean()))
     assert odds.death == pytest.approx(float(dealt.probability(">=", 20)))

@@ -28,7 +28,7 @@ def fitted(bench, **figures):
 def test_a_hit_rolled_on_a_missing_arm_lands_on_the_trunk_in_play_odds_and_words():
     t = maimed(Silicium()).do(a.AddArmour("Ada", "vest", "trunk", "20/20/20"))
     blow = Blow({"damage": 3, "with": "firearm", "skill": 0})
-    assert t.game.odds.hit(t.game, t.ada, blow).mean_loss == pytest.approx(0.5 * 3.5)  # 40 % + 10 % meet the vest.
+    assert t.game.odds.hit(t.ada, blow).mean_loss == pytest.approx(0.5 * 3.5)  # 40 % + 10 % meet the vest.
     assert "left arm: missing, so the blow lands on the trunk" in t.game.harm.explain_hit(t.ada, blow)
     t.do(a.Hit(["Ada"], SHOT), "location=25 damage=4")
     assert (facts(t.event("hit"))["location"], t.ada.points) == ("trunk", 6)
@@ -76,7 +76,7 @@ def test_a_lost_sword_arm_affects_the_sword_and_a_prosthesis_has_its_own_effect(
 def test_in_silicium_a_critical_breaks_a_prosthesis_instead():
     t = fitted(Silicium(dex=40), protection="4/4/4").hit(6, "damage=4", "left-arm")
     assert (t.ada.points, t.game.sheet.value(t.ada, "dex")) == (3, 40)
-    assert t.game.odds.hit(t.game, t.ada, Blow({"damage": 30, "with": "firearm"}, location="left-arm")).death == 0
+    assert t.game.odds.hit(t.ada, Blow({"damage": 30, "with": "firearm"}, location="left-arm")).death == 0
     t.hit(30, "damage=1", "left-arm")
     assert (t.ada.points, t.ada.wounds, t.ada.status, t.game.sheet.value(t.ada, "dex")) == (0, [], "conscious", 10)
     assert t.wait(90 * DAY).ada.sequelae[0].prosthesis.broken

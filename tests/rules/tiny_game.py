@@ -6,17 +6,19 @@ from functools import cache
 from sequelae.cli.parser import tree
 from sequelae.rules import aid, limbs, registry, skills, vitals, wounds
 from sequelae.rules.clock import DAY, HOUR
-from sequelae.rules.combat import Combat
 from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.dice import D6, Die, TestRule
 from sequelae.rules.events import Attempt, Event, PartyOnly, Wording
 from sequelae.rules.fields import SKILL, FlagField, NumberField
 from sequelae.rules.game import Game
+from sequelae.rules.odds import HitOdds, locations
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.care import Nursing
+from sequelae.rules.parts.combat import Combat
 from sequelae.rules.parts.harm import Harm
 from sequelae.rules.parts.hazards import Exposures, Falls
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.parts.words import Words
@@ -87,8 +89,8 @@ class Brawl(Combat):
     def family(self, weapon):
         return "talons"
 
-    def defence_terms(self, game, defender, defence, blow):
-        return skills.own_terms(game, defender, "talons")
+    def defence_terms(self, defender, defence, blow):
+        return skills.own_terms(self.game, defender, "talons")
 
 
 class TinyWords(Words):
@@ -200,6 +202,16 @@ class TinyNursing(Nursing):
         return 1
 
 
+class TinyOdds(Odds):
+    def hit(self, target, blow):
+        death = mean_loss = 0
+        for location, chance in locations(self.game, target, blow.location):
+            loss = max(0, blow.options["force"] - self.game.armour.protection(target, location, "hide").total)
+            death += chance * (loss >= target.points)
+            mean_loss += chance * loss
+        return HitOdds(critical=0, death=float(death), mean_loss=float(mean_loss), knock_out=0)
+
+
 class TinyTurnOrder(TurnOrder):
     pass
 
@@ -225,8 +237,9 @@ class Tiny(Game[Gash, TinyTables]):
         TinyFirstAid,
         TinyNursing,
         TinyTurnOrder,
+        Brawl,
+        TinyOdds,
     )
-    combat = Brawl()
 
     @classmethod
     def shipped_tables(cls):

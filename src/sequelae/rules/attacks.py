@@ -7,7 +7,6 @@ from fractions import Fraction
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import conditions, possessions, skills
-from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
@@ -29,22 +28,15 @@ class AttackOdds(Value):
 
     lands: float
     """The chance that the blow lands, after any defence."""
-    hit: HitOdds | None
-    """The odds of each result, with misses counted. It is None in a game without odds."""
-
-
-def combat_of(game: Game) -> Combat:
-    """Return the game's rules for rolls to hit, or refuse if it has none."""
-    game.require("combat")
-    assert game.combat
-    return game.combat
+    hit: HitOdds
+    """The odds of each result, with misses counted."""
 
 
 def weapon_terms(game: Game, character: Character, weapon: Values, field: str) -> Terms:
     """Return the terms of a character's chance with a weapon, from the weapon's own skill or else the broad one."""
-    if (own := combat_of(game).weapon_terms(game, character, weapon)) is not None:
+    if (own := game.combat.weapon_terms(character, weapon)) is not None:
         return own
-    family = combat_of(game).family(weapon)
+    family = game.combat.family(weapon)
     uses = WeaponOptions.of(weapon).uses
     if (key := skills.first_known(game, character, uses, family)) is None:
         wanted = game.sheet.label(skills.value_key(game, uses or family))
@@ -60,7 +52,7 @@ def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
         own = [("skill", options.skill), ("penalty", game.sheet.penalty(attacker))]
     else:
         own = weapon_terms(game, attacker, blow.options, "skill")
-    terms = [*own, *combat_of(game).modifiers(game, blow), ("modifier", options.modifier)]
+    terms = [*own, *game.combat.modifiers(blow), ("modifier", options.modifier)]
     return game.sheet.scaled(attacker, terms[:1] + [term for term in terms[1:] if term[1]], blow.options)
 
 
@@ -68,13 +60,13 @@ def defence_terms(game: Game, defender: Character, defence: str | None, blow: Bl
     """Return the terms of a defence, or None if none is made. Only a conscious character can defend."""
     if conditions.prevents_defence(defender):
         return None
-    return combat_of(game).defence_terms(game, defender, defence, blow) if defence and defender.able else None
+    return game.combat.defence_terms(defender, defence, blow) if defence and defender.able else None
 
 
 def possible_defences(game: Game, defender: Character, blow: Blow) -> dict[str, Terms]:
     """Return the terms of each defence that a character can make against a blow."""
     possible = {}
-    for defence in combat_of(game).defences:
+    for defence in game.combat.defences:
         with suppress(Refused):
             if terms := defence_terms(game, defender, defence, blow):
                 possible[defence] = terms
@@ -116,8 +108,8 @@ def _choose_defence(context: RulesContext, attacker: Character, defender: Charac
 def hit(context: RulesContext, target: Character, blow: Blow) -> None:
     """Resolve a blow that has landed on a target."""
     mark = len(context.events)
-    if blow.attacker and context.game.combat:
-        context.game.combat.exert(context.game, blow.attacker)
+    if blow.attacker:
+        context.game.combat.exert(blow.attacker)
     with context.attack_by(blow.attacker):
         context.game.harm.hit(context, target, blow)
     for index, event in enumerate(context.events[mark:] if blow.description else (), mark):
@@ -138,7 +130,7 @@ def ammunition(game: Game, attacker: Character, blow: Blow) -> tuple[Item, int] 
     name = WeaponOptions.of(blow.options).ammo
     if not name:
         return None
-    count = combat_of(game).ammunition_used(game, blow)
+    count = game.combat.ammunition_used(blow)
     return possessions.require_stock(attacker, name, count, "weapon"), count
 
 
@@ -152,7 +144,7 @@ def attack(
     `defence` decides in advance for every target. If it is None, each target's defence is chosen once the attack hits.
     """
     game = context.game
-    combat = combat_of(context.game)
+    combat = context.game.combat
     if combat.depends_on_target and len(targets) > 1:
         for target in targets:
             attack(context, attacker, [target], blow, defence)
@@ -162,13 +154,13 @@ def attack(
     defences = [defence_terms(game, target, decided, blow) for target in targets]
     against = _("against {names}").format(names=", ".join(target.name for target in targets))
     context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
-    combat.exert(game, attacker)
+    combat.exert(attacker)
     left = None
     if used := ammunition(game, attacker, blow):
         item, count = used
         item.count -= count
         left = Ammunition(item.name, count, item.count)
-    rule = combat.attack_rule(game, terms, targets[0], blow)
+    rule = combat.attack_rule(terms, targets[0], blow)
     if combat.depends_on_target:  # The roll that players are asked for, and that they read, has no target number.
         roll = context.roll(attacker, "attack", rule.die)
         test = rule.judge(replace(roll, target=rule.target, over=rule.over))
@@ -196,11 +188,11 @@ def attack(
 def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str, terms: Terms) -> Blow | None:
     """Roll a defence, and return what is left of the blow, or None if it is stopped."""
     game = context.game
-    combat_of(game).exert(game, defender)
+    game.combat.exert(defender)
     test = context.test(defender, "defence", total(terms))
-    left = combat_of(game).past_defence(game, blow, defender, defence, test) if test.success else blow
+    left = game.combat.past_defence(blow, defender, defence, test) if test.success else blow
     event = Defended(defence, stopped=left is None, chance=terms, success=test.success, special=test.special)
-    origins = combat_of(game).defence_origins(game, defender, defence)
+    origins = game.combat.defence_origins(defender, defence)
     rule = f"rule.{defence}"
     context.record(event, defender, by=blow.attacker, rolls=[test.roll], rule=rule, term_origins=origins)
     return left
@@ -210,9 +202,9 @@ def _landing_blows(
     game: Game, attacker: Character, target: Character, blow: Blow, defence: str | None
 ) -> Iterator[tuple[Fraction, Blow]]:
     """Yield each different blow that can land, with its chance."""
-    combat = combat_of(game)
+    combat = game.combat
     terms = attack_terms(game, attacker, blow)
-    attacks = outcomes(combat.attack_rule(game, terms, target, blow))
+    attacks = outcomes(combat.attack_rule(terms, target, blow))
     hits = ((chance, combat.landed(blow, terms, test)) for chance, test in attacks if test.success)
     landed = _merged((chance, combat.against(landed_blow, target)) for chance, landed_blow in hits)
     if not defence or (guard := defence_terms(game, target, defence, blow)) is None:
@@ -220,7 +212,7 @@ def _landing_blows(
         return
     defences = list(outcomes(game.sheet.test_rule(total(guard))))
     yield from _merged(
-        (chance * then, combat.past_defence(game, landed_blow, target, defence, test) if test.success else landed_blow)
+        (chance * then, combat.past_defence(landed_blow, target, defence, test) if test.success else landed_blow)
         for chance, landed_blow in landed
         for then, test in defences
     )
@@ -246,8 +238,4 @@ def odds(game: Game, attacker: Character, target: Character, blow: Blow, defence
     """Return the exact odds of an attack on one target."""
     blows = list(_landing_blows(game, attacker, target, blow, defence))
     lands = probability(sum((chance for chance, _blow in blows), Fraction(0)))
-    if game.odds is None:
-        return AttackOdds(lands, None)
-    return AttackOdds(
-        lands, mixed([(chance, game.odds.hit(game, target, landed_blow)) for chance, landed_blow in blows])
-    )
+    return AttackOdds(lands, mixed([(chance, game.odds.hit(target, landed_blow)) for chance, landed_blow in blows]))

@@ -144,7 +144,7 @@ def _clock_matters(game: Game, patient: Character, medic: Medic | None) -> bool:
     if medic is None:
         return patient.treatment is not None
     urgent = patient.exposures or patient.crisis_due_at is not None or medic.helper == patient.id
-    return bool(urgent) or not (game.odds and game.odds.aid_can_wait)
+    return bool(urgent) or not game.odds.aid_can_wait
 
 
 class _Scenario(Value, eq=False):
@@ -322,8 +322,8 @@ def _without_simulation(scenario: _Scenario, _clock: int) -> tuple[Mortality, bo
         return Mortality(death=0.0), True
     unstable = game.wounds.of(patient, "unstable")
     odds = game.odds
-    deaths = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
-    hours = [odds.death_within_hour(context, patient, wound) for wound in unstable] if odds and not medic else []
+    deaths = [odds.death(context, patient, wound, medic) for wound in unstable]
+    hours = [odds.death_within_hour(context, patient, wound) for wound in unstable] if not medic else []
     within_hour = 1 - math.prod(1 - chance for chance in hours)
     times = [death.soonest for death in deaths if death]
     other_dangers = patient.exposures or patient.crisis_due_at is not None or _has_deadly_condition(game, patient)

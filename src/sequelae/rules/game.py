@@ -3,22 +3,20 @@
 from pathlib import Path
 from typing import ClassVar, Generic
 
-from sequelae.errors import Refused
-from sequelae.i18n import N_, _
 from sequelae.rules.calendar import Calendar, read_calendar
-from sequelae.rules.combat import Combat
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field
-from sequelae.rules.odds import Odds
 from sequelae.rules.parts import OptionalPart, Part, PartSlot
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.anatomy import Anatomy
 from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.care import Nursing
+from sequelae.rules.parts.combat import Combat
 from sequelae.rules.parts.crisis import Crisis
 from sequelae.rules.parts.harm import Harm
 from sequelae.rules.parts.hazards import Effort, Exposures, Falls, Holds
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.surgery import Surgery
 from sequelae.rules.parts.turns import TurnOrder
@@ -30,11 +28,6 @@ from sequelae.rules.type_variables import T, W
 
 FILE_PREFIX = "file:"
 """The start of the id of a game that comes from a file. The game's title follows it."""
-_REFUSALS = {
-    "combat": N_("{game} has no rule for attacks: resolve a hit that has landed."),
-    "odds": N_("{game} has no odds to give."),
-}
-"""The refusal for each part that is None in a game that lacks it. The other parts carry their own."""
 
 
 class Game(Generic[W, T]):
@@ -54,7 +47,7 @@ class Game(Generic[W, T]):
     event_types: ClassVar[tuple[type[Event], ...]] = ()
     """The kinds of event that this game has besides those of every game."""
     parts: ClassVar[tuple[type[Part], ...]]
-    """The game's subclass of each part that it has. Every game has a `Sheet`, a `Harm` and a `Wounds`."""
+    """The game's subclass of each part that it has. Every game has a `Sheet`, a `Harm`, a `Wounds` and an `Odds`."""
     actions: ClassVar[tuple[type[GameAction], ...]] = ()
     """The actions that only this game has."""
     types_of_single_games: ClassVar[set[type[Event]]] = set()
@@ -75,10 +68,8 @@ class Game(Generic[W, T]):
     care: PartSlot[Nursing[W, T]] = PartSlot(Nursing)
     surgery: PartSlot[Surgery[W, T]] = PartSlot(Surgery)
     turns: PartSlot[TurnOrder[W, T]] = PartSlot(TurnOrder)
-    combat: Combat[W, T] | None = None
-    """The rules for rolls to hit, or None if the game only resolves hits that have landed."""
-    odds: Odds[W, T] | None = None
-    """The game's exact odds, or None if it has none."""
+    combat: PartSlot[Combat[W, T]] = PartSlot(Combat)
+    odds: PartSlot[Odds[W, T]] = PartSlot(Odds)  # type: ignore[type-abstract]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -126,5 +117,4 @@ class Game(Generic[W, T]):
     def require(self, name: OptionalPart | None) -> None:
         """Refuse if the game lacks the part of that name."""
         if name and not self.has(name):
-            part = getattr(self, name)
-            raise Refused(_(_REFUSALS[name] if part is None else part.refusal).format(game=self.title))
+            raise getattr(self, name).missing()

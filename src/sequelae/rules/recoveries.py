@@ -16,7 +16,8 @@ from sequelae.rules import aid, remedies
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import TestRule
-from sequelae.rules.odds import HealingChances, Odds, Recovery, outcomes, supposing
+from sequelae.rules.odds import HealingChances, Recovery, outcomes, supposing
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.terms import total
 from sequelae.rules.timers import next_remedy_at, turns_grave_at
@@ -323,8 +324,6 @@ def recovery(
     game = context.game
     now = context.now
     left = (wound.due_at or now) - now
-    if game.odds is None:
-        return Recovery(heals=1.0, curve=((left, 1.0),))
     unchanged = game.odds.recovery(context, patient, wound)
     first = _first_attempt(context, patient, wound)
     neglected_at = turns_grave_at(game, patient, wound, now)

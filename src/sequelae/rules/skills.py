@@ -40,8 +40,6 @@ def _families(game: Game, character: Character, key: str, affected: Container[st
 
     A broad skill counts if it is in `affected` and covers a weapon that the character uses with the skill `key`.
     """
-    if game.combat is None:
-        return set()
     families = set()
     for weapon in character.weapons:
         if uses := WeaponOptions.of(weapon.options).uses:

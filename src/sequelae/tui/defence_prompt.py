@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 
 from sequelae.campaign import percent
 from sequelae.i18n import _
-from sequelae.rules.combat import DEFENCES
+from sequelae.rules.parts.combat import DEFENCES
 from sequelae.rules.questions import Answers, DefenceNeeded, DefenceOffer
 from sequelae.rules.vocabulary import NO_DEFENCE
 from sequelae.tui.widgets.dialogs import Dialog, Scroller

@@ -35,7 +35,7 @@ MOVES_WITHIN_A_PAGE = frozenset(
 _SAME_AS_A_GLOBAL_COMMAND = frozenset({"healing.treat"})
 _APPLIES: Mapping[str, Callable[[Game], object]] = {
     "table.spread": lambda game: any(kind.spreads for kind in game.exposures.types.values()),
-    "armour.against": lambda game: game.odds and not game.harm.is_by_hand and game.armour.protects_locations,
+    "armour.against": lambda game: not game.harm.is_by_hand and game.armour.protects_locations,
     "healing.recovery": lambda game: game.has("care"),
     "healing.complication": lambda game: game.wounds.has_course,
     "rules.edit": lambda game: current_app().may("gm"),

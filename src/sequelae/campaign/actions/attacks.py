@@ -34,12 +34,12 @@ def hit_fields(game: GameOrClass) -> tuple[Field, ...]:
 
 def attack_fields(game: GameOrClass) -> tuple[Field, ...]:
     """Return the game's options for an attack. A game with no rolls to hit has none."""
-    return game.combat.all_fields(game) if game.combat else ()
+    return game.combat.all_fields(game.harm)
 
 
 def defence_field(game: Game) -> ChoiceField:
     """Return the field that chooses how the targets defend."""
-    choices = {**attacks.combat_of(game).defences, NO_DEFENCE: N_("no defence")}
+    choices = {**game.combat.defences, NO_DEFENCE: N_("no defence")}
     return ChoiceField("defend", N_("Defence"), choices=choices, hint=N_("their choice"))
 
 
@@ -134,7 +134,7 @@ class Attack(Hit):
         return attack_fields(game)
 
     def wielded(self, context: CampaignContext) -> tuple[Character, Weapon | None]:
-        attacks.combat_of(context.game)
+        context.game.require("combat")
         attacker, weapon = super().wielded(context)
         if attacker is None:
             raise Refused(_("Say who attacks."), field="attacker")
@@ -166,8 +166,6 @@ class Attack(Hit):
     @classmethod
     def player_options(cls, game: Game) -> list[Field]:
         """Return the attack options that a player may choose. Only the GM may set the numbers of the blow."""
-        if game.combat is None:
-            return []
         choices = [field for field in game.harm.attack_fields if field.kind != "number"]
         return [field for field in (*choices, *game.combat.fields) if field.key not in (SKILL.key, MODIFIER.key)]
 
@@ -189,7 +187,7 @@ class Attack(Hit):
         action = replace(action, weapon=weapon.id, options=checked_options(game, allowed, not_the_weapons))
         targets, blow = action.prepare(context)
         action = replace(action, targets=[target.id for target in targets], location=blow.location)
-        if attacks.combat_of(game).depends_on_target:  # A chance to hit would give away the target's number.
+        if game.combat.depends_on_target:  # A chance to hit would give away the target's number.
             return Proposal(attacker, action)
         with unless_unskilled():
             return Proposal(attacker, action, attacks.attack_terms(game, attacker, blow))

@@ -9,7 +9,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, possessions
 from sequelae.rules.body import Body
-from sequelae.rules.combat import DEFENCES
 from sequelae.rules.fields import (
     MONEY,
     NAME,
@@ -25,6 +24,7 @@ from sequelae.rules.fields import (
 )
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, skill_field
+from sequelae.rules.parts.combat import DEFENCES
 from sequelae.rules.registry import games
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Piece, Sequela, Wound
@@ -71,7 +71,7 @@ def detail_fields(game: Game) -> tuple[Field, ...]:
 
 def defence_fields(game: Game) -> list[ChoiceField]:
     """Return the field of the usual defence, or nothing in a game that has no defences."""
-    defences = game.combat.defences if game.combat else {}
+    defences = game.combat.defences
     return [replace(USUAL_DEFENCE, choices=defences)] if defences else []
 
 

@@ -30,7 +30,7 @@ class RuleNames:
         self._notes = {**NOTES, **game.words.rule_notes}
         self._paths: dict[str, tuple[str, ...]] = {}
         fields = (*game.harm.weapon_fields, *game.harm.attack_fields, *game.aid.fields, *game.care.fields)
-        fields += tuple(game.combat.fields) if game.combat else ()
+        fields += tuple(game.combat.fields)
         self._choices = {item.key: item.choices for item in fields}
         self._labels = {item.key: item.label for item in (*game.care.fields, *game.harm.weapon_fields)}
         any_choice = {key: label for item in fields for key, label in item.choices.items()}

@@ -99,7 +99,7 @@ def as_accepted(whole: CampaignContext, request: RequestRow) -> Action:
     if isinstance(action, Do):
         return action.with_fellows(whole)
     if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
-        for defence in attacks.combat_of(whole.game).defences:
+        for defence in whole.game.combat.defences:
             with suppress(Refused):
                 targets, blow = action.prepare(whole)
                 if any(target.usual_defence or not target.npc for target in targets):

@@ -51,7 +51,7 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
             arithmetic = game.harm.explain_hit(target, blow)
             working = sum_text(guard, game) if guard else ""
             previews.append(TargetPreview(target.id, target.name, working, odds, arithmetic, defence))
-        rule = attacks.combat_of(game).attack_rule(game, terms, targets[0], blow)
+        rule = game.combat.attack_rule(terms, targets[0], blow)
         return AttackPreview(total(terms), probability(passing(rule)), sum_text(terms, game), previews)
 
 
@@ -79,7 +79,7 @@ def ammunition_notice(views: Views, attack: Attack) -> str:
         )
         for flag in flags:
             flagged = replace(blow, options={**blow.options, flag.key: True})
-            other = attacks.combat_of(game).ammunition_used(game, flagged)
+            other = game.combat.ammunition_used(flagged)
             if other != count:
                 notices.append(_("{choice} uses {count}").format(choice=_(flag.label), count=other))
         return joined(*notices)

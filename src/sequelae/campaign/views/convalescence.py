@@ -201,7 +201,7 @@ def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple
     skill_counts = care.treats or care.level in game.care.doctored_levels
     if not (doctor and doctor.able and is_secret(context, care, viewer) and skill_counts):
         return context, patient
-    if game.odds and game.odds.stand_in_skill:
+    if game.odds.stand_in_skill:
         stand_in = replace(care, helper=None, options=care.options | {"skill": game.odds.stand_in_skill})
         return under(context, patient, stand_in)
     return under(context, patient, replace(care, treats=False))
@@ -225,7 +225,7 @@ def _bill(context: RulesContext, patient: Character, discharged_at: int | None) 
 
 
 def _cure(game: Game, patient: Character) -> Cure | None:
-    return game.odds.cure(game, patient) if game.odds and patient.open_wounds else None
+    return game.odds.cure(patient) if patient.open_wounds else None
 
 
 def _advice(
@@ -263,9 +263,9 @@ def _advice(
 
 def _healing_step(context: RulesContext, patient: Character, wound: Wound, *, secret: bool) -> HealingStep:
     game = context.game
-    terms = game.odds.healing_terms(context, patient, wound) if game.odds and not secret else None
+    terms = game.odds.healing_terms(context, patient, wound) if not secret else None
     working = [_("Healing roll: {sum}").format(sum=sum_text(terms, game))] if terms else []
-    period = game.odds.explain_period(context, patient, wound) if game.odds else ""
+    period = game.odds.explain_period(context, patient, wound)
     if period and wound.complication:
         period += ", " + _("× {times} for its complication").format(times=wounds.slowdown(game, wound))
     if period:
@@ -348,7 +348,7 @@ def risk_working(views: Views, ref: Ref, number: int) -> str:
         patient = own_patient(context, ref)
         wound = context.wound(patient, number)
     events = [entry.event for entry in views.wound_history(patient.id, number)]
-    return game.odds.explain_risk(game, wound, events) if game.odds and game.wounds.base_risk(wound) else ""
+    return game.odds.explain_risk(wound, events) if game.wounds.base_risk(wound) else ""
 
 
 def condition_history(views: Views, character: int, condition: ConditionView) -> list[Entry]:

@@ -188,7 +188,7 @@ def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Me
     for medic in medics if len(medics) > 1 else ():
         start = danger.free_at(context, patient, medic)
         then = replace(context, world=replace(context.world, clock=start))
-        if not (game.odds and wound and (death := game.odds.death(then, patient, wound, medic))):
+        if not (wound and (death := game.odds.death(then, patient, wound, medic))):
             return medics[0]
         ranked.append(((round(death.chance, 9), start, medic.helper == patient.id), medic))
     return min(ranked, key=lambda pair: pair[0])[1] if ranked else next(iter(medics), None)

@@ -32,10 +32,10 @@ from sequelae.campaign.views.sheets import (
 )
 from sequelae.i18n import _, format_number, labelled
 from sequelae.rules.clock import format_due
-from sequelae.rules.combat import DEFENCES
 from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
+from sequelae.rules.parts.combat import DEFENCES
 from sequelae.rules.wording.descriptions import money_text, xp_text
 from sequelae.rules.wording.phrases import column_label
 from sequelae.text import capitalised

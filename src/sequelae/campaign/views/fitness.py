@@ -149,7 +149,7 @@ def _fit_after(context: RulesContext, patient: Character, recoveries: list[Recov
     if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
         name = condition_name(game, lasting.key, lasting.label)
         return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
-    if game.odds and patient.open_wounds and (cure := game.odds.cure(game, patient)):
+    if patient.open_wounds and (cure := game.odds.cure(patient)):
         return Fitness(None, cure.needs)
     if (healed_in := _all_healed_in(recoveries, min(1, _LIKELY / course.chance))) is None:
         stalled = (wound for wound in game.wounds.of(patient, "stable") if wound.due_at is None)

@@ -12,8 +12,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
 from sequelae.rules import aid, recoveries, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import Game
-from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
+from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Recovery, supposing
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Care, Character, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.descriptions import options_text
@@ -120,12 +120,6 @@ class _Supposition(Value):
         )
 
 
-def require_odds(game: Game) -> Odds:
-    game.require("odds")
-    assert game.odds
-    return game.odds
-
-
 def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) -> dict[str, HitOdds]:
     """Return the odds of a hit on each target, by the target's name.
 
@@ -133,9 +127,8 @@ def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) ->
     """
     views.viewer.require_gm()
     with views.now() as context:
-        odds = require_odds(context.game)
         targets, blow = hit.prepare(context)
-        return {target.name: odds.hit(context.game, _dressed(target, wearing), blow) for target in targets}
+        return {target.name: context.game.odds.hit(_dressed(target, wearing), blow) for target in targets}
 
 
 def blow_text(views: Views, hit: Hit) -> str:
@@ -172,9 +165,9 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
         severity = game.wounds.outlook(character, wound).severity
         label = f"{wound_number(wound.number)} {with_commas(game.anatomy.label(wound.location), severity)}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
-        if game.odds and not character.dead and wound.state == "unstable":
+        if not character.dead and wound.state == "unstable":
             view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))
-        elif game.odds and not character.dead and not game.odds.cure(game, character):
+        elif not character.dead and not game.odds.cure(character):
             suppositions = suppositions or list(_suppositions(context, game.odds, character, viewer))
             cares = tuple(supposition.odds_of(wound) for supposition in suppositions)
             view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)

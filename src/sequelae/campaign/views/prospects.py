@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
 from sequelae.campaign.views.danger import NOTABLE_RISK
-from sequelae.campaign.views.odds import CareOdds, prognosis_in, require_odds
+from sequelae.campaign.views.odds import CareOdds, prognosis_in
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.i18n import _
 from sequelae.rules import aid, recoveries
 from sequelae.rules.clock import format_day
 from sequelae.rules.context import RulesContext
-from sequelae.rules.odds import Odds
 from sequelae.rules.state import Care, Character
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.phrases import joined
@@ -19,7 +18,7 @@ from sequelae.rules.wording.phrases import joined
 _EVEN_CHANCE = 0.5
 
 
-def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
+def _doctors(context: RulesContext, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
     """Yield a name and a plan for the best ally, then for an outside doctor. A player is offered no NPC."""
     game = context.game
     level = game.care.doctored_level(patient.care.level)
@@ -31,9 +30,9 @@ def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: View
     ]
     for doctor in aid.allies(known, patient)[:1]:
         yield doctor.name, Care(level=level, helper=doctor.id, options=place)
-    if odds.stand_in_skill:
-        name = f"{_('an outside doctor')} ({skill_label(game.care.doctor_skill)} {odds.stand_in_skill})"
-        yield name, Care(level=level, options=place | {"skill": odds.stand_in_skill})
+    if game.odds.stand_in_skill:
+        name = f"{_('an outside doctor')} ({skill_label(game.care.doctor_skill)} {game.odds.stand_in_skill})"
+        yield name, Care(level=level, options=place | {"skill": game.odds.stand_in_skill})
 
 
 def _with_a_doctor(context: RulesContext, patient: Character, number: int, present: CareOdds, viewer: Viewer) -> str:
@@ -44,7 +43,7 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
     if likely_heals and (has_doctor or present.recovery.kills < NOTABLE_RISK):
         return ""
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
-    for doctor, plan in _doctors(context, require_odds(game), patient, viewer):
+    for doctor, plan in _doctors(context, patient, viewer):
         supposed, supposed_patient = under(context, patient, plan)
         recovery = recoveries.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
         seconds = recovery.time_to(_EVEN_CHANCE)

@@ -51,9 +51,9 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
         return AidOdds(
             chance=float(passing(rule)),
             working=f"{working} ({rule.die})",
-            seconds=odds.aid_seconds(game, wound) if odds and wound else 0,
+            seconds=odds.aid_seconds(wound) if wound else 0,
             danger=danger_in(context, patient, views.viewer, medic, number),
-            complication=odds.explain_risk(game, wound, []) if odds and wound and rolled else "",
+            complication=odds.explain_risk(wound, []) if wound and rolled else "",
         )
 
 

@@ -28,7 +28,6 @@ OptionalPart = Literal[
     "crisis",
     "turns",
     "combat",
-    "odds",
 ]
 """The name of a part that a game may lack. An action or a command names the one that it needs."""
 

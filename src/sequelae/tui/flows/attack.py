@@ -8,7 +8,6 @@ from sequelae.campaign import CharacterView, RequestView, ammunition_notice, att
 from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, pgettext
-from sequelae.rules.attacks import combat_of
 from sequelae.rules.fields import MODIFIER, Field, RawValues, parse_values
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
@@ -29,11 +28,11 @@ class AttackForm(HitForm):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
-        self._combat = combat_of(self._game)
+        self._combat = self._game.combat
         self._asks_defence = self._gm and bool(self._combat.defences)
         besides = (item for item in attack_fields(self._game) if item not in self._game.harm.weapon_fields)
         settable = proposing.settable(controller, Attack, besides)
-        self._aims = self._combat.aims(self._game)
+        self._aims = self._combat.aims()
         aim_keys = {aim.key for aim in self._aims}
         self._aim_fields = [item for item in settable if item.key in aim_keys]
         self._blow_fields = [item for item in settable if item.key not in aim_keys]
@@ -167,8 +166,8 @@ class AttackForm(HitForm):
                 defence = defence_field(self._game).show(target.defends_by)
                 guard = labelled(defence, target.defence) if self.shows_arithmetic else defence
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
-            if after := target.odds.hit:
-                drawn.append(self.indented(hit_text(after, self.controller.game), odds_style(after)))
+            after = target.odds.hit
+            drawn.append(self.indented(hit_text(after, self.controller.game), odds_style(after)))
             if self.shows_arithmetic:
                 drawn += [self.indented(line, "dim") for line in (*self._left_out(), *target.arithmetic)]
         return lines(*drawn)

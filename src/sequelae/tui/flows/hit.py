@@ -249,7 +249,7 @@ class HitForm(ActionForm):
         views = self.controller.views
         hit = self.action()
         explained = views.explain_hit(hit)
-        odds = hit_odds(views, hit) if self._game.odds else {}
+        odds = hit_odds(views, hit)
         targets = [target for target in self.controller.table.acting_order if target.name in explained]
         drawn: list[TextPart] = []
         for target in targets:

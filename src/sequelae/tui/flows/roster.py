@@ -94,7 +94,7 @@ class CharacterForm(ActionForm):
         self._template = character.presence == "template" if character else template
         game = controller.game
         self._fields = {item.key: item for item in game.sheet.fields}
-        self._to_attack = list(dict.fromkeys(game.combat.skills if game.combat else ()))
+        self._to_attack = list(dict.fromkeys(game.combat.skills))
         aid_skill = game.aid.skill if game.aid else None
         wanted = dict.fromkeys((aid_skill, game.care.skill, *self._to_attack))
         self._named_skills = [key for key in wanted if key and key not in self._fields]
@@ -213,8 +213,7 @@ class CharacterForm(ActionForm):
 
     def preview(self) -> TextPart:
         """Warn if the character lacks the skills to attack or to dodge."""
-        combat = self.controller.game.combat
-        to_dodge = [key for key in (combat.dodges if combat else ()) if key in self._fields]
+        to_dodge = [key for key in self.controller.game.combat.dodges if key in self._fields]
         for keys, form in (
             (self._to_attack, _("To attack, they need one of these: {skills}.")),
             (to_dodge, _("To dodge, they need {skills}.")),

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.combat import Aim
 from sequelae.rules.fields import RawValues
+from sequelae.rules.parts.combat import Aim
 from sequelae.tui.widgets.controls import MultiControl
 from sequelae.tui.widgets.styled_text import fitted, text
 

@@ -3,28 +3,39 @@
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
-from sequelae.rules.combat import DEFENCES, Combat
 from sequelae.rules.fields import Values
 from sequelae.rules.games.any_game.fields import BlowOptions
-from sequelae.rules.games.any_game.tables import CombatRules, FileRules, FileWound, Tables
+from sequelae.rules.games.any_game.tables import FileRules, FileWound, Tables
+from sequelae.rules.parts.combat import DEFENCES, Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
 
 
 class FileCombat(Combat[FileWound, Tables]):
-    def __init__(self, rules: CombatRules) -> None:
-        self._rules = rules
-        self.skills = (rules.melee, rules.ranged)
-        self.defences = DEFENCES if rules.parry else {"dodge": DEFENCES["dodge"]}
+    """Rolls to hit, which a game has only if its file has rules for them and its hits are not worked out by hand."""
+
+    def __init__(self, game: FileRules) -> None:
+        super().__init__(game)
+        self._rules = None if game.harm.is_by_hand else self.tables.combat
+        if rules := self._rules:
+            self.skills = (rules.melee, rules.ranged)
+            self.defences = DEFENCES if rules.parry else {"dodge": DEFENCES["dodge"]}
+
+    def __bool__(self) -> bool:
+        return self._rules is not None
 
     def family(self, weapon: Values) -> str:
+        if self._rules is None:
+            return ""
         return self._rules.ranged if BlowOptions.of(weapon).ranged else self._rules.melee
 
-    def defence_terms(self, game: FileRules, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+        if self._rules is None:
+            raise self.missing()
         if defence == "dodge":
-            return skills.own_terms(game, defender, self._rules.dodge)
+            return skills.own_terms(self.game, defender, self._rules.dodge)
         if BlowOptions.of(blow.options).ranged:
             raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
         held = (weapon.options for weapon in defender.weapons if not BlowOptions.of(weapon.options).ranged)
-        return attacks.weapon_terms(game, defender, next(held, {}), "defend")
+        return attacks.weapon_terms(self.game, defender, next(held, {}), "defend")

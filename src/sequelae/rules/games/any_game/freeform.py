@@ -5,6 +5,7 @@ from sequelae.rules.fields import AMMO
 from sequelae.rules.games.any_game import fields, reading
 from sequelae.rules.games.any_game.game import FileGame
 from sequelae.rules.games.any_game.harm import FileHarm
+from sequelae.rules.parts.combat import Combat
 from sequelae.rules.raw_tables import Data
 
 
@@ -28,8 +29,7 @@ class Freeform(FileGame):
     id = "any"
     title = _FreeformTitle()
     address = N_("Any game: you resolve a blow by your own book, then type the loss and the wound.")
-    combat = None
-    parts = (FreeformHarm, *FileGame.parts)
+    parts = (FreeformHarm, Combat, *FileGame.parts)  # The first of a kind counts, and the bare `Combat` is none.
 
     @classmethod
     def shipped_tables(cls) -> Data:

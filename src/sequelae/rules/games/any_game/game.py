@@ -12,7 +12,7 @@ from sequelae.rules.games.any_game.events import EVENT_TYPES
 from sequelae.rules.games.any_game.harm import FileArmour, FileExposures, FileFalls, FileHarm
 from sequelae.rules.games.any_game.odds import FileOdds
 from sequelae.rules.games.any_game.sheet import FileSheet, FileTurnOrder
-from sequelae.rules.games.any_game.tables import CombatRules, FileWound, Tables
+from sequelae.rules.games.any_game.tables import FileWound, Tables
 from sequelae.rules.games.any_game.words import FileWords
 from sequelae.rules.games.any_game.wounds import FileWounds
 from sequelae.rules.parts import Part
@@ -48,9 +48,9 @@ class FileGame(Game[FileWound, Tables]):
         FileFirstAid,
         FileNursing,
         FileTurnOrder,
+        FileCombat,
+        FileOdds,
     )
-    odds = FileOdds()
-    combat: FileCombat | None = FileCombat(CombatRules.model_construct())
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         if base and overrides:
@@ -60,7 +60,6 @@ class FileGame(Game[FileWound, Tables]):
         if type(self) is FileGame:
             self.title = tables.title
             self.id = FILE_PREFIX + tables.title
-        self.combat = FileCombat(tables.combat) if tables.combat and not self.harm.is_by_hand else None
         checks.check(self)
         check_places(self)
 

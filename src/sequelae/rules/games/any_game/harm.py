@@ -72,7 +72,7 @@ class FileHarm(Harm[FileWound, Tables]):
     def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
         types = self.tables.types
         damage_type = types.get(BlowOptions.of(weapon).type or self.usual_type or "")
-        rolls_to_hit = rolled and self.game.combat is not None
+        rolls_to_hit = rolled and bool(self.game.combat)
         applies = {
             "type": len(types) > 1,
             "pierce": damage_type is None or damage_type.armour != NO_ARMOUR,

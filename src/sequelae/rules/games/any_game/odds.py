@@ -13,8 +13,9 @@ from sequelae.rules.dice_sums import totals
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.hits import MOST_INJURY_ROLLS, Threat
 from sequelae.rules.games.any_game.tables import FileContext, FileRules, FileWound, GradeRow, Tables
-from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Recovery, locations, passing, probability
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
@@ -127,11 +128,11 @@ def _deaths(
 
 
 class FileOdds(Odds[FileWound, Tables]):
-    def hit(self, game: FileRules, target: Character, blow: Blow) -> HitOdds:
-        return threat_odds(Threat.of_blow(game, target, blow))
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        return threat_odds(Threat.of_blow(self.game, target, blow))
 
-    def aid_seconds(self, game: FileRules, wound: FileWound) -> int:
-        return int(game.tables.seconds(game.tables.aid.takes))
+    def aid_seconds(self, wound: FileWound) -> int:
+        return int(self.tables.seconds(self.tables.aid.takes))
 
     def explain_period(self, context: FileContext, patient: Character, wound: FileWound) -> str:
         speed = context.game.tables.care[patient.care.level].speed_for(wound)

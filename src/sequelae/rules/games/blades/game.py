@@ -53,6 +53,5 @@ class Blades(Game[Injury, Tables]):
     tables_type = Tables
     wound_type = Injury
     event_types = (Harmed, HarmEased, TracksMoved)
-    parts = (BladesWords, BladesSheet, BladesHarm, BladesWounds)
+    parts = (BladesWords, BladesSheet, BladesHarm, BladesWounds, BladesOdds)
     actions = (Recover, Indulge, Push, BeginScore, BeginDowntime)
-    odds = BladesOdds()

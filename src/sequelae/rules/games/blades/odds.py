@@ -2,19 +2,20 @@
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules import tracks
-from sequelae.rules.game import Game
 from sequelae.rules.games.blades import pools
 from sequelae.rules.games.blades.harm import Threat, level_terms, overflows, resistance_cost
 from sequelae.rules.games.blades.healing import filling_chance, segments_left
 from sequelae.rules.games.blades.tables import FATAL, Context, Injury, Tables
-from sequelae.rules.odds import Cure, HitOdds, Odds, Recovery
+from sequelae.rules.odds import Cure, HitOdds, Recovery
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character
 from sequelae.rules.terms import total
 
 
 class BladesOdds(Odds[Injury, Tables]):
-    def hit(self, game: Game[Injury, Tables], target: Character, blow: Blow) -> HitOdds:
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        game = self.game
         threat = Threat.of(blow.options)
         terms = level_terms(game, target, threat)
         kills = threat.no_room == "death" if overflows(terms) else total(terms) == FATAL
@@ -27,10 +28,10 @@ class BladesOdds(Odds[Injury, Tables]):
     def recovery(self, context: Context, patient: Character, wound: Injury) -> Recovery:
         return Recovery(heals=0)
 
-    def cure(self, game: Game[Injury, Tables], patient: Character) -> Cure:
-        left = segments_left(game, patient)
+    def cure(self, patient: Character) -> Cure:
+        left = segments_left(self.game, patient)
         needs = ngettext("{count} segment left to fill", "{count} segments left to fill", left).format(count=left)
-        chances = {_dice_text(dice): filling_chance(game, patient, dice) for dice in range(5)}
+        chances = {_dice_text(dice): filling_chance(self.game, patient, dice) for dice in range(5)}
         return Cure("recover", needs, _("Chance that one roll fills the clock"), chances)
 
 

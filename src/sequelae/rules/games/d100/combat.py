@@ -5,12 +5,12 @@ import math
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks
-from sequelae.rules.combat import DEFENCES, Combat
 from sequelae.rules.dice import Die, Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.d100.hits import SIZES, BlowOptions
 from sequelae.rules.games.d100.sheet import DIFFICULTY
-from sequelae.rules.games.d100.tables import Hurt, Rules, Tables
+from sequelae.rules.games.d100.tables import Hurt, Tables
+from sequelae.rules.parts.combat import DEFENCES, Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.state import Character
@@ -52,10 +52,10 @@ class PercentileCombat(Combat[Hurt, Tables]):
     def family(self, weapon: Values) -> str:
         return "archery" if BlowOptions.of(weapon).ranged else "melee"
 
-    def modifiers(self, game: Rules, blow: Blow) -> Terms:
+    def modifiers(self, blow: Blow) -> Terms:
         for condition in blow.attacker.conditions if blow.attacker else ():
             if blow.attacker and condition.key in _NO_ATTACK and not condition.secret:
-                state = condition_name(game, condition.key, condition.label)
+                state = condition_name(self.game, condition.key, condition.label)
                 message = _("{name} cannot attack now ({condition}).")
                 raise Refused(message.format(name=blow.attacker.name, condition=state), field="attacker")
         return []
@@ -63,12 +63,12 @@ class PercentileCombat(Combat[Hurt, Tables]):
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"attack_roll": attack.roll.value, "attack_skill": total(terms)})
 
-    def defence_terms(self, game: Rules, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
         if BlowOptions.of(blow.options).ranged:
             raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
-        return attacks.weapon_terms(game, defender, _parrying_weapon(defender), "defend")
+        return attacks.weapon_terms(self.game, defender, _parrying_weapon(defender), "defend")
 
-    def past_defence(self, game: Rules, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
+    def past_defence(self, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
         sizes_smaller = _size(blow.options) - _size(_parrying_weapon(defender))
         if sizes_smaller <= 0:
             return None

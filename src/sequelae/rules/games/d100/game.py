@@ -60,7 +60,7 @@ class HitLocations(Game[Hurt, Tables]):
         treatment.PercentileFirstAid,
         treatment.Healers,
         TwoTurns,
+        PercentileCombat,
+        PercentileOdds,
     )
     actions = (treatment.SpendLuck, treatment.HealingTest, treatment.Maim)
-    combat = PercentileCombat()
-    odds = PercentileOdds()

@@ -18,7 +18,6 @@ from sequelae.rules.odds import (
     Death,
     HealingChances,
     HitOdds,
-    Odds,
     Recovery,
     locations,
     outcomes,
@@ -26,6 +25,7 @@ from sequelae.rules.odds import (
     probability,
 )
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.phrases import counted_points
@@ -79,7 +79,8 @@ def _stages(game: Rules, patient: Character, wound: Hurt) -> list[Hurt]:
 class PercentileOdds(Odds[Hurt, Tables]):
     stand_in_skill = 50
 
-    def hit(self, game: Rules, target: Character, blow: Blow) -> HitOdds:
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        game = self.game
         options = hits.BlowOptions.of(blow.options)
         weapon = options.dice
         damage = replace(weapon, dice=weapon.dice + hits.modifier_of(game, blow).dice)
@@ -167,7 +168,7 @@ class PercentileOdds(Odds[Hurt, Tables]):
         points = counted_points(course.healing_rate(context.game, patient), context.game)
         return f"{points} {format_every(seconds)} ({_(GRADES[wound.grade])})"
 
-    def explain_risk(self, game: Rules, wound: Hurt, history: Sequence[Event]) -> str:
+    def explain_risk(self, wound: Hurt, history: Sequence[Event]) -> str:
         if wound.worst_grade != MAJOR:
             return ""
-        return _("{risk} % for its grade").format(risk=game.tables.healing.risk)
+        return _("{risk} % for its grade").format(risk=self.tables.healing.risk)

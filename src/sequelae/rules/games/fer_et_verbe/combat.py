@@ -3,12 +3,12 @@
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
-from sequelae.rules.combat import Combat
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.fer_et_verbe import hits, sheet
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
-from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules, Injury, Tables
+from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.parts.combat import DEFENCES, Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
@@ -16,21 +16,23 @@ from sequelae.value import replace
 
 
 class FerEtVerbeCombat(Combat[Injury, Tables]):
+    defences = DEFENCES
     skills = ("melee", "archery")
     derived = ("margin",)
 
     def family(self, weapon: Values) -> str:
         return "archery" if BlowOptions.of(weapon).ranged else "melee"
 
-    def exert(self, game: FerEtVerbeRules, fighter: Character) -> None:
-        for wound in game.wounds.of(fighter, "unstable"):
+    def exert(self, fighter: Character) -> None:
+        for wound in self.game.wounds.of(fighter, "unstable"):
             wound.strained = True
 
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         skill = sum(value for key, value in terms if key not in ("penalty", "modifier"))
         return replace(blow, options=blow.options | {"margin": skill - attack.roll.value})
 
-    def defence_terms(self, game: FerEtVerbeRules, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+        game = self.game
         if defence == "parry":
             if BlowOptions.of(blow.options).ranged:
                 raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
@@ -40,14 +42,13 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
         first, *others = skills.own_terms(game, defender, key or "dodge")
         return [first if key else ("dodge", game.tables.defence.default_dodge), *others]
 
-    def defence_origins(self, game: FerEtVerbeRules, defender: Character, defence: str) -> dict[str, str]:
-        if defence == "dodge" and not skills.first_known(game, defender, "dodge"):
-            return {"dodge": game.origin("defence.default_dodge")}
+    def defence_origins(self, defender: Character, defence: str) -> dict[str, str]:
+        if defence == "dodge" and not skills.first_known(self.game, defender, "dodge"):
+            return {"dodge": self.game.origin("defence.default_dodge")}
         return {}
 
-    def past_defence(
-        self, game: FerEtVerbeRules, blow: Blow, defender: Character, defence: str, test: Test
-    ) -> Blow | None:
+    def past_defence(self, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
+        game = self.game
         rules = game.tables.defence
         narrow = (test.roll.target or 0) - test.roll.value <= rules.narrow_parry
         if not (defence == "parry" and narrow):

@@ -51,6 +51,6 @@ class FerEtVerbe(Game[Injury, Tables]):
         FerEtVerbeEffort,
         heart.StoppedHeart,
         FerEtVerbeTurnOrder,
+        FerEtVerbeCombat,
+        FerEtVerbeOdds,
     )
-    combat = FerEtVerbeCombat()
-    odds = FerEtVerbeOdds()

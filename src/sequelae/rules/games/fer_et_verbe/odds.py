@@ -11,9 +11,10 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
-from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury, Tables
-from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Recovery, locations, passing, probability
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
@@ -114,7 +115,8 @@ def _pain_kills(context: FerEtVerbeContext, patient: Character, wound: Injury, m
 class FerEtVerbeOdds(Odds[Injury, Tables]):
     aid_can_wait = True
 
-    def hit(self, game: FerEtVerbeRules, target: Character, blow: Blow) -> HitOdds:
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        game = self.game
         tables = game.tables
         grades: dict[str, Fraction] = defaultdict(Fraction)
         mean_loss = death = knock_out = heart_stops = Fraction(0)
@@ -179,8 +181,8 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
     def explain_period(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> str:
         return f"{format_duration(context.game.wounds.healing_period(patient, wound))} ({grade_label(wound.grade)})"
 
-    def explain_risk(self, game: FerEtVerbeRules, wound: Injury, history: Sequence[Event]) -> str:
-        base = game.wounds.base_risk(wound) or 0
+    def explain_risk(self, wound: Injury, history: Sequence[Event]) -> str:
+        base = self.game.wounds.base_risk(wound) or 0
         risk = base // 2 if wound.risk is None else wound.risk
         words = _("{risk} % for its grade").format(risk=base)
         return f"{words}, {_('halved by a surgeon')} = {risk} %" if risk == base // 2 else words

@@ -2,12 +2,12 @@
 
 from sequelae.i18n import N_
 from sequelae.rules import skills
-from sequelae.rules.combat import Combat
 from sequelae.rules.dice import Die, Test, TestRule
 from sequelae.rules.fields import FlagField, Values
 from sequelae.rules.games.fifth.hits import BlowOptions
 from sequelae.rules.games.fifth.sheet import D20, d20_with
-from sequelae.rules.games.fifth.tables import Rules, Tables
+from sequelae.rules.games.fifth.tables import Tables
+from sequelae.rules.parts.combat import Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.state import Character, Wound
@@ -23,7 +23,6 @@ def _critical(blow: Blow) -> Blow:
 
 
 class Attacks(Combat[Wound, Tables]):
-    defences = {}  # noqa: RUF012
     depends_on_target = True
     fields = (ADVANTAGE, DISADVANTAGE)
     derived = ("critical", "dc", "save", "saved")
@@ -31,17 +30,17 @@ class Attacks(Combat[Wound, Tables]):
     def family(self, weapon: Values) -> str:
         return "archery" if BlowOptions.of(weapon).ranged else "melee"
 
-    def weapon_terms(self, game: Rules, attacker: Character, weapon: Values) -> Terms:
+    def weapon_terms(self, attacker: Character, weapon: Values) -> Terms:
         """Return the weapon's own bonus or, if it has none, the modifier of Strength, or of Dexterity at range."""
         options = BlowOptions.of(weapon)
-        terms = skills.own_terms(game, attacker, "dex" if options.ranged else "str", self.family(weapon))
+        terms = skills.own_terms(self.game, attacker, "dex" if options.ranged else "str", self.family(weapon))
         return terms if options.to_hit is None else [("to_hit", options.to_hit), *terms[1:]]
 
-    def attack_rule(self, game: Rules, terms: Terms, target: Character, blow: Blow) -> TestRule:
+    def attack_rule(self, terms: Terms, target: Character, blow: Blow) -> TestRule:
         options = BlowOptions.of(blow.options)
         advantage = options.advantage or target.status == "unconscious"
         die = d20_with(advantage=advantage, disadvantage=options.disadvantage)
-        needed = (game.sheet.value(target, "ac") or 0) - total(terms)
+        needed = (self.game.sheet.value(target, "ac") or 0) - total(terms)
         return TestRule(die, needed, over=True, specials=(1, 20)).with_natural_results(succeeding=1, failing=1)
 
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:

@@ -222,9 +222,9 @@ class Fifth(Game[Wound, Tables]):
         dying.Stabilising,
         actions.Nights,
         combat.Initiative,
+        hits.FifthOdds,
+        combat.Attacks,
     )
-    odds = hits.FifthOdds()
-    combat = combat.Attacks()
     actions = (
         actions.ShortRest,
         actions.LongRest,

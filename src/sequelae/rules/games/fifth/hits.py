@@ -16,10 +16,11 @@ from sequelae.rules.games.fifth import dying
 from sequelae.rules.games.fifth.events import SaveRolled, Struck, Wounded
 from sequelae.rules.games.fifth.sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
 from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, WOUND_GRADES, Context, Rules, Tables
-from sequelae.rules.odds import Death, HitOdds, Odds, passing, probability
+from sequelae.rules.odds import Death, HitOdds, passing, probability
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.parts.hazards import Exposures, Falls
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Exposure, Medic, Wound
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.tracks import POINTS
@@ -217,7 +218,8 @@ class FifthOdds(Odds[Wound, Tables]):
     stand_in_skill = 3
     aid_can_wait = True
 
-    def hit(self, game: Rules, target: Character, blow: Blow) -> HitOdds:
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        game = self.game
         options = BlowOptions.of(blow.options)
         saves = Fraction(options.saved)
         if _rolls_a_save(target, options):

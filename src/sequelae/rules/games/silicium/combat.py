@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
-from sequelae.rules.combat import Aim, Combat
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import BlowOptions
-from sequelae.rules.games.silicium.tables import Critical, SiliciumRules, Tables
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.parts.combat import DEFENCES, Aim, Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms, total
@@ -18,6 +18,7 @@ from sequelae.value import replace
 
 
 class SiliciumCombat(Combat[Critical, Tables]):
+    defences = DEFENCES
     skills = ("cc", "ct")
     dodges = ("dodge", "dex")
     fields = fields.TO_HIT
@@ -25,18 +26,18 @@ class SiliciumCombat(Combat[Critical, Tables]):
     def family(self, weapon: Values) -> str:
         return "cc" if BlowOptions.of(weapon).is_close else "ct"
 
-    def aims(self, game: SiliciumRules) -> Sequence[Aim]:
-        rules = game.tables.to_hit
+    def aims(self) -> Sequence[Aim]:
+        rules = self.tables.to_hit
         bonuses = (
             Aim(_("{bonus} to hit").format(bonus=f"{actions * rules.aim:+}"), "aim", actions)
             for actions in range(1, rules.most_aim_actions + 1)
         )
         return [Aim(_("doubled die"), "double", True), *bonuses]
 
-    def modifiers(self, game: SiliciumRules, blow: Blow) -> Terms:
+    def modifiers(self, blow: Blow) -> Terms:
         options = BlowOptions.of(blow.options)
-        rules = game.tables.to_hit
-        self._check(game, blow)
+        rules = self.tables.to_hit
+        self._check(blow)
         choices = (
             ("range", options.range, rules.range),
             ("shooter_pace", options.shooter_pace, rules.shooter_pace),
@@ -51,11 +52,11 @@ class SiliciumCombat(Combat[Critical, Tables]):
             *((key, rules.situation[key]) for key in options.situation),
         ]
 
-    def _check(self, game: SiliciumRules, blow: Blow) -> None:
+    def _check(self, blow: Blow) -> None:
         """Refuse options that do not apply to this kind of attack, and more aiming than the rules allow."""
         options = BlowOptions.of(blow.options)
-        rules = game.tables.to_hit
-        allowed = {item.key: item for item in game.harm.applicable(self.fields, blow.options, rolled=True)}
+        rules = self.tables.to_hit
+        allowed = {item.key: item for item in self.game.harm.applicable(self.fields, blow.options, rolled=True)}
         for item in self.fields:
             if blow.options.get(item.key) and item.key not in allowed:
                 message = _("{field} does not apply to this attack: {attack}.")
@@ -69,13 +70,14 @@ class SiliciumCombat(Combat[Critical, Tables]):
             )
             raise Refused(message.format(limit=rules.most_aim_actions), field="aim")
 
-    def ammunition_used(self, game: SiliciumRules, blow: Blow) -> int:
-        return game.tables.hit.burst_ammunition if blow.options.get("burst") else 1
+    def ammunition_used(self, blow: Blow) -> int:
+        return self.tables.hit.burst_ammunition if blow.options.get("burst") else 1
 
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"skill": total(terms)})
 
-    def defence_terms(self, game: SiliciumRules, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+        game = self.game
         if defence == "parry":
             if not BlowOptions.of(blow.options).is_close:
                 raise Refused(_("Only a melee or an unarmed attack can be parried."), field="defend")

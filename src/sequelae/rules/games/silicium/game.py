@@ -54,6 +54,6 @@ class Silicium(Game[Critical, Tables]):
         SiliciumSurgery,
         SiliciumTurnOrder,
         heart.StoppedHeart,
+        SiliciumCombat,
+        SiliciumOdds,
     )
-    combat = SiliciumCombat()
-    odds = SiliciumOdds()

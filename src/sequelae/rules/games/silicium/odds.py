@@ -21,7 +21,6 @@ from sequelae.rules.odds import (
     Death,
     HealingChances,
     HitOdds,
-    Odds,
     Recovery,
     at_or_under,
     locations,
@@ -29,6 +28,7 @@ from sequelae.rules.odds import (
     supposing,
 )
 from sequelae.rules.parts.harm import Blow
+from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
 from sequelae.value import Value, replace
@@ -232,8 +232,8 @@ class SiliciumOdds(Odds[Critical, Tables]):
     stand_in_skill = 60
     aid_can_wait = True
 
-    def hit(self, game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
-        return _hit(game, target, blow)
+    def hit(self, target: Character, blow: Blow) -> HitOdds:
+        return _hit(self.game, target, blow)
 
     def death_next_check(self, context: SiliciumContext, patient: Character, wound: Critical) -> float:
         return _death_by(_ladder(context.game), (0, wound.gravity, wound.delay), 0)
@@ -258,8 +258,8 @@ class SiliciumOdds(Odds[Critical, Tables]):
         step = healing_step(context, patient, wound)
         return HealingChances(float(step.down), float(step.halving), float(step.up))
 
-    def aid_seconds(self, game: SiliciumRules, wound: Critical) -> int:
-        return treatment.aid_seconds(game.tables, wound)
+    def aid_seconds(self, wound: Critical) -> int:
+        return treatment.aid_seconds(self.tables, wound)
 
     def healing_terms(self, context: SiliciumContext, patient: Character, wound: Critical) -> Terms:
         return treatment.healing_terms(context, patient, wound)
@@ -275,15 +275,15 @@ class SiliciumOdds(Odds[Critical, Tables]):
             words.append("× " + _("gravity {gravity}").format(gravity=wound.gravity))
         return ", ".join(words)
 
-    def explain_risk(self, game: SiliciumRules, wound: Critical, history: Sequence[Event]) -> str:
+    def explain_risk(self, wound: Critical, history: Sequence[Event]) -> str:
         lucky = [event.kind for event in history if isinstance(event, Attempt) and event.special and event.success]
-        eased = game.tables.aid.special_risk if AidGiven.kind in lucky else 0
+        eased = self.tables.aid.special_risk if AidGiven.kind in lucky else 0
         # The gravity may have risen since the risk was set.
         first = next(
             (event.rolls[0].target for event in history if isinstance(event, ComplicationSet) and event.rolls), None
         )
         first = wound.risk if first is None and HealingRolled.kind not in lucky else first
-        base = game.wounds.base_risk(wound) if first is None else first - eased
+        base = self.game.wounds.base_risk(wound) if first is None else first - eased
         words = [_("{risk} % for its gravity").format(risk=base)]
         if eased:
             words.append(_("{change} for a special success at first aid").format(change=f"{eased:+}"))

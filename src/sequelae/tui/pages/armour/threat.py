@@ -61,7 +61,7 @@ class Threat:
     @property
     def available(self) -> bool:
         game = self._controller.game
-        return game.odds is not None and not game.harm.is_by_hand and self._controller.views.viewer.gm
+        return not game.harm.is_by_hand and self._controller.views.viewer.gm
 
     async def choose(self) -> None:
         if not (character := self._controller.subject()).active:

@@ -351,7 +351,6 @@ HealingPage.commands = (
         N_("Chart this stable wound's recovery over time, under each level of care"),
         HealingPage.open_recovery,
         2,
-        needs="odds",
         when=lambda page: page.controller.game.has("care"),
         who="player",
         about="row",

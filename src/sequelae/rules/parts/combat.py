@@ -1,22 +1,17 @@
-"""The interface through which a game defines rolls to hit and defences. `attacks.py` plays them."""
+"""Rolls to hit and defences. `attacks.py` plays them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Generic
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.fields import MODIFIER, SKILL, Field, OptionValue, Values
+from sequelae.rules.parts import Part
+from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.state import Character
-from sequelae.rules.terms import total
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.type_variables import T, W
 from sequelae.value import Value
-
-if TYPE_CHECKING:
-    from sequelae.rules.game import Game
-    from sequelae.rules.parts.harm import Blow
-    from sequelae.rules.terms import Terms
 
 DEFENCES = {"dodge": N_("dodge"), "parry": N_("parry")}
 
@@ -30,10 +25,11 @@ class Aim(Value):
     value: OptionValue
 
 
-class Combat(ABC, Generic[W, T]):
+class Combat(Part[W, T]):
     """A game's rules for rolls to hit and for defences."""
 
-    defences: Mapping[str, str] = DEFENCES
+    refusal = N_("{game} has no rule for attacks: resolve a hit that has landed.")
+    defences: Mapping[str, str] = {}
     """The label of each defence. If there is none, no defence is shown or asked for."""
     depends_on_target: bool = False
     """Whether the number to reach is the target's own. Each target then gets a roll, and players never see the number.
@@ -49,66 +45,64 @@ class Combat(ABC, Generic[W, T]):
     derived: Sequence[str] = ()
     """The keys of the game's attack fields whose values come from the roll to hit, and so are not asked for."""
 
-    @abstractmethod
     def family(self, weapon: Values) -> str:
         """Return the broad skill, such as melee, that covers a weapon.
 
         It is used if the weapon names no skill. Effects on it also apply to the skill that the weapon does name.
         """
+        return ""
 
-    def weapon_terms(self, game: "Game[W, T]", attacker: Character, weapon: Values) -> "Terms | None":
+    def weapon_terms(self, attacker: Character, weapon: Values) -> Terms | None:
         """Return the terms of the chance with a weapon that has its own, or None if it comes from a skill."""
         return None
 
-    def attack_rule(self, game: "Game[W, T]", terms: "Terms", target: Character, blow: "Blow") -> TestRule:
+    def attack_rule(self, terms: Terms, target: Character, blow: Blow) -> TestRule:
         """Return the die and the number with which an attack that has these terms is rolled against a target."""
-        return game.sheet.test_rule(total(terms))
+        return self.game.sheet.test_rule(total(terms))
 
-    def against(self, blow: "Blow", target: Character) -> "Blow":
+    def against(self, blow: Blow, target: Character) -> Blow:
         """Return an attack that has hit, with what the state of its target adds to it."""
         return blow
 
-    def defence_terms(self, game: "Game[W, T]", defender: Character, defence: str, blow: "Blow") -> "Terms":
+    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
         """Return the terms of the defender's chance, or refuse a defence that cannot be made."""
+        game = self.game
         raise Refused(_("{game} has no rule for that.").format(game=game.title), field="defend")
 
-    def defence_origins(self, game: "Game[W, T]", defender: Character, defence: str) -> dict[str, str]:
+    def defence_origins(self, defender: Character, defence: str) -> dict[str, str]:
         """Return the rule origin (printed, ruling or house) of terms in `defence_terms`, by the term's key.
 
         Only terms that come from a rule other than the defence's own rule are included.
         """
         return {}
 
-    def all_fields(self, game: "Game[W, T] | type[Game[W, T]]") -> tuple[Field, ...]:
+    @classmethod
+    def all_fields(cls, harm: Harm | type[Harm]) -> tuple[Field, ...]:
         """Return every input of an attack. These are a hit's fields except `derived`, plus the roll's fields."""
-        own = [
-            item
-            for item in game.harm.weapon_fields + game.harm.attack_fields
-            if item.key not in (*self.derived, SKILL.key)
-        ]
-        return (*own, *self.fields, SKILL, MODIFIER)
+        if cls is Combat:
+            return ()
+        own = [item for item in harm.weapon_fields + harm.attack_fields if item.key not in (*cls.derived, SKILL.key)]
+        return (*own, *cls.fields, SKILL, MODIFIER)
 
-    def aims(self, game: "Game[W, T]") -> Sequence[Aim]:
+    def aims(self) -> Sequence[Aim]:
         """Return what an attacker can aim for, besides a location."""
         return ()
 
-    def modifiers(self, game: "Game[W, T]", blow: "Blow") -> "Terms":
+    def modifiers(self, blow: Blow) -> Terms:
         """Return what `fields` add to the attacker's chance, or refuse values that cannot go together."""
         return []
 
-    def exert(self, game: "Game[W, T]", fighter: Character) -> None:
+    def exert(self, fighter: Character) -> None:
         """Apply what attacking, dodging or parrying costs the fighter. In most games it costs nothing."""
 
-    def ammunition_used(self, game: "Game[W, T]", blow: "Blow") -> int:
+    def ammunition_used(self, blow: Blow) -> int:
         """Return how much ammunition an attack uses, however many targets it has."""
         return 1
 
-    def landed(self, blow: "Blow", terms: "Terms", attack: Test) -> "Blow":
+    def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         """Return the blow with what a successful roll to hit adds to it, such as its margin."""
         return blow
 
-    def past_defence(
-        self, game: "Game[W, T]", blow: "Blow", defender: Character, defence: str, test: Test
-    ) -> "Blow | None":
+    def past_defence(self, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
         """Return what is left of the blow after a successful defence, or None if it is stopped."""
         return None
