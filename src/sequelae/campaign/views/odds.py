@@ -1,4 +1,4 @@
-"""The exact odds of a hit, and of each wound taken alone. Some games provide no odds."""
+"""The exact odds of a hit, and of each wound taken alone."""
 
 from collections.abc import Iterator
 
@@ -60,7 +60,7 @@ class CareOdds(Value, kw_only=True):
 
 
 class WoundPrognosis(Value, kw_only=True):
-    """The odds of one wound taken alone. There are no figures for the dead, or in a game without odds."""
+    """The odds of one wound taken alone. There are no figures for the dead."""
 
     number: int
     state: WoundState
