@@ -79,7 +79,7 @@ def test_players_read_none_of_the_numbers_of_an_npc(cli, crew):
     script = "session start\nhit thug --by ada --level 3 --description Gored --resist prowess\ndo recover thug --dice 2"
     assert cli("run crew -", script).code == 0
     recap = cli("report crew --players").out
-    assert "Ada hurts Thug: Gored." in recap
+    assert "Ada hurts the thug: Gored." in recap
     assert not re.search("level|Stress|clock", recap)
 
 

@@ -15,9 +15,9 @@ async def test_a_chapter_opens_to_its_blows_and_takes_a_summary(street):
         await gm.press("j")
         shown = await gm.text()
         assert all(words in shown for words in ("Chapters", "Lives", "Memorial", "Game session 1 · Rain"))
-        assert ("Ganger wounds Noor" in shown, "Ganger hits Noor" in shown) == (True, False)
+        assert ("The ganger wounds Noor" in shown, "The ganger hits Noor" in shown) == (True, False)
         await gm.press("enter", "enter")
-        assert "Ganger hits Noor" in await gm.text()
+        assert "The ganger hits Noor" in await gm.text()
         await gm.press("e", *"a[/]b", "ctrl+s")
         assert street.views.sessions()[0].summary == "a[/]b"
         await gm.press("home")
