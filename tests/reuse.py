@@ -32,7 +32,7 @@ def _demo(script):
 
 def demo_path(file):
     """Copy a demo to the user's folder, and return the path of the copy."""
-    script = next(script for script in demos.SCRIPTS if script.file == file)
+    script = next(script for script in demos.scripts() if script.file == file)
     kept = _demo(script)
     library.campaign_folder().mkdir(parents=True, exist_ok=True)
     return shutil.copy(kept, library.path_for_title(script.title))

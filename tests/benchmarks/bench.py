@@ -108,7 +108,7 @@ class Bench(ExitStack):
 
     @cached_property
     def _demo(self):
-        return demos.create(demos.SCRIPTS[0])
+        return demos.create(demos.scripts()[0])
 
     def demo(self):
         return self.copy(self._demo)

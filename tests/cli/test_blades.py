@@ -101,3 +101,10 @@ def test_a_sheet_says_what_harm_does_and_never_that_it_is_stable(cli, crew):
     sheet = cli("show crew ada").out
     assert "needs help to act" in sheet.lower()
     assert "stable" not in sheet
+
+
+def test_the_penalty_of_a_condition_is_counted_in_dice(cli, crew):
+    given = cli("condition crew add Ada Drunk --penalty 1").out
+    for text in (given, cli("show crew Ada").out):
+        assert "-1d to actions" in text
+        assert "all tests" not in text

@@ -30,14 +30,14 @@ def states(one):
 
 COMMON = {"unhurt", "hurt", "unstable", "complication", "sequelae", "hidden", "secret", "unconscious", "dead", "out"}
 COMMON |= {"away", "conditions", "party", "ally", "foe", "neutral", "quadruped"}
-LONG_DEMOS = demos.SCRIPTS[:3]
+LONG_DEMOS = demos.scripts()[:3]
 """The demos that show every state. The others are short."""
 OWN = {"silicium": {"treated", "treating", "in care"}, "fer-et-verbe": {"loss", "fire"}}
 
 
 @pytest.mark.parametrize("script", LONG_DEMOS, ids=lambda script: script.file)
 def test_a_demo_holds_every_state_and_is_sound(cli, script):
-    played = cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", script.language])
+    played = cli(["run", "demo", str(script.path), "--lang", script.language])
     assert (played.code, played.err) == (0, "")
     table = sequelae.run("demo", "show")
     everyone = table["characters"]
@@ -95,6 +95,20 @@ def test_demos_are_offered_in_the_readers_language():
     assert {demo.game for demo in demos.demos()} == {game.title for key, game in games().items() if key != "any"}
     with speaking("fr"):
         assert [demo.title for demo in demos.demos()[:2]] == ["Pluie de néon", "Les Marches de Cendre"]
+        assert {demo.game for demo in demos.demos()} == {game.title for key, game in games().items() if key != "any"}
+
+
+def test_a_demo_needs_nothing_outside_the_folder_of_its_game(tmp_path, monkeypatch):
+    (tmp_path / "heist.txt").write_text("new --rules blades --title Heist\nadd Ada")
+    (tmp_path / "demos.toml").write_text(
+        '[[demos]]\ngame.en = "Thieves"\nsummary.en = "One night."\n'
+        'scripts = [{ file = "heist.txt", title = "Heist", language = "en" }]'
+    )
+    lists = [tmp_path / "demos.toml", *demos.demo_lists()]
+    monkeypatch.setattr(demos, "demo_lists", lambda: lists)
+    last = demos.demos()[-1]
+    assert (last.title, last.game, last.summary) == ("Heist", "Thieves", "One night.")
+    assert [character["name"] for character in sequelae.run(last.create(), "show")["characters"]] == ["Ada"]
 
 
 def test_creating_a_demo_never_overwrites():
@@ -118,13 +132,13 @@ def test_the_wheel_ships_every_demo():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))
     included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     assert included[demos.FOLDER.name] == "sequelae/campaigns"
-    assert all((demos.FOLDER / script.file).is_file() for script in demos.SCRIPTS)
+    assert all(script.path.is_file() for script in demos.scripts())
 
 
-@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+@pytest.mark.parametrize("script", demos.scripts(), ids=lambda script: script.file)
 def test_a_demo_plays_in_the_other_language(cli, script):
     other = "en" if script.language == "fr" else "fr"
-    played = cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", other])
+    played = cli(["run", "demo", str(script.path), "--lang", other])
     assert (played.code, played.err) == (0, "")
 
 

@@ -1,17 +1,21 @@
-"""The demo campaigns: scripts that ship with the package."""
+"""The demo campaigns: scripts that ship with the package. Each game lists its own in `demos.toml`."""
 
 import tempfile
 from functools import partial
 from pathlib import Path
+
+import msgspec
 
 from sequelae import library
 from sequelae.cli.call import Invocation
 from sequelae.cli.commands import COMMANDS
 from sequelae.cli.script import run_script
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, language, speaking
+from sequelae.i18n import _, language, speaking
 from sequelae.library import Demo
-from sequelae.value import Value
+from sequelae.rules.raw_tables import shipped
+from sequelae.rules.registry import demo_lists
+from sequelae.value import Value, replace
 
 _PACKAGED = Path(__file__).parents[1] / "campaigns"
 # An editable install runs from the repository, where they are not inside the package.
@@ -24,39 +28,50 @@ class Script(Value):
     file: str
     title: str
     language: str
+    folder: Path = FOLDER
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.file
 
 
-_NEON_RAIN = (Script("neon-rain.txt", "Neon Rain", "en"), Script("pluie-de-neon.txt", "Pluie de néon", "fr"))
-_MARCHES = (Script("les-marches-de-cendre.txt", "Les Marches de Cendre", "fr"),)
-_BARROW = (
-    Script("the-salt-barrow.txt", "The Salt Barrow", "en"),
-    Script("le-tertre-de-sel.txt", "Le Tertre de sel", "fr"),
-)
-_FORD = (
-    Script("the-toll-at-harrow-ford.txt", "The Toll at Harrow Ford", "en"),
-    Script("le-peage-du-gue.txt", "Le Péage du gué", "fr"),
-)
-_BELL = (
-    Script("the-drowned-bell.txt", "The Drowned Bell", "en"),
-    Script("la-cloche-noyee.txt", "La Cloche noyée", "fr"),
-)
-_DEMOS = (
-    (_NEON_RAIN, "L'Age du Silicium", N_("Cyberpunk. The fourth game session, in mid-fight on a rooftop.")),
-    (_MARCHES, "Par le Fer et par le Verbe", N_("Fantasy, written in French. A night attack on a burning mill.")),
-    (_BARROW, N_("Fifth edition"), N_("Adventurers in mid-fight in a tomb, with one of them dying.")),
-    (_FORD, N_("d100 hit locations"), N_("A second fight at a ford, six weeks after the first one broke a leg.")),
-    (_BELL, N_("Harm and stress"), N_("A crew of thieves, with the harm and the stress that a score has left them.")),
-)
-"""Each demo's scripts, the title of its game and a line about it. The titles are here so that no game is imported."""
-SCRIPTS = tuple(script for versions, _game, _summary in _DEMOS for script in versions)
+class _Listing(Value, forbid_unknown_fields=True):
+    """One demo, as a game's `demos.toml` lists it. Its texts are given by language."""
+
+    game: dict[str, str]
+    """The title of the game. It is repeated here so that listing the demos imports no game."""
+    summary: dict[str, str]
+    scripts: list[Script]
+    rank: int = 100
+    """The place of the demo in the list of campaigns, where a lower rank comes first."""
+
+
+def _listings() -> list[_Listing]:
+    """Return the demos of every game, in order. No script is read."""
+    found = []
+    for path in demo_lists():
+        for listing in msgspec.convert(shipped(path)["demos"], list[_Listing]):
+            located = [_located(script, path.parent) for script in listing.scripts]
+            found.append(replace(listing, scripts=located))
+    return sorted(found, key=lambda listing: listing.rank)
+
+
+def _located(script: Script, game_folder: Path) -> Script:
+    """Return a script with its folder, which is that of its game if the file is there."""
+    return replace(script, folder=game_folder) if (game_folder / script.file).is_file() else script
+
+
+def scripts() -> list[Script]:
+    """Return the scripts of every demo, in every language."""
+    return [script for listing in _listings() for script in listing.scripts]
 
 
 def demos() -> list[Demo]:
     """Return each demo once, in the reader's language if it has been written in that language."""
     found = []
-    for versions, game, summary in _DEMOS:
-        script = next((version for version in versions if version.language == language()), versions[0])
-        found.append(Demo(script.title, _(game), _(summary), partial(create, script)))
+    for listing in _listings():
+        script = next((script for script in listing.scripts if script.language == language()), listing.scripts[0])
+        found.append(Demo(script.title, listing.game[language()], listing.summary[language()], partial(create, script)))
     return found
 
 
@@ -66,7 +81,7 @@ def create(demo: Script) -> Path:
         with (
             tempfile.TemporaryDirectory() as folder,
             Invocation(COMMANDS, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
-            (FOLDER / demo.file).open(encoding="utf-8") as source,
+            demo.path.open(encoding="utf-8") as source,
         ):
             # Gear from the starter set is named in the language of the moment.
             with speaking(demo.language):

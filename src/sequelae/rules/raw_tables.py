@@ -10,6 +10,8 @@ from pydantic import JsonValue
 Data = dict[str, JsonValue]
 """A table as it comes from TOML or JSON, before the schema has checked it."""
 SHARED_DATA = Path(__file__).with_name("data")
+DEMO_LIST = "demos.toml"
+"""The name of the one TOML file in a game's folder that holds no rules."""
 
 
 @cache
@@ -34,7 +36,8 @@ def read_tables(folder: Path | None = None) -> Data:
 def _read_folder(folder: Path) -> Data:
     data: Data = {}
     for path in sorted(folder.glob("*.toml")):
-        data = merged(data, shipped(path))
+        if path.name != DEMO_LIST:
+            data = merged(data, shipped(path))
     return data
 
 

@@ -10,13 +10,18 @@ from types import ModuleType
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.rules.game import FILE_PREFIX, Game
-from sequelae.rules.raw_tables import Data
+from sequelae.rules.raw_tables import DEMO_LIST, Data
 from sequelae.rules.vocabulary import CORE_PURPOSES
 from sequelae.text import fold_key, shortened
 
 
 def _folders() -> list[str]:
     return sorted((path.parent.name for path in Path(__file__).parent.glob("games/*/__init__.py")), reverse=True)
+
+
+def demo_lists() -> list[Path]:
+    """Return the files in which the games list their demos. No game is imported."""
+    return sorted(Path(__file__).parent.glob(f"games/*/{DEMO_LIST}"))
 
 
 def _game_in(folder: str) -> type[Game] | None:

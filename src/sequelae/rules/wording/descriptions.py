@@ -119,7 +119,7 @@ def condition_text(game: Game, figures: ConditionFigures) -> str:
     """Say what a condition does."""
     loss = _("loses {points} {every}")
     words = [
-        _("{penalty} to all tests").format(penalty=f"{figures.penalty:+}") if figures.penalty else "",
+        _(game.words.penalty).format(penalty=f"{figures.penalty:+}") if figures.penalty else "",
         effects_text(game, figures.effects),
         loss.format(points=counted_points(figures.loses, game), every=format_every(figures.every))
         if figures.loses
