@@ -116,3 +116,35 @@ def test_a_healed_stab_leaves_a_plain_scar_that_is_not_called_a_burn(cli, ford):
         (wound,) = anath.wounds
         assert len(anath.sequelae) == 1
         assert wound.state == "healed"
+
+
+@pytest.mark.parametrize(("roll", "word"), [(4, "(critical)"), (99, "(fumble)")])
+def test_special_results_have_the_names_that_the_game_gives_them(cli, ford, roll, word):
+    assert word in cli(f"test ford anath endurance --roll test={roll}").out
+
+
+def test_nobody_is_fit_until_their_fatigue_has_gone(cli, ford):
+    assert cli("correct ford anath fatigue=3 head=4 --reason test").code == 0
+    assert "Fit on day 4, in 3 d" in cli("prognosis ford anath").out
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_roster_carries_the_points_of_each_location(cli, ford, tmp_path, language):
+    roster = str(tmp_path / "roster.csv")
+    assert cli("correct ford anath head=3 fatigue=2 luck=1 --reason test").code == 0
+    assert cli("hit ford anath --damage 7 --location left-leg --roll endurance=10").code == 0
+    assert cli(["--lang", language, "export", "ford", roster]).code == 0
+    assert cli("new other --rules d100").code == 0
+    assert cli(["import", "other", roster]).code == 0
+    sheet = cli("show other anath --json").value
+    values = {key: sheet["tracks"][key]["value"] for key in ("head", "left-leg", "chest", "fatigue", "luck")}
+    assert values == {"head": 3, "left-leg": -2, "chest": 7, "fatigue": 2, "luck": 1}
+    assert {wound["location"]: wound["grade"] for wound in sheet["wounds"]} == {"head": "minor", "left-leg": "serious"}
+
+
+def test_an_old_roster_heals_no_later_wound(cli, ford, tmp_path):
+    roster = str(tmp_path / "roster.csv")
+    assert cli(["export", "ford", roster]).code == 0
+    assert cli("correct ford anath head=3 --reason test").code == 0
+    assert cli(["import", "ford", roster]).code == 0
+    assert cli("show ford anath --json").value["tracks"]["head"]["value"] == 3

@@ -106,7 +106,7 @@ def _character_items(context: CampaignContext, character: Character) -> Iterator
             end = Timer("condition-end", incubation.starts_at + incubation.lasts, incubation.condition)
             yield from filter(None, [_timer_item(game, character, end)])
     is_losing = any(condition.loses for condition in character.present_and_coming_conditions)
-    if character.open_wounds or is_losing or is_hurt(game, character):
+    if character.open_wounds or is_losing or is_hurt(game, character) or game.sheet.gain_at_midnight(character):
         fit_at = convalescence_in(context, character, context.viewer).fit_at
         if fit_at is not None and fit_at > context.now:
             text = _("Likely to be fit again")

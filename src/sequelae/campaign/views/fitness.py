@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sequelae.campaign.views.resisting import Course, courses
 from sequelae.i18n import _
-from sequelae.rules import danger
+from sequelae.rules import danger, tracks
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.odds import Recovery
@@ -98,6 +98,17 @@ def _points_back_at(
     return midnight + (maximum - points - 1) // gain * DAY if gain else None
 
 
+def _rested_at(context: RulesContext, patient: Character) -> int:
+    """Return when the track that each midnight restores, such as fatigue, is back at its start."""
+    nightly = context.game.sheet.gain_at_midnight(patient)
+    if nightly is None:
+        return context.now
+    key, amount = nightly
+    track = tracks.find(context.game, patient, key)
+    nights = math.ceil((track.start - track.value_for(patient)) / amount)
+    return next_midnight(context.now) + (nights - 1) * DAY
+
+
 def _well_at(
     context: RulesContext, patient: Character, healed_at: int, ailing: list[Condition], coming: list[Condition]
 ) -> int | None:
@@ -172,7 +183,7 @@ def _fit_after(context: RulesContext, patient: Character, recoveries: list[Recov
     if back_at is None:
         return Fitness(None, _("Regains no points with this care"), well_at)
     ends = [condition.ends_at or now for condition in conditions]
-    at = max(now + healed_in, back_at, patient.wakes_at or now, *ends)
+    at = max(now + healed_in, back_at, _rested_at(context, patient), patient.wakes_at or now, *ends)
     sure = all(recovery.exact and recovery.healed_by(at - now) == 1 for recovery in recoveries)
     return Fitness(at, _in_words(context, at, sure=sure and not _lost_by(conditions, at)), well_at)
 

@@ -19,7 +19,7 @@ from sequelae.campaign.actions import (
     wealth_fields,
 )
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, in_every_language
+from sequelae.i18n import N_, Bilingual, _, in_every_language
 from sequelae.rules import limits
 from sequelae.rules.fields import (
     AMMO,
@@ -65,6 +65,7 @@ STOCK_KEYS = (AMMO.key, NEW_COUNT.key, PIECE_WEAR.key)
 GEAR_PREFIX = "gear_"
 """What goes before one of the `STOCK_KEYS` in a game that has an attribute with the same key."""
 _TRACK_PREFIX = "track_"
+_POINTS_LEFT = N_("Points left ({location})")
 LEFT_OUT = "none"
 LOCATION_PIECE = N_("Armour ({location})")
 ROW_NUMBERS = ("", "id", "n", "no", "index", "unnamed0")
@@ -209,6 +210,11 @@ class Columns:
         for key, label in game.sheet.track_labels.items():
             column_key = _TRACK_PREFIX + key if normalised(key) in taken else key
             columns.append(Column("character", NumberField(column_key, label, minimum=-limits.NUMBER), track=key))
+        for key, location in game.anatomy.locations.items() if game.sheet.has_location_points else ():
+            # The bare name of a location is the column of its armour.
+            pairs = zip(in_every_language(_POINTS_LEFT), in_every_language(location.label), strict=True)
+            label = Bilingual(*(form.format(location=name) for form, name in pairs))
+            columns.append(Column("character", NumberField(_TRACK_PREFIX + key, label, minimum=-limits.NUMBER), key))
         return columns
 
     def _column(self, role: Role, item: Field) -> Column:

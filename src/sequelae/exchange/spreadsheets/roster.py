@@ -105,7 +105,9 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
     wealth = {item.key: getattr(character, item.key) for item in wealth_fields(game)}
     tracks = game.sheet.tracks(character) if character.on_table else []
-    row[_TRACKS] = {track.key: track.value_for(character) for track in tracks}
+    # An unhurt location is left empty, so that importing an old roster heals no wound that was taken since.
+    listed = (track for track in tracks if not track.is_location or track.value_for(character) < track.maximum)
+    row[_TRACKS] = {track.key: track.value_for(character) for track in listed}
     yield {**row, **character.attributes, **character.lists, **wealth, **skills}
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
     for item in character.items:

@@ -58,7 +58,7 @@ class AidGiven(Treated):
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} gives {name} first aid") if self.by else _("{name} is given first aid")
-        text = with_result(form.format(by=self.doer_name, name=self.name), self)
+        text = with_result(form.format(by=self.doer_name, name=self.name), self, game)
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 

@@ -159,7 +159,7 @@ class SkillTested(Attempt):
     def describe(self, game: Game) -> Wording:
         skill = game.sheet.label(self.terms[0][0])
         form = _("{name} passes a test of {skill}") if self.success else _("{name} fails a test of {skill}")
-        text = with_asides(form.format(name=self.name, skill=skill), special_result(self))
+        text = with_asides(form.format(name=self.name, skill=skill), special_result(self, game))
         if result := game.sheet.test_result(self.rolls[0]):
             text = _("{name} rolls {skill}: {result}").format(name=self.name, skill=skill, result=result)
         return Wording(text, test_text(self.terms, self, game), "good" if self.success else "bad")

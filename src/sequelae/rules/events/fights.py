@@ -134,7 +134,7 @@ class Attacked(Attempt):
     def describe(self, game: Game) -> Wording:
         targets = listed((target.name for target in self.targets), most=len(self.targets)) or _("someone unseen")
         form = _("{name} attacks {targets}") if self.success else _("{name} attacks {targets} and misses")
-        text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self))
+        text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self, game))
         stock = self.ammunition
         left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
         needed = "" if self.needed is None else _("the die needed {number}").format(number=self.needed)
@@ -160,7 +160,7 @@ class Defended(Attempt):
             form = held if self.success else _("{name} fails to parry")
         else:
             form = _("{name} dodges") if self.success else _("{name} fails to dodge")
-        text = with_asides(form.format(name=self.name), special_result(self))
+        text = with_asides(form.format(name=self.name), special_result(self, game))
         return Wording(text, test_text(self.chance, self, game), "good" if self.stopped else "plain")
 
 

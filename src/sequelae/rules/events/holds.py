@@ -25,5 +25,5 @@ class EscapeTested(Attempt):
         return form.format(name=self.name, by=self.doer_name)
 
     def describe(self, game: Game) -> Wording:
-        text = with_asides(self.summary(), special_result(self))
+        text = with_asides(self.summary(), special_result(self, game))
         return Wording(text, test_text(self.terms, self, game), "good" if self.success else "bad")

@@ -37,7 +37,9 @@ class RemedyTried(Treated):
         else:
             form = _("{by} tries to {remedy} for {name}")
         attempt = form.format(by=self.doer_name, name=self.name, remedy=remedy_name(game, self.key, self.label))
-        return Wording(with_result(attempt, self), joined(self.supply, test_text(self.terms, self, game)), self.tone)
+        return Wording(
+            with_result(attempt, self, game), joined(self.supply, test_text(self.terms, self, game)), self.tone
+        )
 
 
 class ComplicationTurnedGrave(Event):

@@ -81,7 +81,7 @@ class RevivalTried(Treated):
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tries to revive {name}") if self.by else _("Someone tries to revive {name}")
-        text = with_result(form.format(name=self.name, by=self.doer_name), self)
+        text = with_result(form.format(name=self.name, by=self.doer_name), self, game)
         return Wording(text, test_text(self.terms, self, game), "good" if self.success else "grave")
 
     @property

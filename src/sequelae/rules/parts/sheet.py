@@ -45,6 +45,8 @@ class Sheet(Part[W, T]):
     """The lowest value that a sheet may have for a skill."""
     has_points: bool = True
     """Whether characters have one pool of points, which is then their first track."""
+    has_location_points: bool = False
+    """Whether `tracks` gives each location points of its own."""
     track_labels: Mapping[str, str] = {}
     """The label of each track that is neither the points nor a location."""
     own_rolls: tuple[str, ...] = ()

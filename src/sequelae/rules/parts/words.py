@@ -29,6 +29,8 @@ class Words(Part[W, T]):
     damage: str = N_("damage")
     penalty: str = N_("{penalty} to all tests")
     """The message that says what the penalty of wounds applies to."""
+    special_success: str = N_("special success")
+    special_failure: str = N_("special failure")
     purposes: Mapping[str, str] = {}
     """The label of each kind of roll that the game adds to those of the core."""
     terms: Mapping[str, str] = {}

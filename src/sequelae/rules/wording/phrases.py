@@ -136,11 +136,11 @@ def test_text(terms: Terms | None, event: Event, game: Game) -> str:
     return joined(sum_text(terms or [], game, event.term_origins), rolls_text(event.rolls, game))
 
 
-def special_result(event: Attempt) -> str:
+def special_result(event: Attempt, game: Game) -> str:
     """Name a special success or failure. Return an empty string for an ordinary result."""
     if not event.special:
         return ""
-    return _("special success") if event.success else _("special failure")
+    return _(game.words.special_success if event.success else game.words.special_failure)
 
 
 def with_asides(words: str, *asides: str) -> str:
@@ -148,10 +148,10 @@ def with_asides(words: str, *asides: str) -> str:
     return f"{words} ({inside})" if (inside := ", ".join(filter(None, asides))) else words
 
 
-def with_result(attempt: str, event: Attempt) -> str:
+def with_result(attempt: str, event: Attempt, game: Game) -> str:
     """Return the words for an attempt, followed by whether it worked."""
     form = _("{attempt}, and it works") if event.success else _("{attempt}, in vain")
-    return with_asides(form.format(attempt=attempt), special_result(event))
+    return with_asides(form.format(attempt=attempt), special_result(event, game))
 
 
 def column_label(column: str, game: Game) -> str:

@@ -173,7 +173,7 @@ class DoctorTested(Treated):
     def describe(self, game: Game) -> Wording:
         form = _("{by} tends {name}'s {wound}") if self.by else _("A doctor tends {name}'s {wound}")
         attempt = form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game))
-        return Wording(with_result(attempt, self), test_text(self.terms, self, game), self.tone)
+        return Wording(with_result(attempt, self, game), test_text(self.terms, self, game), self.tone)
 
 
 EVENT_TYPES = (FileHit, FileWounded, Endangered, SurvivalRolled, DoctorTested, AidStarted, AidGiven)

@@ -145,7 +145,7 @@ class HealingTested(Treated):
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tends {name}'s {wound}") if self.by else _("A healer tends {name}'s {wound}")
-        text = with_result(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game)), self)
+        text = with_result(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game)), self, game)
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 

@@ -16,6 +16,8 @@ from sequelae.rules.parts.words import TranslatedTitle, Words
 
 class PercentileWords(Words[Hurt, Tables]):
     summary = N_("Percentile skills, points for each location, and months of healing.")
+    special_success = N_("critical")
+    special_failure = N_("fumble")
     rule_names = RULE_NAMES
     purposes = {  # noqa: RUF012
         "endurance": N_("endurance"),

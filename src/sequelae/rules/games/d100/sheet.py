@@ -60,6 +60,7 @@ def damage_modifier(game: Rules, character: Character) -> DiceSum:
 
 class PercentileSheet(Sheet[Hurt, Tables]):
     has_points = False
+    has_location_points = True
     vital_keys = ("con", "siz", HEALING_RATE)
     first_keys = ("str", "con", "siz", "dex", "int")
     test_keys = tuple(DEFAULT_SKILLS)

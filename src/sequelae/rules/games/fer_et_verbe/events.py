@@ -196,7 +196,7 @@ class SurgeonTried(Treated):
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} treats {name}'s {wound}") if self.by else _("{name}'s {wound} is treated")
-        text = with_result(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game)), self)
+        text = with_result(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game)), self, game)
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 

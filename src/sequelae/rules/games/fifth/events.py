@@ -149,7 +149,7 @@ class StabilisingTried(Treated):
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tries to stabilise {name}") if self.by else _("Someone tries to stabilise {name}")
-        text = with_result(form.format(name=self.name, by=self.doer_name), self)
+        text = with_result(form.format(name=self.name, by=self.doer_name), self, game)
         left = "" if self.uses_left is None else _("uses left: {count}").format(count=self.uses_left)
         detail = joined(_("healer's kit"), left) if self.kit else test_text(self.terms, self, game)
         return Wording(text, detail, self.tone)

@@ -256,7 +256,7 @@ class HealingRolled(Treated):
         text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
         halved = _("risk halved to {risk} %").format(risk=self.risk) if self.success and self.special else ""
         detail = joined(self.doer_name, test_text(self.terms, self, game), halved)
-        return Wording(with_asides(text, special_result(self)), detail, "good" if self.success else "plain")
+        return Wording(with_asides(text, special_result(self, game)), detail, "good" if self.success else "plain")
 
 
 class Operated(Treated):
@@ -305,7 +305,7 @@ class Operated(Treated):
         else:
             form = _("{name} has surgery to remove a sequela, {sequela}")
             aim = f"{sequela_name(game, self.aim.key, self.aim.label, self.location)} ({location})"
-        text = with_result(form.format(name=self.name, sequela=aim), self)
+        text = with_result(form.format(name=self.name, sequela=aim), self, game)
         return Wording(text, joined(self.doer_name, test_text(self.terms, self, game)), self.tone)
 
 
