@@ -17,7 +17,7 @@ async def test_a_chapter_opens_to_its_blows_and_takes_a_summary(street):
         assert all(words in shown for words in ("Chapters", "Lives", "Memorial", "Game session 1 · Rain"))
         assert ("The ganger wounds Noor" in shown, "The ganger hits Noor" in shown) == (True, False)
         await gm.press("enter", "enter")
-        assert "The ganger hits Noor" in await gm.text()
+        assert "Ganger hits Noor" in await gm.text()
         await gm.press("e", *"a[/]b", "ctrl+s")
         assert street.views.sessions()[0].summary == "a[/]b"
         await gm.press("home")
