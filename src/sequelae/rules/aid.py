@@ -1,12 +1,14 @@
 """The rules of aid that every game shares: who may help, which wound is treated, and whose skill counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, get_args
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Test
+from sequelae.rules.events.care import AidGiven, Treated
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.options import RollOptions
@@ -74,6 +76,32 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
     terms = max(lent, own, key=total) if lent else own
     extras = [("helper", context.game.sheet.penalty(helper) if helper else 0), ("modifier", options.modifier)]
     return context.game.sheet.scaled(helper, terms + [term for term in extras if term[1]], medic.options)
+
+
+def can_act(context: RulesContext, medic: Medic) -> bool:
+    """Return whether a medic is in a state to help. One who has no sheet always is."""
+    helper = helper_of(context, medic)
+    return helper is None or helper.able
+
+
+def attempt(
+    context: RulesContext,
+    patient: Character,
+    wound: Wound,
+    medic: Medic,
+    terms: Terms,
+    *,
+    rule: str,
+    purpose: str = "aid",
+    event_type: type[Treated] = AidGiven,
+    term_origins: Mapping[str, str] | None = None,
+) -> Test:
+    """Roll a medic's test on a wound, record it, and return its result. By default it is a test of first aid."""
+    helper = helper_of(context, medic)
+    test = context.test(patient, purpose, total(terms), by=helper)
+    event = event_type(terms=terms, success=test.success, special=test.special)
+    context.record(event, patient, wound, by=helper, rolls=[test.roll], rule=rule, term_origins=term_origins)
+    return test
 
 
 def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | None:

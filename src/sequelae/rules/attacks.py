@@ -58,9 +58,14 @@ def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
 
 def defence_terms(game: Game, defender: Character, defence: str | None, blow: Blow) -> Terms | None:
     """Return the terms of a defence, or None if none is made. Only a conscious character can defend."""
-    if conditions.prevents_defence(defender):
+    if not (defence and defender.able) or conditions.prevents_defence(defender):
         return None
-    return game.combat.defence_terms(defender, defence, blow) if defence and defender.able else None
+    if defence not in game.combat.defences:
+        raise Refused(_("{game} has no rule for that.").format(game=game.title), field="defend")
+    if defence == "dodge":
+        return game.combat.dodge_terms(defender)
+    game.combat.check_parry(blow)
+    return weapon_terms(game, defender, game.combat.parrying_weapon(defender), "defend")
 
 
 def possible_defences(game: Game, defender: Character, blow: Blow) -> dict[str, Terms]:

@@ -50,7 +50,7 @@ class Combat(Part[W, T]):
 
         It is used if the weapon names no skill. Effects on it also apply to the skill that the weapon does name.
         """
-        return ""
+        return "archery" if weapon.get("ranged") else "melee"
 
     def weapon_terms(self, attacker: Character, weapon: Values) -> Terms | None:
         """Return the terms of the chance with a weapon that has its own, or None if it comes from a skill."""
@@ -64,13 +64,25 @@ class Combat(Part[W, T]):
         """Return an attack that has hit, with what the state of its target adds to it."""
         return blow
 
-    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
-        """Return the terms of the defender's chance, or refuse a defence that cannot be made."""
-        game = self.game
-        raise Refused(_("{game} has no rule for that.").format(game=game.title), field="defend")
+    def dodge_terms(self, defender: Character) -> Terms:
+        """Return the terms of the defender's chance to dodge, or refuse a defender who cannot."""
+        raise self.missing()
+
+    def check_parry(self, blow: Blow) -> None:
+        """Refuse to parry a blow that cannot be parried."""
+        if blow.options.get("ranged"):
+            raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
+
+    def close_weapons(self, defender: Character) -> list[Values]:
+        """Return the options of each weapon with which the defender could parry."""
+        return [weapon.options for weapon in defender.weapons if not weapon.options.get("ranged")]
+
+    def parrying_weapon(self, defender: Character) -> Values:
+        """Return the options of the weapon with which the defender parries. A bare hand has none by default."""
+        return next(iter(self.close_weapons(defender)), {})
 
     def defence_origins(self, defender: Character, defence: str) -> dict[str, str]:
-        """Return the rule origin (printed, ruling or house) of terms in `defence_terms`, by the term's key.
+        """Return the rule origin (printed, ruling or house) of the terms of a defence, by the term's key.
 
         Only terms that come from a rule other than the defence's own rule are included.
         """

@@ -51,8 +51,11 @@ class Odds(Part[W, T]):
         if wound.due_at is None:
             return Recovery(heals=0.0)
         left = wound.due_at - context.now
-        sequela = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
-        return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
+        return Recovery(heals=1.0, mean=left, sequela=self.sequela_chance(wound), curve=((left, 1.0),))
+
+    def sequela_chance(self, wound: W) -> float:
+        """Return the chance that a wound leaves a sequela when it heals, if its complication stays as it is."""
+        return (wound.risk or 0) / 100 if wound.complication and self.tables.sequelae else 0.0
 
     def cure(self, patient: Character) -> Cure | None:
         """Return what a wounded patient needs in place of time, or None if time heals their wounds."""

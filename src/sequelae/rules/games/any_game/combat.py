@@ -1,13 +1,10 @@
 """A game file's attacks: a test of the skill that it names, then a dodge or a parry."""
 
-from sequelae.errors import Refused
-from sequelae.i18n import _
-from sequelae.rules import attacks, skills
+from sequelae.rules import skills
 from sequelae.rules.fields import Values
 from sequelae.rules.games.any_game.fields import BlowOptions
 from sequelae.rules.games.any_game.tables import FileRules, FileWound, Tables
 from sequelae.rules.parts.combat import DEFENCES, Combat
-from sequelae.rules.parts.harm import Blow
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
 
@@ -30,12 +27,7 @@ class FileCombat(Combat[FileWound, Tables]):
             return ""
         return self._rules.ranged if BlowOptions.of(weapon).ranged else self._rules.melee
 
-    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+    def dodge_terms(self, defender: Character) -> Terms:
         if self._rules is None:
             raise self.missing()
-        if defence == "dodge":
-            return skills.own_terms(self.game, defender, self._rules.dodge)
-        if BlowOptions.of(blow.options).ranged:
-            raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
-        held = (weapon.options for weapon in defender.weapons if not BlowOptions.of(weapon.options).ranged)
-        return attacks.weapon_terms(self.game, defender, next(held, {}), "defend")
+        return skills.own_terms(self.game, defender, self._rules.dodge)

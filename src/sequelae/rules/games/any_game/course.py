@@ -7,7 +7,7 @@ from sequelae.rules import aid, skills, turns, vitals, wounds
 from sequelae.rules.clock import LONGEST
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
-from sequelae.rules.events.care import AidGiven, AidStarted
+from sequelae.rules.events.care import AidStarted
 from sequelae.rules.games.any_game.events import DoctorTested, Endangered, SurvivalRolled
 from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
@@ -181,12 +181,8 @@ def start_aid(context: FileContext, patient: Character, wound: FileWound, medic:
 
 def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> None:
     wound = context.game.wounds.numbered(patient, treatment.wound)
-    helper = aid.helper_of(context, treatment)
-    terms = aid_terms(context, wound, treatment)
-    test = context.test(patient, "aid", total(terms), by=helper)
+    test = aid.attempt(context, patient, wound, treatment, aid_terms(context, wound, treatment), rule="aid")
     patient.treatment = None
-    event = AidGiven(terms=terms, success=test.success, special=test.special)
-    context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="aid")
     if test.success:
         stabilise(context, patient, wound)
 
@@ -209,11 +205,12 @@ def consult_the_doctor(context: FileContext, patient: Character) -> None:
     """Make the doctor's test for each stable wound that has not had one."""
     if not context.game.care.doctored_levels:
         return
-    doctor = aid.helper_of(context, patient.care)
+    care = patient.care
+    rule = f"care.{care.level}"
     for wound in context.game.wounds.of(patient, "stable"):
         if awaits_the_doctor(context, patient, wound):
             terms = doctor_terms(context, patient)
-            test = context.test(patient, "doctor", total(terms), by=doctor)
+            test = aid.attempt(
+                context, patient, wound, care, terms, rule=rule, purpose="doctor", event_type=DoctorTested
+            )
             wound.doctor_succeeded = test.success
-            event = DoctorTested(terms=terms, success=test.success, special=test.special)
-            context.record(event, patient, wound, by=doctor, rolls=[test.roll], rule=f"care.{patient.care.level}")

@@ -168,8 +168,7 @@ class FileOdds(Odds[FileWound, Tables]):
 
     def recovery(self, context: FileContext, patient: Character, wound: FileWound) -> Recovery:
         left = (wound.due_at or context.now) - context.now
-        drawn = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
-        sequela = 1.0 if course.harm_of(context.game, wound).leaves else drawn
+        sequela = 1.0 if course.harm_of(context.game, wound).leaves else self.sequela_chance(wound)
         if not course.awaits_the_doctor(context, patient, wound):
             return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))
         fails = _fails(context.game, course.doctor_terms(context, patient))

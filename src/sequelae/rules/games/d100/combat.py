@@ -4,7 +4,6 @@ import math
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import attacks
 from sequelae.rules.dice import Die, Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.d100.hits import SIZES, BlowOptions
@@ -25,13 +24,6 @@ def _size(weapon: Values) -> int:
     return list(SIZES).index(BlowOptions.of(weapon).size)
 
 
-def _parrying_weapon(defender: Character) -> Values:
-    """Return the options of the defender's largest close weapon, or those of a bare hand."""
-    held = (weapon.options for weapon in defender.weapons if not BlowOptions.of(weapon.options).ranged)
-    bare_hand: Values = {"size": "small"}
-    return max(held, key=_size, default=bare_hand)
-
-
 class TwoTurns(TurnOrder[Hurt, Tables]):
     goes_in_passes = True
 
@@ -49,9 +41,6 @@ class PercentileCombat(Combat[Hurt, Tables]):
     fields = (DIFFICULTY,)
     derived = ("attack_roll", "attack_skill")
 
-    def family(self, weapon: Values) -> str:
-        return "archery" if BlowOptions.of(weapon).ranged else "melee"
-
     def modifiers(self, blow: Blow) -> Terms:
         for condition in blow.attacker.conditions if blow.attacker else ():
             if blow.attacker and condition.key in _NO_ATTACK and not condition.secret:
@@ -63,13 +52,12 @@ class PercentileCombat(Combat[Hurt, Tables]):
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"attack_roll": attack.roll.value, "attack_skill": total(terms)})
 
-    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
-        if BlowOptions.of(blow.options).ranged:
-            raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
-        return attacks.weapon_terms(self.game, defender, _parrying_weapon(defender), "defend")
+    def parrying_weapon(self, defender: Character) -> Values:
+        bare_hand: Values = {"size": "small"}
+        return max(self.close_weapons(defender), key=_size, default=bare_hand)
 
     def past_defence(self, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
-        sizes_smaller = _size(blow.options) - _size(_parrying_weapon(defender))
+        sizes_smaller = _size(blow.options) - _size(self.parrying_weapon(defender))
         if sizes_smaller <= 0:
             return None
         return replace(blow, options=blow.options | {"halved": True}) if sizes_smaller == 1 else blow

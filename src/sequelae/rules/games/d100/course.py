@@ -16,7 +16,6 @@ from sequelae.rules.games.d100.events import Bled, HealingTested, TendedTooLate,
 from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, Condition, Medic, WoundDetails
-from sequelae.rules.terms import total
 from sequelae.rules.vocabulary import grade_rank
 from sequelae.rules.wording.phrases import joined
 
@@ -118,11 +117,8 @@ def stabilise(context: Context, character: Character, wound: Hurt) -> None:
 
 def test_healing(context: Context, patient: Character, wound: Hurt, medic: Medic, rule: str) -> None:
     """Roll the Healing test that a major wound is waiting for. A success that comes too late leaves it maimed."""
-    healer = aid.helper_of(context, medic)
     terms = aid.skill_terms(context, medic, HEALING)
-    test = context.test(patient, HEALING, total(terms), by=healer)
-    event = HealingTested(terms=terms, success=test.success, special=test.special)
-    context.record(event, patient, wound, by=healer, rolls=[test.roll], rule=rule)
+    test = aid.attempt(context, patient, wound, medic, terms, rule=rule, purpose=HEALING, event_type=HealingTested)
     if not test.success:
         wound.healing_test_from = context.now + DAY
         return
@@ -141,9 +137,8 @@ def is_tried_at_once(context: Context, patient: Character, wound: Hurt) -> bool:
     """Return whether a doctor has just taken charge of a waiting wound, and can roll its Healing test now."""
     if wound.state != "stable" or wound.waiting_since is None or not patient.care.has_doctor:
         return False
-    doctor = aid.helper_of(context, patient.care)
     is_new = not wounds.share_served(wound, context.now)
-    return is_new and wound.healing_test_from <= context.now and (doctor is None or doctor.able)
+    return is_new and wound.healing_test_from <= context.now and aid.can_act(context, patient.care)
 
 
 def try_new_cases(context: Context, patient: Character) -> None:
@@ -154,13 +149,9 @@ def try_new_cases(context: Context, patient: Character) -> None:
             wounds.start_period(context, patient, wound)
 
 
-def condition_of(character: Character, key: str) -> Condition | None:
-    return next((condition for condition in character.conditions if condition.key == key), None)
-
-
 def set_helpless(context: Context, character: Character, key: str, *, is_helpless: bool) -> None:
     """Begin or end a condition in which a character can neither act nor defend."""
-    held = condition_of(character, key)
+    held = next((condition for condition in character.conditions if condition.key == key), None)
     if is_helpless and not held:
         conditions.begin(context, character, Condition(key=key, since=context.now, no_turn=True, no_defence=True), None)
     elif held and not is_helpless:
@@ -304,8 +295,7 @@ class LocationWounds(Wounds[Hurt, Tables]):
 
     def resolve(self, context: Context, character: Character, wound: Hurt) -> None:
         if wound.state == "stable" and wound.waiting_since is not None:
-            doctor = aid.helper_of(context, character.care)
-            if doctor is None or doctor.able:
+            if aid.can_act(context, character.care):
                 test_healing(context, character, wound, character.care, "rule.daily_healing_test")
             wounds.start_period(context, character, wound)
             return

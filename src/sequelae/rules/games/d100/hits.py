@@ -164,11 +164,8 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
             limbs.break_prosthesis(context, victim, location)
         return
     turns_major = change.after <= -maximum < change.before
-    luck = (
-        spend_luck(context, victim, location)
-        if turns_major and _uses_luck(context, victim, location, options)
-        else None
-    )
+    is_lucky = turns_major and _uses_luck(context, victim, location, options)
+    luck = spend_luck(context, victim, location) if is_lucky else None
     manner = "unarmed" if options.unarmed else "ranged" if options.ranged else "melee"
     details = WoundDetails(location=location, type=hit.type, source=options.source, description=blow.description)
     details["dealt_by"] = "fall" if hit.cause == "fall" else manner

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from sequelae.i18n import _
-from sequelae.rules import aid, skills, tracks, wounds
+from sequelae.rules import aid, attacks, skills, tracks, wounds
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.dice_sums import DiceSum
@@ -82,8 +82,7 @@ class PercentileOdds(Odds[Hurt, Tables]):
     def hit(self, target: Character, blow: Blow) -> HitOdds:
         game = self.game
         options = hits.BlowOptions.of(blow.options)
-        weapon = options.dice
-        damage = replace(weapon, dice=weapon.dice + hits.modifier_of(game, blow).dice)
+        damage = replace(options.dice, dice=options.dice.dice + hits.modifier_of(game, blow).dice)
         endurance = game.sheet.test_rule(total(skills.own_terms(game, target, "endurance")))
         loses = _loses(endurance, options.attack_test(game))
         by_key = {track.key: track for track in game.sheet.tracks(target)}
@@ -144,8 +143,8 @@ class PercentileOdds(Odds[Hurt, Tables]):
         soonest = first_wait + sum(periods)
         failures = 0 if passes == 1 else math.ceil(math.log(_NEGLIGIBLE, 1 - passes))
         curve = tuple((soonest + count * retry, 1 - (1 - passes) ** (count + 1)) for count in range(failures + 1))
-        risk = (wound.risk or 0) if wound.complication else 0
-        return Recovery(heals=1.0, mean=soonest + retry * (1 / passes - 1), sequela=risk / 100, curve=curve)
+        mean = soonest + retry * (1 / passes - 1)
+        return Recovery(heals=1.0, mean=mean, sequela=self.sequela_chance(wound), curve=curve)
 
     def healing_terms(self, context: Context, patient: Character, wound: Hurt) -> Terms | None:
         if wound.waiting_since is None or not patient.care.has_doctor:
@@ -154,7 +153,7 @@ class PercentileOdds(Odds[Hurt, Tables]):
 
     def healing_chances(self, context: Context, patient: Character, wound: Hurt) -> HealingChances:
         terms = self.healing_terms(context, patient, wound)
-        return HealingChances(float(passing(context.game.sheet.test_rule(total(terms)))) if terms else 1.0)
+        return HealingChances(attacks.success(self.game, terms) if terms else 1.0)
 
     def stages(self, context: Context, patient: Character, wound: Hurt) -> tuple[Sequence[Hurt], int]:
         stages = _stages(context.game, patient, wound)

@@ -7,7 +7,6 @@ from sequelae.i18n import N_, _
 from sequelae.rules import aid, tracks, vitals, wounds
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import Die
-from sequelae.rules.events.care import AidGiven
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
 from sequelae.rules.games.d100 import course, events, hits
@@ -17,7 +16,7 @@ from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.state import Character, Medic
-from sequelae.rules.terms import Terms, total
+from sequelae.rules.terms import Terms
 from sequelae.rules.wording.phrases import joined, sum_text
 
 WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
@@ -40,12 +39,9 @@ class PercentileFirstAid(FirstAid[Hurt, Tables]):
         return message.format(number=wound.number, name=patient.name)
 
     def give(self, context: Context, patient: Character, wound: Hurt, medic: Medic) -> None:
-        helper = aid.helper_of(context, medic)
-        terms = self.terms(context, wound, medic)
-        test = context.test(patient, "aid", total(terms), by=helper)
-        event = AidGiven(terms=terms, success=test.success, special=test.special)
-        context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="rule.aid")
+        test = aid.attempt(context, patient, wound, medic, self.terms(context, wound, medic), rule="rule.aid")
         if test.success and self.helps_stable(wound):
+            helper = aid.helper_of(context, medic)
             roll = context.roll(patient, "regained", Die.parse(self.tables.healing.aid_dice), by=helper)
             change = tracks.change(self.game, patient, wound.location, roll.value)
             context.record(TrackChanged(wound.location, change), patient, wound, rolls=[roll], rule="healing.aid_dice")

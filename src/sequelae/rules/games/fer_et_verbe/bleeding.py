@@ -120,9 +120,7 @@ class FerEtVerbeFirstAid(FirstAid[Injury, Tables]):
 
     def give(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
         terms = aid_terms(context, wound, medic)
-        result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
-        event = SurgeonTried(terms=terms, success=result.success, special=result.special)
-        context.record(event, patient, wound, by=aid.helper_of(context, medic), rolls=[result.roll], rule="rule.aid")
+        result = aid.attempt(context, patient, wound, medic, terms, rule="rule.aid", event_type=SurgeonTried)
         if result.success:
             stop_loss(context, patient, wound, by_surgeon=True)
         else:

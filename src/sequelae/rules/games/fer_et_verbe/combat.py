@@ -1,8 +1,6 @@
 """Fer et Verbe's attacks: the margin, the dodge, and the parry that only softens a powerful blow."""
 
-from sequelae.errors import Refused
-from sequelae.i18n import _
-from sequelae.rules import attacks, skills
+from sequelae.rules import skills
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.fer_et_verbe import hits, sheet
@@ -20,9 +18,6 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
     skills = ("melee", "archery")
     derived = ("margin",)
 
-    def family(self, weapon: Values) -> str:
-        return "archery" if BlowOptions.of(weapon).ranged else "melee"
-
     def exert(self, fighter: Character) -> None:
         for wound in self.game.wounds.of(fighter, "unstable"):
             wound.strained = True
@@ -31,13 +26,11 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
         skill = sum(value for key, value in terms if key not in ("penalty", "modifier"))
         return replace(blow, options=blow.options | {"margin": skill - attack.roll.value})
 
-    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+    def close_weapons(self, defender: Character) -> list[Values]:
+        return [weapon for weapon in super().close_weapons(defender) if not BlowOptions.of(weapon).unarmed]
+
+    def dodge_terms(self, defender: Character) -> Terms:
         game = self.game
-        if defence == "parry":
-            if BlowOptions.of(blow.options).ranged:
-                raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
-            held = (weapon.options for weapon in defender.weapons if BlowOptions.of(weapon.options).manner == "melee")
-            return attacks.weapon_terms(game, defender, next(held, {}), "defend")
         key = skills.first_known(game, defender, "dodge")
         first, *others = skills.own_terms(game, defender, key or "dodge")
         return [first if key else ("dodge", game.tables.defence.default_dodge), *others]

@@ -27,9 +27,6 @@ class Attacks(Combat[Wound, Tables]):
     fields = (ADVANTAGE, DISADVANTAGE)
     derived = ("critical", "dc", "save", "saved")
 
-    def family(self, weapon: Values) -> str:
-        return "archery" if BlowOptions.of(weapon).ranged else "melee"
-
     def weapon_terms(self, attacker: Character, weapon: Values) -> Terms:
         """Return the weapon's own bonus or, if it has none, the modifier of Strength, or of Dexterity at range."""
         options = BlowOptions.of(weapon)

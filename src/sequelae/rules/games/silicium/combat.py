@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import attacks, skills
+from sequelae.rules import skills
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
 from sequelae.rules.games.silicium import fields
@@ -76,13 +76,16 @@ class SiliciumCombat(Combat[Critical, Tables]):
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"skill": total(terms)})
 
-    def defence_terms(self, defender: Character, defence: str, blow: Blow) -> Terms:
+    def check_parry(self, blow: Blow) -> None:
+        if not BlowOptions.of(blow.options).is_close:
+            raise Refused(_("Only a melee or an unarmed attack can be parried."), field="defend")
+
+    def parrying_weapon(self, defender: Character) -> Values:
+        held = (weapon.options for weapon in defender.weapons if BlowOptions.of(weapon.options).with_ == "melee")
+        return next(held, {"with": "unarmed"})
+
+    def dodge_terms(self, defender: Character) -> Terms:
         game = self.game
-        if defence == "parry":
-            if not BlowOptions.of(blow.options).is_close:
-                raise Refused(_("Only a melee or an unarmed attack can be parried."), field="defend")
-            held = (weapon.options for weapon in defender.weapons if BlowOptions.of(weapon.options).with_ == "melee")
-            return attacks.weapon_terms(game, defender, next(held, {"with": "unarmed"}), "defend")
         if (key := skills.first_known(game, defender, *self.dodges)) is None:
             message = _("{name} has neither Dodge nor Dex on their sheet.")
             raise Refused(message.format(name=defender.name), field="defend")

@@ -6,7 +6,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, wounds
 from sequelae.rules.clock import DAY, MINUTE
-from sequelae.rules.events.care import AidGiven, AidStarted
+from sequelae.rules.events.care import AidStarted
 from sequelae.rules.fields import Values
 from sequelae.rules.games.silicium import criticals, fields
 from sequelae.rules.games.silicium.events import (
@@ -63,13 +63,10 @@ def resume(context: SiliciumContext, patient: Character) -> None:
 def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) -> None:
     wound = context.game.wounds.numbered(patient, treatment.wound)
     terms = aid_terms(context, wound, treatment)
-    test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
+    origins = _condition_origins(context, terms)
+    test = aid.attempt(context, patient, wound, treatment, terms, rule="aid", term_origins=origins)
     patient.treatment = None
     resume(context, patient)
-    event = AidGiven(terms=terms, success=test.success, special=test.special)
-    helper = aid.helper_of(context, treatment)
-    origins = _condition_origins(context, terms)
-    context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="aid", term_origins=origins)
     if test.success:
         tables = context.game.tables
         risk = tables.row(wound.worst_gravity).risk + (tables.aid.special_risk if test.special else 0)
@@ -103,8 +100,7 @@ def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> 
 
 def is_tended(context: SiliciumContext, patient: Character) -> bool:
     """Return whether a doctor is caring for the patient now. One who is unconscious or out of play is not."""
-    doctor = aid.helper_of(context, patient.care)
-    return patient.care.level != "none" and (doctor is None or doctor.able)
+    return patient.care.level != "none" and aid.can_act(context, patient.care)
 
 
 def healing_terms(context: SiliciumContext, patient: Character, wound: Critical) -> Terms:
