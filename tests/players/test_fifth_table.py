@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Campaign, Requests, Viewer, actions
+from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds
 from sequelae.rules.questions import Answers, PlayerRollNeeded
 from sequelae.rules.rolling import parse_rolls
 
@@ -58,3 +58,42 @@ def test_a_roster_carries_the_lists(path, cli, tmp_path):
     cli(f"import case {roster}")
     [sheet] = cli("show case Ada --json").values
     assert (sheet["lists"], sheet["attributes"]["ac"]["effective"]) == ({"resistances": ["acid"]}, 16)
+
+
+DYING = """add Bo points=9 str=16
+item add Bo "Healer's kit" --count 3
+fight start --roll initiative=20,10,1
+hit Ada --damage 14
+hit Ada --damage 1
+"""
+
+
+def test_the_gm_is_told_the_risk_of_a_save_that_comes_with_a_turn(path, cli):
+    cli("run case -", DYING)
+    with Campaign.open(path) as campaign:
+        draft = TimeDraft(campaign, actions.NextRound())
+        draft.preview()
+        assert draft.crisis.risk.death == pytest.approx(1 / 20)  # With one failure, only a 1 kills.
+
+
+def test_striking_out_keeps_the_die_of_a_save_that_a_wait_stopped_before(path, cli):
+    cli("run case -", DYING)
+    [struck] = cli("hit case Orc --damage 1 --json").values
+    cli("run case -", "round\nturn --through --roll death=20\n")
+    cli(f"void case {struck['action']} --reason mistake")
+    [sheet] = cli("show case Ada --json").values
+    assert sheet["points"] == 1
+
+
+def test_a_healers_kit_is_shown_as_needing_no_roll(path, cli):
+    cli("run case -", DYING)
+    with Campaign.open(path) as campaign:
+        odds = aid_odds(campaign.views, actions.GiveAid("Ada", "Bo"))
+    assert (odds.chance, odds.working, odds.danger.helper_skill) == (1, "no roll", "no roll, Healer's kit")
+    with Campaign.open(path, author="bo", viewer=Viewer(characters=frozenset({1, 3}))) as campaign:
+        assert Requests(campaign).preview(actions.GiveAid("Ada", "Bo")).working == "no roll"
+
+
+def test_the_sheet_shows_a_score_with_its_modifier(path, cli):
+    cli("run case -", DYING)
+    assert "STR 16 (+3)" in cli("show case Bo").out

@@ -443,8 +443,12 @@ def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
 def death_at(context: RulesContext, patient: Character, moment: int) -> Mortality:
     """Return the chance that the patient is killed by the timers that run out at `moment`.
 
-    Every sequence of dice results is tried. If there are too many, the chance is estimated by simulation.
+    Every sequence of dice results is tried. If there are too many, the chance is estimated by simulation. The present
+    moment stands for the roll of a crisis that comes with the patient's turn.
     """
+    if moment == context.now:
+        moment += 1
+        patient = replace(patient, crisis_due_at=moment)
     scenario = _Scenario.of(context, patient, None)
     death = Fraction(0)
     paths = list[tuple[int, ...]]([()])

@@ -13,17 +13,21 @@ from sequelae.rules.events.care import CareEnded, PointsRecovered
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.game import Game
 from sequelae.rules.questions import PlayerRollNeeded
-from sequelae.rules.state import Character, Condition, Exposure, Incubation, Wound
+from sequelae.rules.state import Character, Condition, Exposure, Incubation, Slot, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import complication_name, condition_name
 from sequelae.rules.wording.phrases import counted_points, with_commas
 from sequelae.value import Value, replace
+
+ONLY_AT_A_TURN = -1
+"""The `risks` of a wait that goes through every dangerous timer, but not through a deadly turn of its last round."""
 
 
 class Danger(Value):
     """A moment at which a player character could die, and before which a wait has stopped."""
 
     at: int
+    """The time of the danger. It is the present time if the danger comes with the character's turn."""
     character: int
     name: str
     reason: str
@@ -64,6 +68,28 @@ def _retime(context: RulesContext, since: int = 0) -> set[int]:
     return touched
 
 
+def pause_before_deadly_turn(context: RulesContext, risks: int | None, following: Slot | None = None) -> Danger | None:
+    """Give the turn to a player character whose crisis could kill them on the way to the `following` turn, if any.
+
+    By default, that is the first turn that can be taken. `risks` is the number of such characters to go past, or None
+    for all of them.
+    """
+    game = context.game
+    world = context.world
+    if risks is None or not game.crisis.comes_with_the_turn:
+        return None
+    following = following or next(iter(turns.to_come(game, world)), None)
+    for slot in turns.before(game, world, following) if following else ():
+        character = world.characters[slot[0]]
+        is_owed = character.active and not character.npc and turns.owes_crisis_roll(game, world, character)
+        if is_owed and (reason := game.crisis.threat(context, character)):
+            if risks <= 0:
+                turns.give_turn(game, world, slot)
+                return Danger(context.now, character.id, character.name, reason)
+            risks -= 1
+    return None
+
+
 def next_moment(context: RulesContext) -> int | None:
     """Return the time of the earliest timer of any character or the earliest note, or None if nothing is due."""
     moments = [next_due(context.game, character, context.now) for character in context.world.characters.values()]
@@ -82,8 +108,9 @@ def advance(
     """Advance the clock to `until`, or until `done` returns true, resolving each timer that runs out.
 
     `risks` is the number of moments to play through at which a player character could die. None means no limit. The
-    clock stops one second before the next such moment, and that moment is returned. If `routine` is true, players are
-    asked only for the rolls that could kill their characters. Notes that fall due on the way are reported.
+    clock stops one second before the next such moment, and that moment is returned. A deadly turn at the start of the
+    last round counts as such a moment. If `routine` is true, players are asked only for the rolls that could kill their
+    characters. Notes that fall due on the way are reported.
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
@@ -119,7 +146,7 @@ def advance(
         if risks is not None and (danger := _first_danger(context, due, moment)):
             if risks == 0:
                 move_clock(moment - 1)
-                return danger
+                return pause_before_deadly_turn(context, 0) or danger
             risks -= 1
         move_clock(moment)
         touched = {character.id for character in due}
@@ -133,7 +160,7 @@ def advance(
         for key in touched:
             plan(characters[key])
     move_clock(until)
-    return None
+    return pause_before_deadly_turn(context, risks)
 
 
 def step(context: RulesContext, character: Character, moment: int) -> None:

@@ -81,11 +81,37 @@ def _remaining(game: Game, world: World) -> list[Slot]:
     return sorted(slots[first_expected:], key=lambda slot: [slot] != kept.left[:1])
 
 
+def owes_crisis_roll(game: Game, world: World, character: Character) -> bool:
+    """Return whether the character's turn in this round brings a roll for their crisis, such as a death save."""
+    due_at = character.crisis_due_at
+    return game.crisis.comes_with_the_turn and due_at is not None and due_at <= next_round_at(game, world)
+
+
+def paused_at(game: Game, world: World) -> Slot | None:
+    """Return the present turn if it is that of someone in a crisis, before whose roll a wait has stopped."""
+    for slot in _this_round(game, world).left[:1]:
+        character = world.characters.get(slot[0])
+        if character and character.active and owes_crisis_roll(game, world, character):
+            return slot
+    return None
+
+
+def before(game: Game, world: World, slot: Slot) -> list[Slot]:
+    """Return the turns that are not over and that come before this one, whether or not their owners can act."""
+    left = _remaining(game, world)
+    return left[: left.index(slot)] if slot in left else []
+
+
 def to_come(game: Game, world: World) -> list[Slot]:
     """Return the turns that can still be taken in this round, the present one first. Outside a fight there are none."""
     if world.fight_started_at is None:
         return []
-    return [slot for slot in _remaining(game, world) if can_act(world.characters[slot[0]]) and not is_lost(world, slot)]
+    paused = paused_at(game, world)
+    return [
+        slot
+        for slot in _remaining(game, world)
+        if slot == paused or (can_act(world.characters[slot[0]]) and not is_lost(world, slot))
+    ]
 
 
 def over(game: Game, world: World) -> list[Slot]:

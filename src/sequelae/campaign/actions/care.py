@@ -107,6 +107,10 @@ class GiveAid(Action):
         """Return the terms whose sum is the chance of success."""
         return aid.chance_terms(context, *self.arguments(context))
 
+    def needs_no_roll(self, context: CampaignContext) -> bool:
+        _patient, _number, medic = self.arguments(context)
+        return context.game.aid.needs_no_roll(medic.options)
+
     def apply(self, context: CampaignContext) -> None:
         patient, number, medic = self.arguments(context)
         earlier = patient.treatment

@@ -11,8 +11,9 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits, turns, vitals
+from sequelae.rules import limits, scheduler, turns, vitals
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import FightEnded, FightStarted, MovedInOrder, PartyMember, TurnBegan
 from sequelae.rules.fields import NumberField
 from sequelae.rules.state import Slot
@@ -97,8 +98,22 @@ class NextTurn(WaitForMoment):
         if not following:
             NextRound(self.risks).apply(context)
         elif following[0] in turns.order(game, world):
-            turns.give_turn(game, world, following[0])
-            _record_turn(context, following[0])
+            self._go_to(context, following[0])
+
+    def _go_to(self, context: CampaignContext, slot: Slot) -> None:
+        """Go to a turn of this round, or only as far as a turn that could kill a player character."""
+        game = context.game
+        world = context.world
+        was_paused_at = turns.paused_at(game, world)
+        context.danger = scheduler.pause_before_deadly_turn(context, self.risks, slot)
+        paused = turns.paused_at(game, world)
+        if not (context.danger and paused):
+            turns.give_turn(game, world, slot)
+            _record_turn(context, slot)
+        elif paused == was_paused_at:
+            context.record(TimePassed(0, None, stopped=True))
+        else:
+            _record_turn(context, paused)
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return an action that gives the turn to the same character as before.
@@ -107,7 +122,7 @@ class NextTurn(WaitForMoment):
         """
         first = events[0]
         return (
-            NextTurn(to=(first.character or 0, first.action))
+            NextTurn(risks=None, to=(first.character or 0, first.action))
             if isinstance(first, TurnBegan)
             else super().replayed(events)
         )

@@ -41,7 +41,7 @@ def pass_time(
     stop = until if risks is None or rounds else first_stop(context, until)
     context.danger = scheduler.advance(context, stop, risks)
     context.stopped_by_note = context.now == stop < until
-    number = round_number(context.game, context.world) if rounds and not context.danger else None
+    number = round_number(context.game, context.world) if rounds and context.now == until else None
     context.record(TimePassed(context.now - start, number, stopped=context.danger is not None), rolls=rolls)
     context.move_last_event(mark, at=None if number else start)
 
@@ -77,9 +77,11 @@ class Wait(Action):
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return a wait that lasts as long as this one did, and does not stop at any new danger."""
-        if any(isinstance(event, TimePassed) and event.round for event in events):
-            return NextRound(None)
-        return Advance(f"{seconds}s", None) if (seconds := time_taken(events)) else self
+        waits = [event for event in events if isinstance(event, TimePassed)]
+        risks = scheduler.ONLY_AT_A_TURN if any(wait.stopped for wait in waits) else None
+        if any(wait.round for wait in waits):
+            return NextRound(risks)
+        return Advance(f"{seconds}s", risks) if (seconds := time_taken(events)) else self
 
 
 class Advance(Wait):

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.actions import REASON, Action, Attack
+from sequelae.campaign.actions.care import GiveAid
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
@@ -110,9 +111,12 @@ class Requests:
             scheduler.settle(context)
         game = context.game
         terms = checked.chance
+        working = sum_text(terms, game) if terms else ""
+        if terms and isinstance(checked.action, GiveAid) and checked.action.needs_no_roll(context):
+            working = _("no roll")
         return ProposalPreview(
             attacks.success(game, terms) if terms else None,
-            sum_text(terms, game) if terms else "",
+            working,
             SupposedViews(self._storage, context) if checked.played else None,
         )
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.actions import Action, Advance, Attack, Do, Downtime, Hold
 from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.fights import NextTurn
 from sequelae.campaign.actions.time import Wait, time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
@@ -25,6 +26,7 @@ from sequelae.rules.fields import SKILL
 from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_moment, parse_wait
 from sequelae.rules.questions import Answers, DefenceNeeded, PlayerRollNeeded, Question
+from sequelae.rules.turns import paused_at
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
 from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers
@@ -54,6 +56,8 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
     events = [recorded.event for recorded in journal.events_of(connection, request.action_id) if not recorded.undone]
     if not any(isinstance(event, TimePassed) and event.stopped for event in events):
         return None
+    if paused_at(whole.game, whole.world):
+        return NextTurn()
     return remainder(action, events, whole.game, whole.now)
 
 

@@ -141,8 +141,8 @@ def _useful_kit(
     """Return the best kit that the helper or the patient carries, if it is better than the helper's own skill."""
     game = context.game
     kit = _known_kit(context, viewer, helper, patient)
-    if kit is None:
-        return None
+    if kit is None or game.aid.needs_no_roll(kit.options):
+        return kit
     own = game.sheet.value(helper, game.aid.skill)
     return kit if own is None or total(game.aid.lent_skill(kit.options)) > own else None
 
@@ -233,6 +233,8 @@ def danger_in(
     treated = danger.estimate(context, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
     helper_skill = f"{context.game.sheet.label(skill)} {total(terms)}" if terms else ""
+    if medic and context.game.aid.needs_no_roll(medic.options):
+        helper_skill = _("no roll")
     kit = _useful_kit(context, viewer, helper, patient) if helper else None
     if kit and medic and kit.options.items() <= medic.options.items():
         helper_skill += f", {kit.name}"

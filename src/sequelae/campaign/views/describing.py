@@ -156,7 +156,9 @@ def _stat_text(stat: Stat) -> str:
         return _("{effects} to its tests").format(effects=f"{stat.effects:+}")
     terms = [(stat.effects, _("effects")), (stat.penalty, _("penalty"))]
     changes = "".join(f" {'+' if value > 0 else '-'} {abs(value)} ({label})" for value, label in terms if value)
-    return f"{stat.base}{changes} = {stat.effective}" if changes else str(stat.base)
+    if changes and stat.modifier is not None:
+        return f"{stat.base}: {stat.modifier:+}{changes} = {stat.effective_modifier:+}"
+    return f"{stat.base}{changes} = {stat.effective}" if changes else stat.figure
 
 
 def _stat_rows(game: Game, stats: Iterable[Stat]) -> tuple[StatRow, ...]:

@@ -22,7 +22,7 @@ from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
 from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView
 from sequelae.errors import Refused
-from sequelae.i18n import language
+from sequelae.i18n import _, language
 from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.fields import Values
@@ -365,4 +365,7 @@ class Views(ArchiveViews, WoundStoryViews):
         """Return a test's arithmetic, as in `skill 70 - wound 35 = 35`. Refuse whatever the action would refuse."""
         with self.now() as context:
             rights.authorise(context, action)
-            return sum_text(action.terms(context), context.game)
+            terms = action.terms(context)
+            if isinstance(action, GiveAid) and action.needs_no_roll(context):
+                return _("no roll")
+            return sum_text(terms, context.game)

@@ -80,6 +80,7 @@ def _stat(game: Game, character: Character, key: str, penalty: int, *, testable:
         effects=total(skills.effect_terms(game, character, key)),
         penalty=penalty if testable else 0,
         testable=testable and base is not None,
+        modifier=game.sheet.modifier(character, key),
     )
 
 

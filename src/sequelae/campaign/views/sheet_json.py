@@ -1,7 +1,7 @@
 """Character sheets and the table as JSON. Scripts rely on these keys, which docs/scripting.md documents."""
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from sequelae.campaign.views.reading import Catalogue, TableView
 from sequelae.campaign.views.sheets import (
@@ -102,14 +102,19 @@ class StatJson(TypedDict):
     label: str
     base: int
     effective: int | None
+    modifier: NotRequired[int]
+    """What a score adds to a die now, in a game that has modifiers."""
+
+
+def _stat(stat: Stat, base: int) -> StatJson:
+    values = StatJson(label=stat.label, base=base, effective=stat.effective)
+    if stat.effective_modifier is not None:
+        values["modifier"] = stat.effective_modifier
+    return values
 
 
 def _stats(stats: list[Stat]) -> dict[str, StatJson]:
-    return {
-        stat.key: StatJson(label=stat.label, base=stat.base, effective=stat.effective)
-        for stat in stats
-        if stat.base is not None
-    }
+    return {stat.key: _stat(stat, stat.base) for stat in stats if stat.base is not None}
 
 
 class WoundJson(TypedDict):

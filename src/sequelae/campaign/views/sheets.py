@@ -39,10 +39,23 @@ class Stat(Value):
     penalty: int
     """The character's penalty, or 0 for a value that is never tested."""
     testable: bool
+    modifier: int | None = None
+    """What a score adds to a die, in a game that tests this in its place. Effects and the penalty apply to it."""
 
     @property
     def effective(self) -> int | None:
-        return None if self.base is None else self.base + self.effects + self.penalty
+        if self.base is None or self.modifier is not None:
+            return self.base
+        return self.base + self.effects + self.penalty
+
+    @property
+    def effective_modifier(self) -> int | None:
+        return None if self.modifier is None else self.modifier + self.effects + self.penalty
+
+    @property
+    def figure(self) -> str:
+        """The present value, with the present modifier if there is one, as in `16 (+3)`."""
+        return str(self.effective) if self.modifier is None else f"{self.effective} ({self.effective_modifier:+})"
 
 
 _MOST_BOXES = 12

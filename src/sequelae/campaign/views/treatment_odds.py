@@ -50,7 +50,7 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
         rule = game.sheet.test_rule(total(given.terms(context)))
         return AidOdds(
             chance=float(passing(rule)),
-            working=f"{working} ({rule.die})",
+            working=working if given.needs_no_roll(context) else f"{working} ({rule.die})",
             seconds=odds.aid_seconds(wound) if wound else 0,
             danger=danger_in(context, patient, views.viewer, medic, number),
             complication=odds.explain_risk(wound, []) if wound and rolled else "",

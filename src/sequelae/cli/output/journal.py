@@ -119,7 +119,11 @@ def outcome_reply(outcome: Outcome) -> Reply:
         lines = [line for entry in entries for line in _entry_lines(entry, timed=False)]
     if outcome.elapsed:
         lines.append(Line(_("It is now {clock}.").format(clock=format_clock(outcome.clock, entries[0].calendar))))
-    if danger:
+    if danger and danger.at == outcome.clock:
+        why = _("Stopped at the turn of {name}, who could die: {reason}.")
+        lines.append(Line(why.format(name=danger.name, reason=danger.reason), "grave"))
+        lines.append(Line(_("Give “aid”, or face it with “turn --through”.")))
+    elif danger:
         why = _("Stopped {time} before {name} could die: {reason}.")
         time = format_duration(danger.at - outcome.clock)
         lines.append(Line(why.format(time=time, name=danger.name, reason=danger.reason.rstrip(".")), "grave"))

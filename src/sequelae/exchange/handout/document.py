@@ -80,7 +80,7 @@ class Handout(Value, kw_only=True):
 
     @property
     def has_modified_stat(self) -> bool:
-        return any(row.stat.effective != row.stat.base for row in self.description.stats)
+        return any(row.stat.base is not None and row.stat.effects + row.stat.penalty for row in self.description.stats)
 
     @property
     def health(self) -> list[Group]:

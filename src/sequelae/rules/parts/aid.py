@@ -29,6 +29,10 @@ class FirstAid(Part[W, T]):
         """Return the terms that can replace a helper's skill, if their equipment has a skill of its own."""
         return []
 
+    def needs_no_roll(self, options: Values) -> bool:
+        """Return whether aid with these options always succeeds. Its `lent_skill` is then never shown."""
+        return False
+
     def helps_stable(self, wound: W) -> bool:
         """Return whether first aid can still do something for a stable wound. In most games it cannot."""
         return False

@@ -43,6 +43,8 @@ class Crisis(Part[W, T]):
     """The words for someone whom `vitals.kill` has killed with the cause `crisis`."""
     death_cause: str = "crisis"
     """The cause that such a death is stored with, and that scripts read."""
+    comes_with_the_turn: bool = False
+    """Whether, in a fight, the game resolves a timer of this round as soon as the character's turn is over."""
 
     def describe(self, character: Character, seconds: int) -> str:
         """Say how the character is, given the seconds until the timer runs out."""

@@ -77,9 +77,17 @@ class Sheet(Part[W, T]):
         effects = (effect for each in character.effects.values() for effect in each)
         return None if base is None else base + sum(effect.get(key, 0) for effect in effects)
 
+    def modifier(self, character: Character, key: str) -> int | None:
+        """Return what an attribute adds to a die, if its tests use that in place of its value.
+
+        The sheet shows it beside the value. Effects and the penalty then change the modifier, and not the value.
+        """
+        return None
+
     def test_value(self, character: Character, key: str) -> int:
-        """Return what an attribute or a skill brings to a test, before any effect. By default that is its value."""
-        return self.base_value(character, key) or 0
+        """Return what an attribute or a skill brings to a test, before any effect: its modifier, or its value."""
+        modifier = self.modifier(character, key)
+        return (self.base_value(character, key) or 0) if modifier is None else modifier
 
     def max_points(self, character: Character) -> int:
         """Return a character's points when they are unhurt, or 0 in a game that has no points."""

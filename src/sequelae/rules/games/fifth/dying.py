@@ -110,11 +110,9 @@ def save_at_their_turn(context: Context, character: Character) -> None:
     game = context.game
     world = context.world
     slot = (character.id, 0)
-    round_ends_at = turns.next_round_at(game, world)
-    is_owed = character.crisis_due_at is not None and character.crisis_due_at <= round_ends_at
-    if not is_owed or character.points or slot not in turns.over(game, world):
+    if character.points or not turns.owes_crisis_roll(game, world, character) or slot not in turns.over(game, world):
         return
-    character.crisis_due_at = round_ends_at + game.tables.round_seconds
+    character.crisis_due_at = turns.next_round_at(game, world) + game.tables.round_seconds
     context.narrate(character, _(Dying.state), afresh=True)
     _roll_save(context, character)
     if turns.can_act(character):
@@ -146,6 +144,9 @@ class Stabilising(FirstAid[Wound, Tables]):
     def from_item(self, name: str) -> Values:
         return {"kit": True} if _KIT_NAMES.search(fold(name)) else {}
 
+    def needs_no_roll(self, options: Values) -> bool:
+        return bool(options.get("kit"))
+
     def lent_skill(self, options: Values) -> Terms:
         return [("kit", USUAL_TARGET)] if options.get("kit") else []
 
@@ -158,6 +159,7 @@ class Dying(Crisis[Wound, Tables]):
     remedy = N_("stabilise")
     next_step = N_("death save")
     death_sentence = N_("{name} dies after three failed death saves")
+    comes_with_the_turn = True
 
     def describe(self, character: Character, seconds: int) -> str:
         return _("dying, with a death save each round")

@@ -1,6 +1,6 @@
 """The `Game` class of Fifth edition, with its words, its sheet and its lasting wounds."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from sequelae.i18n import N_, Bilingual, _
@@ -89,11 +89,8 @@ class FifthSheet(Sheet[Wound, Tables]):
             return sheet.worn_armour_class(character)
         return sheet.modifier(character, "wis") if key == "medicine" else sheet.DEFAULTS.get(key)
 
-    def test_value(self, character: Character, key: str) -> int:
-        return sheet.modifier(character, key) if key in sheet.SCORES else super().test_value(character, key)
-
-    def tested_attributes(self, character: Character) -> Collection[str]:
-        return ()  # The penalty comes off a test, and not off the score.
+    def modifier(self, character: Character, key: str) -> int | None:
+        return sheet.modifier(character, key) if key in sheet.SCORES else None
 
     def penalty(self, character: Character) -> int:
         return super().penalty(character) + sheet.exhaustion_penalty(self.game, character)

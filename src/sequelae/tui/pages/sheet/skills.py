@@ -35,7 +35,7 @@ def stat_columns() -> list[Column]:
 def stat_cells(row: StatRow) -> list[TextPart]:
     """Return a stat's cells under `stat_columns`."""
     stat = row.stat
-    now = "-" if stat.effective is None else stat.effective
+    now = "-" if stat.effective is None else stat.figure
     return [
         row.title,
         (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
@@ -52,6 +52,10 @@ def brief_stat_cells(row: StatRow, *, spelt_out: bool) -> list[TextPart]:
     if stat.base is None:
         return [name, (f"{SCAR} {stat.effects:+}", "accent")]
     base = f"{stat.base:>2}{DERIVED if stat.written is None else ''}"
+    if stat.modifier is not None:
+        modifier: TextPart = (f"{stat.effective_modifier:+}", "bad" if stat.effects + stat.penalty < 0 else "strong")
+        unchanged = f"{stat.modifier:+} → " if spelt_out and (stat.effects or stat.penalty) else ""
+        return [name, text(f"{base:<3} ", (unchanged, "dim"), modifier)]
     if not (stat.effects or stat.penalty):
         return [name, (base, "strong")]
     value = text((f"{base} → ", "dim"), (f"{stat.effective:>2}", "strong"))

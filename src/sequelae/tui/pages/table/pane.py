@@ -136,7 +136,7 @@ class CharacterPane(TextPanel):
     def _from_the_sheet(self, character: CharacterView) -> Iterator[TextPart]:
         """Yield the values that a character can test, as they are now, and what they wear and carry."""
         tested = [stat for stat in (*character.attributes, *character.skills) if stat.testable and stat.written]
-        values = [text((f"{stat.label} ", "dim"), str(stat.effective)) for stat in tested]
+        values = [text((f"{stat.label} ", "dim"), stat.figure) for stat in tested]
         gear = [text(piece.name) for piece in character.armour if piece.worn]
         gear += [text(item_text(item.name, item.count)) for item in character.items]
         for group in filter(None, (values, gear)):
