@@ -5,20 +5,19 @@ of the character and with dice that are not the campaign's.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from sequelae.errors import Refused
-from sequelae.rules import aid, hazards, scheduler, vitals
+from sequelae.rules import aid, hazards, scheduler, tracks, vitals
+from sequelae.rules.branching import BranchingContext
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.game import Game
-from sequelae.rules.odds import HORIZON, faces, outcomes
+from sequelae.rules.odds import HORIZON
 from sequelae.rules.rolling import Dice
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.timers import next_due
@@ -35,9 +34,7 @@ _STEADY_STEPS = 2000
 _TRIES_AT_ONCE = 50
 """The most attempts at aid in one second, in a game where aid is instant and can be tried again at once."""
 _MOST_BRANCHES = 300
-
-_Ways = list[tuple[int, Fraction]]
-"""The distinct outcomes of a roll. Each is a pair of a die value that gives the outcome and the outcome's chance."""
+"""The most sequences of dice results that `death_at` tries, and the number of its simulations if there are more."""
 
 
 class Mortality(Value, kw_only=True):
@@ -114,7 +111,8 @@ def _copy_for_simulation(character: Character) -> Character:
 def _without_timers(game: Game, character: Character) -> Character:
     """Return a copy of a helper with no timers, so that the helper's state does not change during a simulation."""
     helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], crisis_due_at=None, wakes_at=None)
-    helper.points = game.sheet.max_points(helper)
+    if game.sheet.has_points:
+        tracks.reset(game, helper, tracks.POINTS)
     helper.care = game.care.default()
     helper.incubations = []
     for condition in helper.conditions:
@@ -173,7 +171,9 @@ class _Scenario(Value, eq=False):
         helpers = (aid.helper_of(context, carer) for carer in (medic, patient.treatment, patient.care) if carer)
         others = [_without_timers(context.game, helper) for helper in helpers if helper and helper.id != patient.id]
         moment = free_at(context, patient, medic)
-        clock, late_until = (context.now, moment) if comes_late(context, patient, medic) else (moment, 0)
+        is_late = comes_late(context, patient, medic)
+        clock = context.now if is_late else moment
+        late_until = moment if is_late else 0
         parts = _copy_for_simulation(patient), others, medic, wound, late_until
         when = clock if _clock_matters(context.game, patient, medic) else next_due(context.game, patient, clock)
         return cls(context.game, repr((when, parts)), clock, *parts)
@@ -230,7 +230,10 @@ class Sample:
     def __init__(self, scenario: _Scenario) -> None:
         self.plays = 0
         self.deaths = list[int]()
-        self.done = self.diceless = False
+        """The time of death in each simulation that ended in one."""
+        self.done = False
+        self.diceless = False
+        """Whether no die bears on the result, which makes one simulation exact."""
         self._scenario = scenario
         self._steps_taken = 0
         self._steps = self._play_all()
@@ -290,8 +293,8 @@ class Sample:
                 _treat(context, patient, scenario.medic, scenario.wound)
             if not in_danger(game, patient) or (moment := next_due(game, patient, context.now)) is None:
                 return
-            chances = (patient.crisis_retry_from or 0, scenario.late_until) if scenario.medic else ()
-            scheduler.step(context, patient, min([moment, *(at for at in chances if at > context.now)]))
+            times_to_help = (patient.crisis_retry_from or 0, scenario.late_until) if scenario.medic else ()
+            scheduler.step(context, patient, min([moment, *(at for at in times_to_help if at > context.now)]))
             if not in_danger(game, patient):
                 return
 
@@ -383,63 +386,6 @@ def estimate(context: RulesContext, patient: Character, medic: Medic | None, wou
     )
 
 
-@dataclass
-class _Branching(RulesContext):
-    """A context whose rolls follow a given path of outcomes, and which notes the other paths for later runs."""
-
-    path: tuple[int, ...] = ()
-    depth: int = 0
-    chance: Fraction = Fraction(1)
-    untaken: list[tuple[int, ...]] = field(default_factory=list)
-
-    def _branch(self, ways: _Ways) -> int:
-        if self.depth == len(self.path):
-            self.untaken += [(*self.path, other) for other in range(1, len(ways))]
-            self.path += (0,)
-        value, chance = ways[self.path[self.depth]]
-        self.depth += 1
-        self.chance *= chance
-        return value
-
-    def roll(
-        self,
-        character: Character,
-        purpose: str,
-        die: Die,
-        target: int | None = None,
-        *,
-        over: bool = False,
-        by: Character | None = None,
-        test: bool = False,
-    ) -> Roll:
-        # A roll with no target, such as a delay, bears on this second only if it is part of a hit.
-        counts = target is None and purpose in self.game.harm.roll_purposes
-        return Roll(purpose, str(die), self._branch(_ways(die, target, over=over, each=counts)), target, over=over)
-
-    def test(self, character: Character, purpose: str, chance: int | TestRule, *, by: Character | None = None) -> Test:
-        rule = self.rule_for(chance)
-        ways = _grouped(((test.success, test.special), test.roll.value, odds) for odds, test in outcomes(rule))
-        return rule.judge(Roll(purpose, str(rule.die), self._branch(ways), rule.target, over=rule.over))
-
-
-@lru_cache(maxsize=256)
-def _ways(die: Die, target: int | None, *, over: bool, each: bool) -> _Ways:
-    """Return the outcomes of a roll.
-
-    With `each`, every total is an outcome, and otherwise only passing and failing are.
-    """
-    rolls = ((Roll("", "", value, target, over=over), chance) for value, chance in faces(die))
-    return _grouped((roll.value if each else roll.passes, roll.value, chance) for roll, chance in rolls)
-
-
-def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
-    """Merge the rolls that have the same result, keeping one of their values and the sum of their chances."""
-    ways: dict[object, tuple[int, Fraction]] = {}
-    for result, value, chance in rolls:
-        ways[result] = value, chance + ways.get(result, (0, Fraction(0)))[1]
-    return list(ways.values())
-
-
 def death_at(context: RulesContext, patient: Character, moment: int) -> Mortality:
     """Return the chance that the patient is killed by the timers that run out at `moment`.
 
@@ -454,10 +400,11 @@ def death_at(context: RulesContext, patient: Character, moment: int) -> Mortalit
     paths = list[tuple[int, ...]]([()])
     for _branch in range(_MOST_BRANCHES):
         world, copied = scenario.world()
-        branching = _Branching(world, scenario.game, Dice(0), path=paths.pop())
+        branching = BranchingContext(world, scenario.game, Dice(0), path=paths.pop())
         scheduler.advance(branching, moment)
         death += branching.chance if copied.dead else 0
-        if not (paths := paths + branching.untaken):
+        paths += branching.untaken
+        if not paths:
             return Mortality(death=float(death))
     deaths = 0
     for seed in range(_MOST_BRANCHES):

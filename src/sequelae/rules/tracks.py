@@ -90,6 +90,15 @@ def reset(game: "Game", character: Character, key: str) -> PointsChange:
     return set_to(game, character, key, find(game, character, key).start)
 
 
+def keep_lost_points(game: "Game", character: Character, old_maximum: int) -> None:
+    """Adjust a character's points to their new maximum. This never heals, and never takes the last point."""
+    growth = game.sheet.max_points(character) - old_maximum
+    if growth and (character.points or not character.dead):
+        left = character.points - character.shortfall + growth
+        character.points = max(left, min(1, character.points))
+        character.shortfall = character.points - left
+
+
 def recall(character: Character, key: str) -> int | None:
     """Return a number that the game has kept with `remember`, or None."""
     return character.tracks.get(key)

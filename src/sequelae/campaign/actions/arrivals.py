@@ -10,7 +10,7 @@ from sequelae.campaign.actions.enrolment import enrol, unhurt_copy
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import wounds
+from sequelae.rules import tracks, wounds
 from sequelae.rules.events.characters import Arrived, Carried, CarriedCondition, condition_of
 from sequelae.rules.events.storage import StoredEvent, from_stored
 from sequelae.rules.game import Game
@@ -132,10 +132,11 @@ class Arrive(Action):
             sequelae=model.sequelae,
         )
         enrol(context, character)
-        lost = traveller["maximum"] - model.points
-        character.points = min(
-            max(character.points - lost, min(1, model.points)), character.points if model.points else 0
-        )
+        if game.sheet.has_points:
+            # The maximum may be lower here, which never takes a traveller's last point.
+            lost = traveller["maximum"] - model.points
+            left = max(1, game.sheet.max_points(character) - lost) if model.points else 0
+            tracks.set_to(game, character, tracks.POINTS, left)
         character.care = model.care
         for condition in character.conditions:
             condition.ends_after = []  # Those were the turns of a fight in the other campaign.

@@ -28,7 +28,6 @@ from sequelae.campaign.actions.sheet_values import (
     SECRET,
     USUAL_DEFENCE,
     detail_fields,
-    keep_lost_points,
     means_usual_defence,
     set_details,
     set_numbers,
@@ -40,7 +39,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules import aid, limits, vitals
+from sequelae.rules import aid, limits, tracks, vitals
 from sequelae.rules.dice_sums import DiceSum, names_dice
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.events.characters import Revealed
@@ -300,7 +299,7 @@ class EditCharacter(Edit):
             character.series = ""  # Someone who has earned a name is no longer one of a crowd.
             if character.presence != "retired":
                 require_free_name(context, character.name, but=character)
-        keep_lost_points(game, character, maximum)
+        tracks.keep_lost_points(game, character, maximum)
         if any(new is None for _old, new in changes.values()):
             _warn_of_lost_skill(context, character)
         secret: Changes = {key: changes.pop(key) for key in ("secret", "hidden", "side") if key in changes}

@@ -7,12 +7,11 @@ from sequelae.campaign.actions.base import NothingChanged
 from sequelae.campaign.actions.edits import Edit
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
-from sequelae.campaign.actions.sheet_values import keep_lost_points
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules import wounds
+from sequelae.rules import tracks, wounds
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.fields import RawValues, TextField, parse_values
 from sequelae.rules.game import Game
@@ -276,7 +275,7 @@ class ChangeRules(Edit):
         context.record(RulesChanged(changes))
         _load_resized(context, old_game)
         for character in context.world.characters.values():
-            keep_lost_points(context.game, character, old_game.sheet.max_points(character))
+            tracks.keep_lost_points(context.game, character, old_game.sheet.max_points(character))
             if character.active:
                 wounds.retime(context, character)
 

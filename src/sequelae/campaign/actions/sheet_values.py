@@ -7,7 +7,7 @@ from typing import Literal, cast
 from sequelae.campaign.actions.edits import check_unchanged, edit
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits, possessions
+from sequelae.rules import limits, possessions, tracks
 from sequelae.rules.body import Body
 from sequelae.rules.fields import (
     MONEY,
@@ -101,7 +101,7 @@ def add_wealth(game: Game, character: Character, money: int, xp: int) -> None:
         elif amount:
             present = game.sheet.base_value(character, field.key) or 0
             set_numbers(game, character, {field.key: present + amount}, {})
-    keep_lost_points(game, character, old_maximum)
+    tracks.keep_lost_points(game, character, old_maximum)
 
 
 def _set_wealth(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
@@ -262,12 +262,3 @@ def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) 
         message = _("{item} covers nothing on this body: {body}.")
         raise Refused(message.format(item=piece.name, body=_(body.label)), field=field)
     return covers
-
-
-def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None:
-    """Adjust a character's points to their new maximum. This never heals, and never takes the last point."""
-    change = game.sheet.max_points(character) - old_maximum
-    if change and (character.points or not character.dead):
-        left = character.points - character.shortfall + change
-        character.points = max(left, min(1, character.points))
-        character.shortfall = character.points - left
