@@ -7,7 +7,6 @@ from click import Context
 from sequelae.cli.commands import COMMANDS
 from sequelae.cli.parser import tree
 from sequelae.cli.parser.usage import term
-from sequelae.i18n import _
 
 WRITTEN = '<!-- Written by the program: see "Tests" in CONTRIBUTING.md. -->\n'
 INTRODUCTION = """\
@@ -31,7 +30,7 @@ def leaves(command):
 
 
 def row(parameter):
-    return parameter.metavar if parameter.kind == "argument" else term(parameter), _(parameter.help)
+    return parameter.metavar if parameter.kind == "argument" else term(parameter), parameter.explanation
 
 
 def rows(usage):

@@ -223,8 +223,6 @@ class Tiny(Game[Gash, TinyTables]):
     id = "tiny"
     title = "Tiny"
     address = "example.org/tiny"
-    tables_type = TinyTables
-    wound_type = Gash
     event_types = (Mauled, Bandaged, Omen)
     parts = (
         TinyWords,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar, get_args
 
 from sequelae.cli.output.reply import Reply
+from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.rules.game import Game
 from sequelae.value import Value, replace
@@ -40,6 +41,16 @@ class Parameter(Value):
     default: str | None = None
     """The value of an argument or an option that is left out, even a repeated one."""
     completer: Completer | None = None
+    choices: Callable[[], Iterable[str]] | None = None
+    """A function that returns the words to list after the help. Only the help calls it."""
+
+    @property
+    def explanation(self) -> str:
+        """The help, in the reader's language."""
+        if self.choices is None:
+            return _(self.help)
+        listed = _("There are: {candidates}.").format(candidates=", ".join(sorted(self.choices())))
+        return f"{_(self.help)} {listed}"
 
 
 class Command(Value):

@@ -1,7 +1,8 @@
 """What a game is to the rules core: a name, rule tables, and the parts that it has. See `parts/`."""
 
+import inspect
 from pathlib import Path
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, get_args
 
 from sequelae.rules.calendar import Calendar, read_calendar
 from sequelae.rules.events import Event
@@ -31,7 +32,10 @@ FILE_PREFIX = "file:"
 
 
 class Game(Generic[W, T]):
-    """One game's rules, bound to one campaign's tables."""
+    """One game's rules, bound to one campaign's tables.
+
+    A game subclasses `Game[ItsWound, ItsTables]`, which sets its `wound_type` and its `tables_type`.
+    """
 
     id: str
     title: str
@@ -41,7 +45,7 @@ class Game(Generic[W, T]):
     is_published: bool = True
     """Whether the attributes, damage types and grades are fixed in code. In a game file they are in the tables."""
     folder: Path | None = None
-    """The folder that holds the game's TOML tables."""
+    """The folder that holds the game's TOML tables. By default, it is the folder of the game's class."""
     tables_type: type[T]
     wound_type: type[W]
     event_types: ClassVar[tuple[type[Event], ...]] = ()
@@ -74,6 +78,9 @@ class Game(Generic[W, T]):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         Game.types_of_single_games.update(cls.event_types)
+        if Game in cls.__bases__:
+            cls.wound_type, cls.tables_type = get_args(vars(cls)["__orig_bases__"][0])
+            cls.folder = vars(cls).get("folder", Path(inspect.getfile(cls)).parent)
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base

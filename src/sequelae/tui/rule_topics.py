@@ -5,7 +5,7 @@ from functools import partial
 from sequelae.i18n import N_
 from sequelae.rules.game import Game
 from sequelae.rules.rule_uses import is_used
-from sequelae.rules.wording.rule_names import NAMES
+from sequelae.rules.wording.rule_names import names_in
 from sequelae.tui.commands import Command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.rules.page import RulesPage
@@ -26,7 +26,7 @@ def _is_a_used_table(game: Game, key: str) -> bool:
 
 def topic_commands(game: Game) -> list[Command[Page]]:
     """Return a command for each table of rules that the game uses."""
-    names = {**NAMES, **game.words.rule_names}
+    names = names_in(game)
     tables = [key for key in game.base if _is_a_used_table(game, key)]
     topics = {key: key.rpartition(".")[2] for key in (*tables, *_SINGLE_VALUES)}
     help_text = N_("Show the rules on this topic")

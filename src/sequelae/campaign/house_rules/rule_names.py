@@ -7,7 +7,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.game import Game
 from sequelae.rules.tables import NamedRow
 from sequelae.rules.vocabulary import GRADES
-from sequelae.rules.wording.rule_names import NAMES, NOTES
+from sequelae.rules.wording.rule_names import NOTES, names_in
 from sequelae.text import capitalised
 
 SEPARATOR = " › "
@@ -26,7 +26,7 @@ class RuleNames:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._names = {**NAMES, **game.words.rule_names}
+        self._names = names_in(game)
         self._notes = {**NOTES, **game.words.rule_notes}
         self._paths: dict[str, tuple[str, ...]] = {}
         fields = (*game.harm.weapon_fields, *game.harm.attack_fields, *game.aid.fields, *game.care.fields)

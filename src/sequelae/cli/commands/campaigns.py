@@ -19,8 +19,10 @@ topic = Topic(N_("Campaigns"))
 
 
 def _games(_campaign: str) -> list[str]:
-
     return list(games())
+
+
+_RULES = option("--rules", "GAME", N_("Your own game file, like mine.toml, or a game (any is freeform)."), _games)
 
 
 @topic.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
@@ -32,15 +34,7 @@ def play(call: Call) -> Reply:
 @topic.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
 def new(
     call: Call,
-    rules: Annotated[
-        str,
-        option(
-            "--rules",
-            "GAME",
-            N_("fifth, d100, blades, silicium, fer-et-verbe, any (freeform), or your own game file, like mine.toml."),
-            _games,
-        ),
-    ],
+    rules: Annotated[str, replace(_RULES, choices=games)],
     seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
     title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
 ) -> Reply:

@@ -106,9 +106,9 @@ def help_lines(usage: Usage) -> list[Line]:
     """Return the answer to `--help`."""
     lines = [Line(_usage_line(usage), "heading"), Line(), Line(_(usage.help)), *_command_lines(usage)]
     arguments = [argument for level in usage.levels for argument in level.arguments]
-    lines += section(_("Arguments"), _glossary((argument.metavar, _(argument.help)) for argument in arguments))
+    lines += section(_("Arguments"), _glossary((argument.metavar, argument.explanation) for argument in arguments))
     lines += section(_("Actions of each game"), _glossary(usage.variants))
-    lines += section(_("Options"), _glossary((term(option), _(option.help)) for option in usage.options))
+    lines += section(_("Options"), _glossary((term(option), option.explanation) for option in usage.options))
     if usage.parent is None:
         lines += [Line(), Line(_("Each command has its own help, such as: sequelae hit --help"))]
     return lines
@@ -149,7 +149,7 @@ def repeated_option(usage: Usage, option: Parameter) -> Refused:
 
 
 def missing_parameter(usage: Usage, parameter: Parameter) -> Refused:
-    return misuse(usage, _("{name} is missing: {help}").format(name=term(parameter), help=_(parameter.help)))
+    return misuse(usage, _("{name} is missing: {help}").format(name=term(parameter), help=parameter.explanation))
 
 
 def unknown_option(usage: Usage, spelling: str) -> Refused:

@@ -67,9 +67,13 @@ class Sheet(Part[W, T]):
     def base_value(self, character: Character, key: str) -> int | None:
         """Return the value of an attribute or a skill before any effect, or None if the sheet lacks it.
 
-        A game overrides this method to calculate derived values.
+        An attribute that is not written has the default of its field. A game overrides this to derive other values.
         """
-        return character.attributes.get(key, character.skills.get(key))
+        return character.attributes.get(key, character.skills.get(key, self._defaults.get(key)))
+
+    @cached_property
+    def _defaults(self) -> dict[str, int]:
+        return {field.key: field.default for field in self.fields if isinstance(field.default, int)}
 
     def value(self, character: Character, key: str) -> int | None:
         """Return an attribute or a skill with its effects but without the penalty, or None if the sheet lacks it."""

@@ -47,7 +47,7 @@ class Wounds(Part[W, T]):
 
     def own_name(self, wound: W) -> str:
         """Return the name that the GM gave a wound, in a game where that name is what tells wounds apart."""
-        return ""
+        return wound.description if self.game.harm.is_named else ""
 
     def of(self, character: Character, state: str | None = None) -> list[W]:
         """Return a character's wounds as the game's own type. With `state`, return only those in that state."""
@@ -126,9 +126,9 @@ class Wounds(Part[W, T]):
         """
         return 0
 
-    @abstractmethod
     def resolve(self, context: RulesContext[W, T], character: Character, wound: W) -> None:
-        """Do what happens when a wound's timer runs out."""
+        """Do what happens when a wound's timer runs out. A game whose wounds have timers must override this."""
+        raise self.missing()
 
     def heal_with_the_turn(self, context: RulesContext[W, T], character: Character) -> None:
         """Heal the wounds that last a number of rounds and whose last turn is over. Most games have none."""

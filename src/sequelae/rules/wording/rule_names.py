@@ -1,6 +1,11 @@
 """Labels and help texts for the keys of the rule tables that every game has. Each game adds its own."""
 
+from collections.abc import Iterator
+from typing import get_args
+
 from sequelae.i18n import N_
+from sequelae.rules.game import Game
+from sequelae.rules.tables import RuleTable
 
 NAMES = {
     "round_seconds": N_("seconds in a round"),
@@ -87,3 +92,19 @@ NOTES = {
     "amputates": N_("1 for fingers or toes, 2 for a hand or a foot. What is gone cannot be lost again."),
     "types": N_("A wound of one of these types can draw it. With none, it is out of use."),
 }
+
+
+def names_in(game: Game) -> dict[str, str]:
+    """Return the name of each part of a game's rule keys. A `title` in the schema of its tables is such a name."""
+    return {**NAMES, **dict(_titles(game.tables_type)), **game.words.rule_names}
+
+
+def _titles(annotation: object) -> Iterator[tuple[str, str]]:
+    """Yield the key and the title of each value that has one, in a type of rule table and in those inside it."""
+    for inner in get_args(annotation):
+        yield from _titles(inner)
+    if isinstance(annotation, type) and issubclass(annotation, RuleTable):
+        for key, field in annotation.model_fields.items():
+            if field.title:
+                yield key, field.title
+            yield from _titles(field.annotation)

@@ -34,8 +34,7 @@ class FileGame(Game[FileWound, Tables]):
     id = "FILE"
     address = ""
     is_published = False
-    tables_type = Tables
-    wound_type = FileWound
+    folder = None
     event_types = EVENT_TYPES
     parts: ClassVar[tuple[type[Part], ...]] = (
         FileWords,

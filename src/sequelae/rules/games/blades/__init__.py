@@ -1,5 +1,5 @@
 """Harm and stress: pools of d6, harm in three levels, and healing by downtime activities."""
 
-from sequelae.rules.games.blades.game import Blades
+from .game import Blades
 
 GAME = Blades

@@ -6,14 +6,14 @@ from sequelae.rules import tracks
 from sequelae.rules.dice import Die
 from sequelae.rules.events import PointsChange
 from sequelae.rules.fields import NumberField, Values
-from sequelae.rules.games.blades import pools
-from sequelae.rules.games.blades.events import Changes, Deed, TracksMoved
-from sequelae.rules.games.blades.healing import advance_clock, filling_chance, segments_for
-from sequelae.rules.games.blades.sheet import ATTRIBUTES
-from sequelae.rules.games.blades.tables import Context, Injury, Tables
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
+
+from . import healing, pools
+from .events import Deed, TracksMoved
+from .sheet import ATTRIBUTES
+from .tables import Context, Injury, Tables
 
 _HEALER = NumberField("dice", N_("Healer's dice"), maximum=10, hint=N_("no healer"))
 
@@ -43,7 +43,7 @@ class Recover(GameAction[Injury, Tables]):
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
         dice = _HEALER.value_in(options)
-        chance = filling_chance(self.game, character, dice or 0)
+        chance = healing.filling_chance(self.game, character, dice or 0)
         filling = _("{chance} % to fill the clock").format(chance=round(100 * chance))
         cost = _("{count} stress").format(count=self.tables.healing.stress_alone) if dice is None else ""
         return joined(pools.pool(dice or 0).words, filling, cost)
@@ -55,14 +55,14 @@ class Recover(GameAction[Injury, Tables]):
     def perform(self, context: Context, character: Character, options: Values) -> None:
         dice = _HEALER.value_in(options)
         roll = context.roll(character, "recover", pools.pool(dice or 0))
-        segments = segments_for(self.tables, pools.result(roll))
+        segments = healing.segments_for(self.tables, pools.result(roll))
         clock = tracks.value(self.game, character, "clock")
-        changes: Changes = {"clock": PointsChange(clock, clock + segments)}
+        changes = {"clock": PointsChange(clock, clock + segments)}
         if dice is None:
             changes["stress"] = tracks.change(self.game, character, "stress", self.tables.healing.stress_alone)
         changes["activities"] = tracks.change(self.game, character, "activities", -1)
         context.record(TracksMoved("recover", changes), character, rolls=[roll], rule="healing")
-        advance_clock(context, character, segments)
+        healing.advance_clock(context, character, segments)
 
 
 class Indulge(GameAction[Injury, Tables]):

@@ -7,17 +7,16 @@ from sequelae.i18n import N_, _
 from sequelae.rules import tracks, vitals, wounds
 from sequelae.rules.damage import DamageType
 from sequelae.rules.fields import ChoiceField, NumberField, Values
-from sequelae.rules.game import Game
-from sequelae.rules.games.blades import pools
-from sequelae.rules.games.blades.events import Changes, Harmed, Outcome, level_text
-from sequelae.rules.games.blades.healing import add_harm, has_room
-from sequelae.rules.games.blades.sheet import ATTRIBUTES
-from sequelae.rules.games.blades.tables import FATAL, Context, Injury, Tables
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
-from sequelae.rules.state import Character, WoundDetails
+from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.phrases import sum_text
+
+from . import healing, pools
+from .events import Harmed, Outcome, level_text
+from .sheet import ATTRIBUTES
+from .tables import FATAL, Context, Injury, Rules, Tables
 
 _TYPES = {"harm": DamageType(N_("harm"))}
 _NO_ROOM = {"sequela": N_("a lasting sequela"), "death": N_("death")}
@@ -32,7 +31,7 @@ class Threat(Options):
     no_room: Literal["sequela", "death"] | None = None
 
 
-def level_terms(game: Game[Injury, Tables], target: Character, threat: Threat) -> Terms:
+def level_terms(game: Rules, target: Character, threat: Threat) -> Terms:
     """Return the terms whose sum is the level that a harm ends at. No die can change it."""
     armour = tracks.find(game, target, "armour")
     free = armour.maximum - armour.value_for(target)
@@ -45,7 +44,7 @@ def level_terms(game: Game[Injury, Tables], target: Character, threat: Threat) -
     if threat.resist and total(terms):
         terms.append(("resistance", -1))
     level = reduced = total(terms)
-    while 0 < level < FATAL and not has_room(game, target, level):
+    while 0 < level < FATAL and not healing.has_room(game, target, level):
         level += 1
     if level > reduced:
         terms.append(("full_rows", level - reduced))
@@ -77,7 +76,7 @@ class BladesHarm(Harm[Injury, Tables]):
         threat = Threat.of(blow.options)
         terms = level_terms(self.game, target, threat)
         level = total(terms)
-        changes: Changes = {"armour": tracks.change(self.game, target, "armour", -dict(terms).get("ticks", 0))}
+        changes = {"armour": tracks.change(self.game, target, "armour", -dict(terms).get("ticks", 0))}
         roll = None
         if "resistance" in dict(terms):
             roll = context.roll(target, "resist", pools.pool(self.game.sheet.value(target, threat.resist) or 0))
@@ -89,7 +88,7 @@ class BladesHarm(Harm[Injury, Tables]):
         name = blow.description
         wound = None
         if outcome in ("taken", "fatal", "death"):
-            wound = add_harm(context, target, level, WoundDetails(location="body", type="harm", description=name))
+            wound = healing.add_harm(context, target, level, {"location": "body", "type": "harm", "description": name})
         event = Harmed(name, outcome, None if outcome == "sequela" else level, terms, changes)
         rule = "harm" if level else "rule.harm_avoided"
         context.record(event, target, wound, by=blow.attacker, rolls=[roll], rule=rule)
@@ -99,10 +98,10 @@ class BladesHarm(Harm[Injury, Tables]):
             vitals.kill(context, target, "wound", wound, stated_cause=name)
 
     def _outcome(self, context: Context, target: Character, threat: Threat, terms: Terms) -> Outcome:
-        if not overflows(terms):
-            if total(terms) == FATAL:
-                return "fatal"
+        if total(terms) < FATAL:
             return "taken" if total(terms) else "avoided"
+        if not overflows(terms):
+            return "fatal"
         if threat.no_room:
             return threat.no_room
         question = _("{name} has no room left for this harm. Does it kill? If not, it leaves a lasting sequela.")

@@ -1,32 +1,30 @@
 """Harm that is on a sheet, and the healing clock that brings it down."""
 
-from collections.abc import Mapping
-
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import tracks, wounds
-from sequelae.rules.fields import Field, NumberField, Values
-from sequelae.rules.game import Game
-from sequelae.rules.games.blades import pools
-from sequelae.rules.games.blades.events import HarmEased, level_text
-from sequelae.rules.games.blades.tables import FATAL, GRADES, Context, Injury, Tables
+from sequelae.rules.fields import Field, NumberField, RawValues, Values
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, WoundDetails
+
+from . import pools
+from .events import HarmEased, level_text
+from .tables import FATAL, GRADES, Context, Injury, Rules, Tables
 
 _LEVEL = NumberField("level", N_("Level"), required=True, minimum=1, maximum=FATAL - 1)
 _EFFECTS = {1: N_("less effect"), 2: N_("one die fewer"), 3: N_("needs help to act"), FATAL: N_("fatal")}
 
 
-def has_room(game: Game[Injury, Tables], character: Character, level: int) -> bool:
+def has_room(game: Rules, character: Character, level: int) -> bool:
     """Return whether the row of a level has a free slot."""
     taken = sum(wound.level == level for wound in game.wounds.of(character, "stable"))
     return taken < game.tables.harm.slots[level - 1]
 
 
 def add_harm(context: Context, character: Character, level: int, details: WoundDetails) -> Injury:
-    """Write a harm on a sheet. It is stable from the start, and has no timer."""
+    """Write a harm on a sheet. It is never unstable, and has no timer."""
     wound = Injury(level=level, **wounds.next_wound(context, character, GRADES[level]), **details)
-    wound.state = "stable"
+    wound.state = "healed" if wound.state == "healed" else "stable"
     character.wounds.append(wound)
     return wound
 
@@ -36,11 +34,11 @@ def segments_for(tables: Tables, result: int) -> int:
     return tables.healing.by_critical if result == pools.CRITICAL else tables.healing.by_die[result - 1]
 
 
-def segments_left(game: Game[Injury, Tables], character: Character) -> int:
+def segments_left(game: Rules, character: Character) -> int:
     return game.tables.healing.segments - tracks.value(game, character, "clock")
 
 
-def filling_chance(game: Game[Injury, Tables], character: Character, dice: int) -> float:
+def filling_chance(game: Rules, character: Character, dice: int) -> float:
     """Return the chance that one recovery roll of so many dice fills the clock."""
     left = segments_left(game, character)
     chances = pools.chances(dice)
@@ -68,9 +66,6 @@ class BladesWounds(Wounds[Injury, Tables]):
     def fields(self) -> tuple[Field, ...]:
         return (_LEVEL,)
 
-    def own_name(self, wound: Injury) -> str:
-        return wound.description
-
     def facts(self, wound: Injury) -> dict[str, object]:
         return {"level": wound.level}
 
@@ -84,32 +79,21 @@ class BladesWounds(Wounds[Injury, Tables]):
         return next(level_text(level) for level, grade in GRADES.items() if grade == wound.worst_grade)
 
     def enter(self, context: Context, character: Character, common: WoundDetails, options: Values) -> Injury:
-        level = _LEVEL.require(options["level"])
-        if common.get("state") == "healed":
-            wound = add_harm(context, character, level, common)
-            wounds.close(context, wound)
-            return wound
-        self._require_room(character, level)
-        return add_harm(context, character, level, common)
+        return add_harm(context, character, self._free_level(character, common.get("state"), options), common)
 
-    def amend(
-        self, context: Context, character: Character, wound: Injury, state: str, options: Mapping[str, object]
-    ) -> None:
+    def amend(self, context: Context, character: Character, wound: Injury, state: str, options: RawValues) -> None:
         if state == "unstable":
             raise Refused(_("Harm is never unstable in this game."), field="state")
-        level = _LEVEL.require(options["level"])
-        if state == "stable":
-            self._require_room(character, level)
-        wound.level = level
-        wounds.set_grade(wound, GRADES[level])
+        wound.level = self._free_level(character, state, options)
+        wounds.set_grade(wound, GRADES[wound.level])
 
-    def _require_room(self, character: Character, level: int) -> None:
-        if not has_room(self.game, character, level):
+    def _free_level(self, character: Character, state: str | None, options: RawValues) -> int:
+        """Return the level that the GM has typed, or refuse it if the harm is open and that row is full."""
+        level = _LEVEL.require(options["level"])
+        if state != "healed" and not has_room(self.game, character, level):
             message = _("{name} has no free slot at level {level}.")
             raise Refused(message.format(name=character.name, level=level), field="level")
-
-    def resolve(self, context: Context, character: Character, wound: Injury) -> None:
-        """Do nothing, because harm has no timer."""
+        return level
 
     def resurrect(self, context: Context, character: Character) -> None:
         for wound in self.of(character, "stable"):

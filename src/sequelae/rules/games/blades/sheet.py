@@ -4,13 +4,13 @@ from sequelae.i18n import N_, _
 from sequelae.rules import limits, tracks, vitals, wounds
 from sequelae.rules.dice import Roll, TestRule
 from sequelae.rules.fields import NumberField
-from sequelae.rules.games.blades import pools
-from sequelae.rules.games.blades.events import TracksMoved
-from sequelae.rules.games.blades.healing import advance_clock
-from sequelae.rules.games.blades.tables import Context, Injury, Tables
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.state import Character
 from sequelae.rules.tracks import Track
+
+from . import healing, pools
+from .events import TracksMoved
+from .tables import Context, Injury, Tables
 
 ATTRIBUTES = {"insight": N_("Insight"), "prowess": N_("Prowess"), "resolve": N_("Resolve")}
 TRACKS = {
@@ -35,10 +35,6 @@ class BladesSheet(Sheet[Injury, Tables]):
     track_labels = TRACKS
     own_rolls = ("resist", "recover", "indulge")
 
-    def base_value(self, character: Character, key: str) -> int | None:
-        default = next((field.default for field in self.fields if field.key == key), None)
-        return character.attributes.get(key, character.skills.get(key, default))
-
     def tracks(self, character: Character) -> list[Track]:
         return [
             Track("stress", self.tables.stress.boxes),
@@ -50,22 +46,19 @@ class BladesSheet(Sheet[Injury, Tables]):
         ]
 
     def settle(self, context: Context, character: Character) -> None:
-        advance_clock(context, character, 0)  # The GM may have filled it by hand.
+        healing.advance_clock(context, character, 0)  # The GM may have filled it by hand.
         if tracks.value(self.game, character, "stress") >= self.tables.stress.boxes:
-            self._take_trauma(context, character)
+            stress = tracks.reset(self.game, character, "stress")
+            trauma = tracks.change(self.game, character, "trauma", 1)
+            context.record(TracksMoved("break", {"stress": stress, "trauma": trauma}), character, rule="stress")
+            wounds.add_sequela(context, character, "trauma", "body", None, rule="stress")
+            tracks.remember(character, _HAS_RETIRED, None)
         if tracks.value(self.game, character, "trauma") < self.tables.stress.traumas:
             tracks.remember(character, _HAS_RETIRED, None)
         elif not tracks.recall(character, _HAS_RETIRED):
             # This is remembered so that the GM can bring the character back, and correct a mistake.
             tracks.remember(character, _HAS_RETIRED, 1)
             vitals.set_presence(context, character, "retired")
-
-    def _take_trauma(self, context: Context, character: Character) -> None:
-        stress = tracks.reset(self.game, character, "stress")
-        trauma = tracks.change(self.game, character, "trauma", 1)
-        context.record(TracksMoved("break", {"stress": stress, "trauma": trauma}), character, rule="stress")
-        wounds.add_sequela(context, character, "trauma", "body", None, rule="stress")
-        tracks.remember(character, _HAS_RETIRED, None)
 
     def tested_attributes(self, character: Character) -> tuple[str, ...]:
         return ()  # Resisting and indulging take no penalty, so the sheet shows the whole pools.

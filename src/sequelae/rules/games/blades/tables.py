@@ -1,11 +1,12 @@
 """The schema of `tables.toml`, and what a wound holds."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 from pydantic import Field
 
+from sequelae.i18n import N_
 from sequelae.rules.context import RulesContext
+from sequelae.rules.game import Game
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import CoreTables, Count, Positive, RuleTable
 
@@ -16,31 +17,31 @@ GRADES = {1: "light", 2: "serious", 3: "severe", FATAL: "critical"}
 
 
 class HarmRules(RuleTable):
-    slots: Annotated[list[Positive], Field(min_length=3, max_length=3)]
+    slots: list[Positive] = Field(title=N_("slots at levels 1, 2 and 3"), min_length=3, max_length=3)
 
 
 class StressRules(RuleTable):
-    boxes: Positive
-    pushing: Positive
-    traumas: Positive
+    boxes: Positive = Field(title=N_("boxes"))
+    pushing: Positive = Field(title=N_("cost of pushing oneself"))
+    traumas: Positive = Field(title=N_("traumas that retire a character"))
 
 
 class HealingRules(RuleTable):
-    segments: Positive
-    by_die: Annotated[list[Count], Field(min_length=6, max_length=6)]
-    by_critical: Count
-    stress_alone: Count
+    segments: Positive = Field(title=N_("segments of the clock"))
+    by_die: list[Count] = Field(title=N_("segments filled by each die, from 1 to 6"), min_length=6, max_length=6)
+    by_critical: Count = Field(title=N_("segments filled by a critical"))
+    stress_alone: Count = Field(title=N_("stress of recovering with no healer"))
 
 
 class DowntimeRules(RuleTable):
-    activities: Count
+    activities: Count = Field(title=N_("free activities"))
 
 
 class Tables(CoreTables):
-    harm: HarmRules
-    stress: StressRules
-    healing: HealingRules
-    downtime: DowntimeRules
+    harm: HarmRules = Field(title=N_("harm"))
+    stress: StressRules = Field(title=N_("stress"))
+    healing: HealingRules = Field(title=N_("healing"))
+    downtime: DowntimeRules = Field(title=N_("downtime"))
 
 
 @dataclass(kw_only=True)
@@ -50,4 +51,5 @@ class Injury(Wound):
     level: int
 
 
+Rules = Game[Injury, Tables]
 Context = RulesContext[Injury, Tables]

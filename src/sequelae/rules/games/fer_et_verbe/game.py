@@ -1,7 +1,5 @@
 """The `Game` class of Fer et Verbe, which connects its rules to the core."""
 
-from pathlib import Path
-
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules.game import Game
 from sequelae.rules.games import heart
@@ -34,9 +32,6 @@ class FerEtVerbe(Game[Injury, Tables]):
     id = "fer-et-verbe"
     title = "Par le Fer et par le Verbe"
     address = "parleferetparleverbe.free.fr/Rules"
-    folder = Path(__file__).parent
-    tables_type = Tables
-    wound_type = Injury
     event_types = (*events.EVENT_TYPES, *heart.EVENT_TYPES)
     parts = (
         FerEtVerbeWords,

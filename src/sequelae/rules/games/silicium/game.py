@@ -1,7 +1,5 @@
 """The `Game` class of Silicium, which connects its rules to the core."""
 
-from pathlib import Path
-
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules.game import Game
 from sequelae.rules.games import heart
@@ -37,9 +35,6 @@ class Silicium(Game[Critical, Tables]):
     id = "silicium"
     title = "L'Age du Silicium"
     address = "agarwaen.net/silicium"
-    folder = Path(__file__).parent
-    tables_type = Tables
-    wound_type = Critical
     event_types = (*events.EVENT_TYPES, *heart.EVENT_TYPES)
     parts = (
         SiliciumWords,
