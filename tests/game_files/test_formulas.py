@@ -70,7 +70,7 @@ def test_the_journal_shows_each_term_of_a_formula(start):
     mine = start("attributes = { con = 3, siz = 6 }")
     play(mine, actions.Hit(["Ana"], {"damage": "max(con, siz / 3) + (con + siz) / 4 - 1"}, "Bo"))
     details = " ".join(entry.detail for entry in mine.views.entries())
-    assert "(max(con, siz / 3)) 3 + ((con + siz) / 4) 2 - fixed 1 = 4" in details
+    assert "max(con, siz / 3) 3 + ((con + siz) / 4) 2 - fixed 1 = 4" in details
 
 
 def test_a_time_can_be_a_formula():

@@ -62,6 +62,18 @@ def test_a_negative_skill_goes_through_a_spreadsheet(cli, tmp_path):
     assert (skills["stealth"]["base"], skills["Haggling"]["base"]) == (-2, -1)
 
 
+def test_the_journal_puts_the_sign_of_a_negative_skill_on_its_number(start):
+    freeform = start("any", stealth=-2)
+    play(freeform, actions.RollTest("Ana", "stealth"))
+    assert any(entry.detail.startswith("Stealth -2 ·") for entry in freeform.views.entries())
+
+
+def test_the_preview_of_a_typed_wound_counts_the_attributes_in_its_healing_time(start):
+    mine = start("attributes.grit = 3\nwounds.when = 'gm'\ngrades.hurt.heals = '9 - grit days'")
+    blow = actions.Hit(["Ana"], {"damage": 2, "penalty": -1})
+    assert mine.views.explain_hit(blow)["Ana"] == ["points 10 → 8 · heals in 6 d"]
+
+
 def test_a_file_has_tracks_of_its_own(start):
     mine = start("attributes.wits = 4\ntracks = { stress = 9, luck = { maximum = 'wits / 2', starts_full = true } }")
     play(mine, actions.CorrectCharacter("Ana", {"stress": "+12", "luck": "-1"}, ""))

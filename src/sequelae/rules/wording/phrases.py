@@ -124,10 +124,10 @@ def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None)
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
-        negative, positive = ("- ", "+ ") if words else ("-", "")
-        sign = negative if value < 0 else positive
         label = term_label(key, game)
-        words.append(marked(f"{sign}{label} {abs(value)}", (origins or {}).get(key)))
+        sign = "-" if value < 0 else "+"
+        term = f"{sign} {label} {abs(value)}" if words else f"{label} {value}"
+        words.append(marked(term, (origins or {}).get(key)))
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
 

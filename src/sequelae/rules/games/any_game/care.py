@@ -17,9 +17,8 @@ class FileFirstAid(FirstAid[FileWound, Tables]):
     def __init__(self, game: FileRules) -> None:
         super().__init__(game)
         tables = self.tables
-        harms = (*tables.grades.values(), *(row for _key, row in tables.every_injury()))
         self.skill = tables.aid.test
-        self.fields = fields.AID if any(harm.deadly for harm in harms) else ()
+        self.fields = fields.AID if any(harm.deadly for harm in tables.every_harm()) else ()
 
     def terms(self, context: FileContext, wound: FileWound, medic: Medic) -> Terms:
         return course.aid_terms(context, wound, medic)

@@ -42,15 +42,19 @@ def check_time(game: FileRules, text: str | None) -> None:
         raise Refused(f"{error}.", field="heals_in") from None
 
 
+def seconds_for(game: FileRules, character: Character, text: str, rolled: int = 0) -> int:
+    """Return the length of a duration for a character, given what its dice have rolled. It is at least one unit."""
+    amount, unit = game.tables.time(text)
+    count = rolled + total(amount.terms(lambda key: game.sheet.base_value(character, key)))
+    return min(LONGEST, max(1, count) * unit)
+
+
 def roll_time(context: FileContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
-    """Roll a duration, and return its seconds and the rolls. The result is at least one unit, such as one day."""
+    """Roll a duration, and return its seconds and the rolls."""
     check_time(context.game, text)
-    amount, unit = context.game.tables.time(text)
+    amount, _unit = context.game.tables.time(text)
     rolls = [context.roll(character, purpose, die) for die in amount.dice]
-    count = sum(roll.value for roll in rolls) + total(
-        amount.terms(lambda key: context.game.sheet.base_value(character, key))
-    )
-    return min(LONGEST, max(1, count) * unit), rolls
+    return seconds_for(context.game, character, text, sum(roll.value for roll in rolls)), rolls
 
 
 def lasting_effects(game: FileRules, grade: str, injury: str | None) -> dict[str, int]:

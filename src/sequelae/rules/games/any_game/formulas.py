@@ -73,9 +73,10 @@ class Term(Value):
 
     @property
     def label(self) -> str:
-        """The name of the term in the arithmetic: an attribute's key, or else the term in brackets."""
+        """The name of the term in the arithmetic: an attribute's key, a call, or else the term in brackets."""
         words = re.sub(r"_[0-9]+", lambda found: self.operands[found[0]].text, ast.unparse(self.tree))
-        return words if isinstance(self.tree, ast.Name) else f"({words.replace('*', '×')})"
+        words = words.replace("*", "×")
+        return words if isinstance(self.tree, ast.Name | ast.Call) else f"({words})"
 
     def value(self, value_of: Callable[[str], int | None]) -> Fraction:
         """Return the exact value of a term that is not a roll, with its sign."""

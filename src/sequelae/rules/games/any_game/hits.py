@@ -6,7 +6,6 @@ from sequelae.rules import limbs, possessions, tracks, vitals, wounds
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Pool, Roll
 from sequelae.rules.dice_sums import DiceSum, SignedDice
-from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.events import FileHit, FileWounded, Guard
@@ -224,25 +223,26 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
     game = context.game
     target = threat.target
     blow = threat.blow
-    location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
+    location, location_roll = (
+        wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
+    )
     rolls = blow.roll_damage(context, target, DiceSum(tuple(SignedDice(1, die) for die in threat.dice))).rolls
     working = [("dice", sum(roll.value for roll in rolls)), *threat.terms] if rolls else list(threat.terms)
     guard = threat.guard(location)
-    before = target.points
     net = max(0, total(working) - guard.stops)
     grade = threat.grade(net, threat.thresholds())
     injury = None
     wound = None
     place = location
-    about: list[Roll | None] = []
+    wound_rolls: list[Roll | None] = []
     if grade:
         if threat.locates_before_injury:
-            place, where = wounds.locate(context, target, None)
+            place, location_roll = wounds.locate(context, target, None)
         injury, injury_rolls = _roll_injury(context, threat, grade, place)
-        about += injury_rolls
+        wound_rolls += injury_rolls
         row = game.tables.injury(injury)
         grade = (row and row.grade) or grade
-        place, which = _place(context, target, threat.places(row, place))
+        place, limb_roll = _place(context, target, threat.places(row, place))
         if not game.anatomy.is_artificial(target, place):
             context.narrate(target, str(game.tables.harm(grade, injury).name), afresh=True)
             wound, healing = course.add(
@@ -256,8 +256,8 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
                 description=blow.description,
                 dealt_by=None if cause == "attack" else cause,
             )
-            about += [which, *healing]
-    tracks.change(context.game, target, tracks.POINTS, -net)
+            wound_rolls += [limb_roll, *healing]
+    points = tracks.change(game, target, tracks.POINTS, -net)
     event = FileHit(
         located=threat.is_located or bool(grade),
         guard=guard,
@@ -266,21 +266,23 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
         working=working,
         cause=cause,
         weapon=blow.weapon,
-        points=PointsChange(before, target.points),
+        points=points,
         location=location if threat.is_located else place,
         type=threat.type,
     )
     rule = "fall" if cause == "fall" else "damage.less" if guard.less else None
-    origins = wounds.hit_origins(game, target, [where], layered=threat.worn(location).is_stacked)
-    context.record(event, target, wound, by=blow.attacker, rolls=[where, *rolls], rule=rule, term_origins=origins)
+    origins = wounds.hit_origins(game, target, [location_roll], layered=threat.worn(location).is_stacked)
+    context.record(
+        event, target, wound, by=blow.attacker, rolls=[location_roll, *rolls], rule=rule, term_origins=origins
+    )
     if net and guard.protection:
         possessions.wear_armour(context, target, location, guard.protection.column)
     if exposure := threat.exposure:
-        exposure.total = exposure.total + net
+        exposure.total += net
         exposure.wound = wound.number if wound else exposure.wound
     if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):
         limbs.break_prosthesis(context, target, place)
-    _apply_harm(context, threat, event, wound, about, emptied=bool(net) and not target.points)
+    _apply_harm(context, threat, event, wound, wound_rolls, emptied=bool(net) and not target.points)
 
 
 def _apply_harm(

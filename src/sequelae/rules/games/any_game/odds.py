@@ -82,8 +82,8 @@ def threat_odds(threat: Threat) -> HitOdds:
         at_zero = game.tables.points.at_zero if emptied else "nothing"
         kills = 1 if at_zero == "dead" else sum(share for share, _own, harm in kinds if harm.kills)
         fells = sum(share for share, _own, harm in kinds if harm.knocks_out and not harm.kills)
-        harmed = harmed + chance
-        death = death + chance * kills
+        harmed += chance
+        death += chance * kills
         knock_out += chance * {"dead": 0, "unconscious": 1 - kills, "down": 1 - kills, "nothing": fells}[at_zero]
     grades[_POINTS_ONLY] += harmed - sum(grades.values())
     return HitOdds(
@@ -115,13 +115,16 @@ def _deaths(
     takes = game.tables.seconds(game.tables.aid.takes)
     own = under_way if under_way and under_way.wound == wound.number else None
     first_end = own.ends_at if own else (under_way.ends_at if under_way else context.now) + takes
-    first, later = (
-        _fails(game, course.aid_terms(context, wound, carer)) if carer else 1.0 for carer in (own or medic, medic)
-    )
+
+    def aid_fails(carer: Medic | None) -> float:
+        return _fails(game, course.aid_terms(context, wound, carer)) if carer else 1.0
+
+    first_fails = aid_fails(own or medic)
+    later_fails = aid_fails(medic)
     fatal = failing(game, patient, wound)
     unstable = 1.0
     for moment in count(wound.due_at or context.now, game.tables.seconds(check.every) if check else 1):
-        untreated = 1.0 if moment < first_end else first * later ** ((moment - first_end) // takes)
+        untreated = 1.0 if moment < first_end else first_fails * later_fails ** ((moment - first_end) // takes)
         dies = unstable * untreated * fatal
         unstable = 0.0 if check and check.stabilises else unstable * (1 - fatal)
         yield moment - context.now, dies, unstable * untreated

@@ -15,7 +15,8 @@ from pydantic import JsonValue
 from sequelae.i18n import _, in_every_language
 from sequelae.rules.body import WHOLE
 from sequelae.rules.games.any_game import amounts
-from sequelae.rules.games.any_game.tables import MOST_ROWS, NO_ARMOUR, Tables
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, Tables
+from sequelae.rules.games.any_game.value_types import MOST_ROWS
 from sequelae.rules.games.common import DAMAGE_TYPES
 from sequelae.rules.raw_tables import Data, leaves, list_at, merged, read_tables, table_at
 from sequelae.rules.tables import rule_refusal, validated, with_suggestion

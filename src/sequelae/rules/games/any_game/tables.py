@@ -1,20 +1,30 @@
 """The schema of a game file once its short forms are written out, and its type of wound."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
-from typing import Annotated, Literal, Self, TypeVar
+from itertools import takewhile
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.body import PARTS
 from sequelae.rules.context import RulesContext
-from sequelae.rules.durations import TimeScale
 from sequelae.rules.game import Game
 from sequelae.rules.games.any_game import amounts
+from sequelae.rules.games.any_game.value_types import (
+    AttributeKey,
+    FixedTime,
+    Key,
+    Rows,
+    Sum,
+    SumWithDice,
+    Tested,
+    Time,
+    WoundPenalty,
+    row_count,
+)
 from sequelae.rules.games.common import DAMAGE_TYPES
 from sequelae.rules.raw_tables import Data
 from sequelae.rules.state import Slot, Wound
@@ -25,7 +35,6 @@ from sequelae.rules.tables import (
     Grade,
     Modifier,
     Part,
-    Penalty,
     Percent,
     Positive,
     RuleTable,
@@ -33,19 +42,12 @@ from sequelae.rules.tables import (
     Words,
     declared,
     one_of,
-    with_suggestion,
 )
-from sequelae.rules.vocabulary import SKILLS
-from sequelae.text import clean, fold, fold_key, shortened
+from sequelae.text import shortened
 
-MOST_ROWS = 200
 MOST_ARMOUR_NUMBERS = 6
 MOST_TRACKS = 10
 NO_ARMOUR = "none"
-# What a sheet, its form or a sum already calls something else.
-_TAKEN = (
-    "name npc hidden notes secret side away body points copies skills skill penalty modifier dice fixed bonus wound"
-)
 
 
 @dataclass(kw_only=True)
@@ -72,83 +74,6 @@ class FileWound(Wound):
         return self.effects
 
 
-def _attributes(info: ValidationInfo) -> tuple[str, ...]:
-    return tuple((info.context or {})["attributes"])
-
-
-def _sum(*, dice: bool) -> PlainValidator:
-    """Return a validator for a number or a sum in quotes. `dice` says whether the sum may hold dice."""
-
-    def check(value: object, info: ValidationInfo) -> int | str:
-        if isinstance(value, bool) or not isinstance(value, int | str) or len(str(value)) > limits.NAME_LENGTH:
-            raise ValueError(_("it must be a whole number, or a short sum in quotes"))
-        if amounts.parse_amount(value, _attributes(info)).dice and not dice:
-            raise ValueError(_("no dice are rolled for it"))
-        return clean(value) if isinstance(value, str) else value
-
-    return PlainValidator(check)
-
-
-def _time(*, varies: bool) -> PlainValidator:
-    """Return a validator for a duration. `varies` says whether it may hold dice or attributes."""
-
-    def check(value: object, info: ValidationInfo) -> str:
-        text = clean(str(value))[: limits.NAME_LENGTH]
-        amount, _unit = amounts.parse_time(text, _attributes(info), TimeScale())
-        if amounts.reads_as_dice(text) and not amount.dice:
-            raise ValueError(_("“{text}” could be dice or days: write 1d6 hours, or 1 d 6 h").format(text=text))
-        if not varies and (amount.dice or amount.attributes):
-            raise ValueError(_("it must be a fixed time"))
-        return text
-
-    return PlainValidator(check)
-
-
-def _tested(word: str, info: ValidationInfo) -> str:
-    """Return the key of the attribute or skill that a word names, or raise `ValueError`."""
-    keys = (*_attributes(info), *SKILLS)
-    if found := next((key for key in keys if fold_key(key) == fold_key(word)), None):
-        return found
-    raise ValueError(with_suggestion(word, keys, _("there is no attribute “{text}”")))
-
-
-def _key(key: str) -> str:
-    if not re.fullmatch(r"\w[\w -]{0,39}", key):
-        raise ValueError(_("a key is at most 40 letters, figures and dashes"))
-    return key
-
-
-def _attribute_key(key: str) -> str:
-    if not re.fullmatch(r"[^\W\d]\w{0,39}", key) or amounts.reads_as_dice(key):
-        raise ValueError(_("the key of an attribute is one word, such as might or sleight_of_hand"))
-    if fold(key) in _TAKEN.split():
-        raise ValueError(_("a sheet already uses that key: choose another, and keep this word as its name"))
-    return key
-
-
-def _rows(least: int = 0, most: int = MOST_ROWS) -> AfterValidator:
-    """Return a validator for a table's number of rows, which also refuses two keys that differ only in spelling."""
-
-    def check(rows: dict[str, object]) -> dict[str, object]:
-        if not least <= len(rows) <= most:
-            raise ValueError(_("it needs from {low} to {high} entries").format(low=least, high=most))
-        if twins := [key for key, following in pairwise(sorted(map(fold_key, rows))) if key == following]:
-            raise ValueError(_("“{text}” is there twice").format(text=twins[0]))
-        return rows
-
-    return AfterValidator(check)
-
-
-Row = TypeVar("Row")
-Key = Annotated[str, AfterValidator(_key)]
-AttributeKey = Annotated[str, AfterValidator(_attribute_key)]
-Rows = Annotated[dict[Key, Row], _rows(1)]
-Sum = Annotated[int | str, _sum(dice=False)]
-Time = Annotated[str, _time(varies=True)]
-FixedTime = Annotated[str, _time(varies=False)]
-Tested = Annotated[str, AfterValidator(_tested)]
-WoundPenalty = Annotated[Penalty, AfterValidator(lambda number: -abs(number))]
-"""A penalty that is always taken off, since a wound never gives a bonus."""
 OwnGrade = Annotated[str, declared("grades")]
 
 
@@ -198,7 +123,7 @@ class CombatRules(RuleTable):
 class ArmourRules(RuleTable):
     only_best_counts: bool
     wears: bool
-    numbers: Annotated[dict[Key, Words], _rows(1, MOST_ARMOUR_NUMBERS)]
+    numbers: Annotated[dict[Key, Words], row_count(1, MOST_ARMOUR_NUMBERS)]
 
 
 class TypeRow(RuleTable):
@@ -215,7 +140,7 @@ class DamageRules(RuleTable):
 
 
 class FallRules(RuleTable):
-    damage: Annotated[int | str, _sum(dice=True)] = "d6"
+    damage: SumWithDice = "d6"
     metres: Positive = 3
 
 
@@ -317,9 +242,9 @@ class CareRow(RuleTable):
 
 class Tables(CoreTables):
     title: Annotated[str, AfterValidator(lambda text: shortened(text, limits.NAME_LENGTH))]
-    attributes: Annotated[dict[AttributeKey, Attribute], _rows()] = Field({})
+    attributes: Annotated[dict[AttributeKey, Attribute], row_count()] = Field({})
     points: Points
-    tracks: Annotated[dict[AttributeKey, TrackRow], _rows(most=MOST_TRACKS)] = Field({})
+    tracks: Annotated[dict[AttributeKey, TrackRow], row_count(most=MOST_TRACKS)] = Field({})
     initiative: Sum = 0
     tests: Tests = Tests.model_construct()
     combat: CombatRules | None = None
@@ -329,7 +254,7 @@ class Tables(CoreTables):
     fall: FallRules = FallRules.model_construct()
     wounds: WoundRules = WoundRules.model_construct()
     grades: Rows[GradeRow]
-    injuries: Annotated[dict[Key, InjuryTable], _rows()] = Field({})
+    injuries: Annotated[dict[Key, InjuryTable], row_count()] = Field({})
     aid: AidRules = AidRules.model_construct()
     care: Rows[CareRow]
     waking: WakingRules | None = None  # type: ignore[assignment]
@@ -388,10 +313,13 @@ class Tables(CoreTables):
         part = table.rows[key].part
         return [part] if part else table.parts or list(PARTS)
 
+    def every_harm(self) -> list[Harm]:
+        """Return the row of every grade and of every injury."""
+        return [*self.grades.values(), *(row for _key, row in self.every_injury())]
+
     def tests_named(self) -> set[str]:
         """Return the attributes and the skills that attacks, defences, first aid, doctors and wounds' checks test."""
-        harms = [*self.grades.values(), *(row for _key, row in self.every_injury())]
-        named = {harm.check.test for harm in harms if harm.check and harm.check.test}
+        named = {harm.check.test for harm in self.every_harm() if harm.check and harm.check.test}
         if self.combat:
             named |= {self.combat.melee, self.combat.ranged, self.combat.dodge}
         return named | {self.aid.test} | {row.test for row in self.care.values() if row.test}

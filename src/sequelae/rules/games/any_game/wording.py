@@ -2,10 +2,9 @@
 
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
+from sequelae.rules.games.any_game import course
 from sequelae.rules.games.any_game.events import harm_name
-from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.hits import Threat
-from sequelae.rules.games.any_game.tables import FileRules
 from sequelae.rules.terms import total
 from sequelae.rules.wording.phrases import (
     by_location,
@@ -14,32 +13,54 @@ from sequelae.rules.wording.phrases import (
 
 
 def explained(threat: Threat) -> list[str]:
-    game = threat.game
-    target = threat.target
+    """Return the lines that say what a threat will do."""
+    if threat.game.harm.is_by_hand:
+        return [joined(_typed_loss(threat), _typed_wound(threat))]
+    return [*_damage_lines(threat), _thresholds(threat)]
+
+
+def _raw_damage(threat: Threat) -> str:
+    """Write the damage before armour, as in `2d6+1`."""
     added = total(threat.terms)
-    raw = "+".join(map(str, threat.dice)) + (f"{added:+}" if added else "") if threat.dice else str(added)
-    if game.harm.is_by_hand:
-        loss = _("points {before} → {after}").format(before=target.points, after=max(0, target.points - added))
-        heals = WoundOptions.of(threat.blow.options).heals_in or next(iter(game.tables.grades.values())).heals
-        wound = _("heals in {time}").format(
-            time=heals if threat.game.tables.time(heals)[0].dice else _time(game, heals)
-        )
-        return [joined(raw if threat.dice else loss, wound if threat.has_typed_wound else _("no wound"))]
-    if threat.is_located:
-        places = [threat.blow.location] if threat.blow.location else game.anatomy.body(target).locations
-        lines = by_location(game, target, {place: threat.guard(place).formula(raw, game, {}) for place in places})
-    else:
-        lines = [threat.guard(threat.trunk).formula(raw, game, {})]
+    if not threat.dice:
+        return str(added)
+    return "+".join(map(str, threat.dice)) + (f"{added:+}" if added else "")
+
+
+def _typed_loss(threat: Threat) -> str:
+    if threat.dice:
+        return _raw_damage(threat)
+    before = threat.target.points
+    return _("points {before} → {after}").format(before=before, after=max(0, before - total(threat.terms)))
+
+
+def _typed_wound(threat: Threat) -> str:
+    if not threat.has_typed_wound:
+        return _("no wound")
+    game = threat.game
+    time = threat.options.heals_in or next(iter(game.tables.grades.values())).heals
+    amount, _unit = game.tables.time(time)
+    if not amount.dice:
+        time = format_duration(course.seconds_for(game, threat.target, time))
+    return _("heals in {time}").format(time=time)
+
+
+def _damage_lines(threat: Threat) -> list[str]:
+    """Write the damage less what stops it, for each location that can be hit."""
+    game = threat.game
+    raw = _raw_damage(threat)
+    if not threat.is_located:
+        return [threat.guard(threat.trunk).formula(raw, game, {})]
+    places = [threat.blow.location] if threat.blow.location else game.anatomy.body(threat.target).locations
+    return by_location(game, threat.target, {place: threat.guard(place).formula(raw, game, {}) for place in places})
+
+
+def _thresholds(threat: Threat) -> str:
+    """Write the net damage from which the target takes each grade of wound."""
+    game = threat.game
     steps = threat.thresholds()
     if game.tables.wounds.when == "no-points":
         steps = {next(iter(game.tables.grades)): 0} | {key: max(0, step) for key, step in steps.items()}
-        steps = {key: max(1, step + target.points) for key, step in steps.items()}
+        steps = {key: max(1, step + threat.target.points) for key, step in steps.items()}
     form = _("{grade} from {damage}")
-    return [
-        *lines,
-        joined(*(form.format(grade=harm_name(game, key, None), damage=step) for key, step in steps.items())),
-    ]
-
-
-def _time(game: FileRules, fixed_time: str) -> str:
-    return format_duration(game.tables.seconds(fixed_time))
+    return joined(*(form.format(grade=harm_name(game, key, None), damage=step) for key, step in steps.items()))
