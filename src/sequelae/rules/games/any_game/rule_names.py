@@ -34,7 +34,6 @@ NAMES = {
     "damage": N_("damage"),
     "less": N_("taken off besides armour"),
     "by_location": N_("each hit has a location"),
-    "fall": N_("fall"),
     "metres": N_("for each so many metres"),
     "wounds": N_("wounds"),
     "when": N_("when one is taken"),

@@ -2,44 +2,38 @@
 
 from collections.abc import Mapping
 
-from sequelae.i18n import N_, _
-from sequelae.rules import tracks, wounds
-from sequelae.rules.clock import DAY, format_every
-from sequelae.rules.fields import ChoiceField, Field, Values
-from sequelae.rules.games import common
+from sequelae.i18n import _
+from sequelae.rules import wounds
+from sequelae.rules.clock import format_every
+from sequelae.rules.fields import Values
 from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, sheet
 from sequelae.rules.games.fer_et_verbe.fields import WoundOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
+from sequelae.rules.games.graded import GradedWounds, GradeRules
 from sequelae.rules.parts.care import Nursing
-from sequelae.rules.parts.wounds import Outlook, Wounds
+from sequelae.rules.parts.wounds import Outlook
 from sequelae.rules.state import Character, WoundDetails
-from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
+from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.phrases import counted_points
 
 
-class FerEtVerbeWounds(Wounds[Injury, Tables]):
+class FerEtVerbeWounds(GradedWounds[Injury, Tables]):
     """A wound costs points at intervals while it is unstable, and then heals in the days that its grade sets."""
 
-    looks = common.LOOKS
+    @property
+    def grades(self) -> Mapping[str, GradeRules]:
+        return self.tables.grades
 
-    def fields(self) -> tuple[Field, ...]:
-        # A minor wound leaves no record.
-        choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
-        return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
+    def grades_in_use(self) -> list[str]:
+        return self.tables.ladder()[1:]  # A minor wound leaves no record.
 
     def facts(self, wound: Injury) -> dict[str, object]:
         return {"loss_level": wound.level if wound.state == "unstable" else None}
 
-    def penalty(self, wound: Injury) -> int:
-        return self.tables.grades[wound.grade].penalty
-
-    def urgency(self, wound: Injury) -> int:
-        return grade_rank(wound.grade)
-
     def outlook(self, character: Character, wound: Injury) -> Outlook:
-        severity = grade_label(wound.grade)
         if wound.state != "unstable" or wound.exposed:
-            return Outlook(severity, _("heals") if wound.state == "stable" else "")
+            return super().outlook(character, wound)
+        severity = grade_label(wound.grade)
         if not (loss := bleeding.coming_loss(self.tables, character, wound)):
             return Outlook(severity, _("settles"))
         bleeds = wound.type in self.game.armour.columns and not bleeding.is_only_pain(wound)
@@ -75,7 +69,7 @@ class FerEtVerbeWounds(Wounds[Injury, Tables]):
             bleeding.reopen(context, wound)
 
     def resurrect(self, context: FerEtVerbeContext, character: Character) -> None:
-        tracks.set_to(self.game, character, tracks.POINTS, max(1, character.points))
+        super().resurrect(context, character)
         for wound in self.of(character, "unstable"):
             wound.exposed = False
             bleeding.start_loss(context, wound)
@@ -84,12 +78,6 @@ class FerEtVerbeWounds(Wounds[Injury, Tables]):
         if (grade := self.tables.thresholds.stump) != "minor":
             wound = bleeding.add(context, patient, grade, location=location, type="slashing", dealt_by="surgery")
             wounds.stabilise(context, patient, wound, self.base_risk(wound))
-
-    def base_risk(self, wound: Injury) -> int | None:
-        return self.tables.grades[wound.grade].risk
-
-    def healing_period(self, character: Character, wound: Injury) -> int:
-        return max(1, self.tables.grades[wound.grade].days * DAY)
 
     def resolve(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
         if wound.state == "stable":

@@ -93,10 +93,7 @@ class ShortRest(GameAction[Wound, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         game = self.game
-        if not character.points:
-            context.record(Restored("short-rest", PointsChange(0, 0)), character, rule="rests")
-            return
-        wanted = ActionOptions.of(options).dice
+        wanted = ActionOptions.of(options).dice if character.points else 0
         if wanted is None:
             wanted = 1 if tracks.is_hurt(game, character) else 0
         spent = tracks.change(game, character, "hit_dice", -wanted)

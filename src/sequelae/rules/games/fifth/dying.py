@@ -68,13 +68,11 @@ def settle(context: Context, character: Character) -> None:
     is_down = tracks.recall(character, DOWN) is not None
     if tracks.value(game, character, "exhaustion") >= DEADLY_EXHAUSTION:
         vitals.kill(context, character, "points")
-    elif character.points and is_down:
+    elif character.points:
         tracks.remember(character, DOWN, None)
         end(game, character)
-        if character.status == "unconscious":
+        if is_down and character.status == "unconscious":
             vitals.wake(context, character)
-    elif character.points:
-        end(game, character)
     elif not is_down and character.npc:
         vitals.kill(context, character, "points")
     elif not is_down:

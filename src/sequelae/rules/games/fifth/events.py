@@ -126,7 +126,7 @@ class DeathSaveCounted(Attempt):
             detail = ""
         else:
             form = _("{name} makes a death save") if self.success else _("{name} fails a death save")
-        tone: Literal["good", "grave"] = "good" if self.success else "grave"
+        tone: Tone = "good" if self.success else "grave"
         return Wording(form.format(name=self.name), joined(rolls_text(self.rolls, game), detail), tone)
 
 

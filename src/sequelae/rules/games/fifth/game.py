@@ -1,26 +1,21 @@
 """The `Game` class of Fifth edition, with its words, its sheet and its lasting wounds."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from sequelae.i18n import N_, Bilingual, _
-from sequelae.rules import conditions, limits, tracks, wounds
-from sequelae.rules.clock import DAY
+from sequelae.rules import conditions, limits, tracks
 from sequelae.rules.dice import TestRule
 from sequelae.rules.events.tracks import TrackChanged
-from sequelae.rules.fields import ChoiceField, Field, Values
 from sequelae.rules.game import Game
-from sequelae.rules.games import common
 from sequelae.rules.games.fifth import actions, combat, dying, events, hits, sheet
-from sequelae.rules.games.fifth.tables import AFFLICTED_LIKE, WOUND_GRADES, Context, Tables
+from sequelae.rules.games.fifth.tables import AFFLICTED_LIKE, Context, Tables
+from sequelae.rules.games.graded import GradedWounds, GradeRules
 from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.words import TranslatedTitle, Words
-from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.raw_tables import Data, list_at, merged, nested, table_at
-from sequelae.rules.state import Character, Wound, WoundDetails
+from sequelae.rules.state import Character, Wound
 from sequelae.rules.tracks import POINTS, Track
-from sequelae.rules.vocabulary import GRADES, grade_label
 
 _PURPOSES = {
     "death": Bilingual("death", "mort"),
@@ -40,24 +35,6 @@ _TERMS = {
     "kit": N_("healer's kit"),
     "difficulty": Bilingual("difficulty", "difficulté"),
 }
-_RULE_NAMES = {
-    "dying": N_("dying"),
-    "save_target": N_("a death save must reach"),
-    "aid_target": N_("first aid must reach"),
-    "rests": N_("rests"),
-    "short_hours": N_("hours of a short rest"),
-    "long_hours": N_("hours of a long rest"),
-    "hours_between": N_("hours between long rests"),
-    "fall": N_("fall"),
-    "metres_per_die": N_("metres for each d6"),
-    "most_dice": N_("most dice"),
-    "lasting_wounds": N_("lasting wounds"),
-    "enabled": N_("in use"),
-    "grades": N_("grade"),
-    "from_percent": N_("from, in % of the maximum left over"),
-    "days": N_("days to heal"),
-    "risk": N_("risk %"),
-}
 _RULE_NOTES = {"enabled": N_("Yes: a player character whom damage drops to 0 points takes a wound that no rest heals.")}
 _ARMOUR_COLUMNS = {"base_ac": Bilingual("base AC", "CA de base"), "most_dex": Bilingual("most DEX", "DEX max.")}
 
@@ -68,7 +45,6 @@ class FifthWords(Words[Wound, Tables]):
     points_unit = (Bilingual("point", "PV"), Bilingual("points", "PV"))
     purposes = _PURPOSES
     terms = _TERMS
-    rule_names = _RULE_NAMES
     rule_notes = _RULE_NOTES
 
 
@@ -134,41 +110,10 @@ class ArmourClass(Armour[Wound, Tables]):
     protects_locations = False
 
 
-class LastingWounds(Wounds[Wound, Tables]):
-    looks = common.LOOKS
-
-    def fields(self) -> tuple[Field, ...]:
-        return (ChoiceField("grade", N_("Grade"), required=True, choices={key: GRADES[key] for key in WOUND_GRADES}),)
-
-    def penalty(self, wound: Wound) -> int:
-        return self.tables.grades[wound.grade].penalty
-
-    def outlook(self, character: Character, wound: Wound) -> Outlook:
-        return Outlook(grade_label(wound.grade), _("heals") if wound.state == "stable" else "")
-
-    def enter(self, context: Context, character: Character, common: WoundDetails, options: Values) -> Wound:
-        wound = Wound(**wounds.next_wound(context, character, str(options["grade"])), **common)
-        character.wounds.append(wound)
-        return wound
-
-    def amend(
-        self, context: Context, character: Character, wound: Wound, state: str, options: Mapping[str, object]
-    ) -> None:
-        wound.grade = wound.worst_grade = str(options["grade"])
-        if state == "unstable":
-            wound.due_at = None
-
-    def base_risk(self, wound: Wound) -> int | None:
-        return self.tables.grades[wound.grade].risk
-
-    def healing_period(self, character: Character, wound: Wound) -> int:
-        return self.tables.grades[wound.grade].days * DAY
-
-    def resolve(self, context: Context, character: Character, wound: Wound) -> None:
-        if wound.state == "stable":
-            wounds.heal(context, character, wound)
-        else:
-            wound.due_at = None
+class LastingWounds(GradedWounds[Wound, Tables]):
+    @property
+    def grades(self) -> Mapping[str, GradeRules]:
+        return self.tables.grades
 
     def heal_with_the_turn(self, context: Context, character: Character) -> None:
         dying.save_at_their_turn(context, character)
@@ -188,7 +133,7 @@ class LastingWounds(Wounds[Wound, Tables]):
         return None
 
     def resurrect(self, context: Context, character: Character) -> None:
-        tracks.set_to(self.game, character, POINTS, max(1, character.points))
+        super().resurrect(context, character)
         tracks.remember(character, dying.DOWN, None)
         if tracks.value(self.game, character, "exhaustion") >= sheet.DEADLY_EXHAUSTION:
             tracks.change(self.game, character, "exhaustion", -1)
@@ -203,9 +148,6 @@ class Fifth(Game[Wound, Tables]):
         "https://www.dndbeyond.com/srd, under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/legalcode). "
         "Its authors do not endorse this program."
     )
-    folder = Path(__file__).parent
-    tables_type = Tables
-    wound_type = Wound
     event_types = events.EVENT_TYPES
     parts = (
         FifthWords,

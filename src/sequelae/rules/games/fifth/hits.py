@@ -8,8 +8,8 @@ from typing import Literal
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import skills, tracks, vitals, wounds
-from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.dice_sums import DiceSum, DiceSumField, SignedDice
+from sequelae.rules.dice import TestRule
+from sequelae.rules.dice_sums import DiceSum, DiceSumField
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.fields import AMMO, ChoiceField, Field, FlagField, NumberField, RawValues, Values, modifier_field
 from sequelae.rules.games.fifth import dying
@@ -192,8 +192,7 @@ class Falling(Falls[Wound, Tables]):
     def resolve(self, context: Context, target: Character, metres: int, location: str | None) -> None:
         rules = self.tables.fall
         if count := min(metres // rules.metres_per_die, rules.most_dice):
-            dice = DiceSum((SignedDice(1, Die(count, 6)),))
-            _deal(context, target, Blow({"damage": str(dice), "type": "bludgeoning"}, location=location), "fall")
+            _deal(context, target, Blow({"damage": f"{count}d6", "type": "bludgeoning"}, location=location), "fall")
 
 
 def strike_of(exposure: Exposure) -> Blow:

@@ -16,22 +16,15 @@ UNARMOURED = 10
 DEADLY_EXHAUSTION = 6
 SAVES_NEEDED = 3
 
-SCORES = {
-    "str": Bilingual("STR", "FOR"),
-    "dex": Bilingual("DEX", "DEX"),
-    "con": Bilingual("CON", "CON"),
-    "int": Bilingual("INT", "INT"),
-    "wis": Bilingual("WIS", "SAG"),
-    "cha": Bilingual("CHA", "CHA"),
+_SCORE_NAMES = {
+    "str": (Bilingual("STR", "FOR"), Bilingual("strength", "force")),
+    "dex": (Bilingual("DEX", "DEX"), Bilingual("dexterity", "dextérité")),
+    "con": (Bilingual("CON", "CON"), Bilingual("constitution", "constitution")),
+    "int": (Bilingual("INT", "INT"), Bilingual("intelligence", "intelligence")),
+    "wis": (Bilingual("WIS", "SAG"), Bilingual("wisdom", "sagesse")),
+    "cha": (Bilingual("CHA", "CHA"), Bilingual("charisma", "charisme")),
 }
-_IN_FULL = {
-    "str": Bilingual("strength", "force"),
-    "dex": Bilingual("dexterity", "dextérité"),
-    "con": Bilingual("constitution", "constitution"),
-    "int": Bilingual("intelligence", "intelligence"),
-    "wis": Bilingual("wisdom", "sagesse"),
-    "cha": Bilingual("charisma", "charisme"),
-}
+SCORES = {key: label for key, (label, _in_full) in _SCORE_NAMES.items()}
 DEFAULTS = {**dict.fromkeys(SCORES, AVERAGE_SCORE), "level": 1, "hit_die": 8}
 FIELDS = (
     NumberField("points", Bilingual("Hit points", "Points de vie"), required=True, minimum=1, aliases=("hp", "pv")),
@@ -39,8 +32,8 @@ FIELDS = (
     NumberField("level", Bilingual("Level", "Niveau"), minimum=1, maximum=50, hint="1"),
     NumberField("hit_die", N_("Hit die"), minimum=2, maximum=20, hint="8"),
     *(
-        NumberField(key, label, minimum=1, maximum=30, hint="10", in_full=_IN_FULL[key])
-        for key, label in SCORES.items()
+        NumberField(key, label, minimum=1, maximum=30, hint="10", in_full=in_full)
+        for key, (label, in_full) in _SCORE_NAMES.items()
     ),
 )
 TYPE_LABELS = {key: kind.label for key, kind in DAMAGE_TYPES.items()}

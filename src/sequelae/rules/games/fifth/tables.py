@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType, Lingering
@@ -34,10 +36,10 @@ AFFLICTED_LIKE = {key: kind.like for key, kind in DAMAGE_TYPES.items() if kind.l
 
 
 class GradeRow(RuleTable):
-    from_percent: Percent
+    from_percent: Percent = Field(title=N_("from, in % of the maximum left over"))
     """The damage left over from which a wound has this grade, as a percentage of the maximum of points."""
     penalty: Penalty
-    days: Positive
+    days: Positive = Field(title=N_("days to heal"))
     risk: Percent | None = None
 
 
@@ -46,26 +48,26 @@ class LastingWoundRules(RuleTable):
 
 
 class DyingRules(RuleTable):
-    save_target: Positive
-    aid_target: Positive
+    save_target: Positive = Field(title=N_("a death save must reach"))
+    aid_target: Positive = Field(title=N_("first aid must reach"))
 
 
 class RestRules(RuleTable):
-    short_hours: Positive
-    long_hours: Positive
-    hours_between: Count
+    short_hours: Positive = Field(title=N_("hours of a short rest"))
+    long_hours: Positive = Field(title=N_("hours of a long rest"))
+    hours_between: Count = Field(title=N_("hours between long rests"))
 
 
 class FallRules(RuleTable):
-    metres_per_die: Positive
-    most_dice: Percent
+    metres_per_die: Positive = Field(title=N_("metres for each d6"))
+    most_dice: Percent = Field(title=N_("most dice"))
 
 
 class Tables(CoreTables):
-    dying: DyingRules
-    rests: RestRules
+    dying: DyingRules = Field(title=N_("dying"))
+    rests: RestRules = Field(title=N_("rests"))
     fall: FallRules
-    lasting_wounds: LastingWoundRules
+    lasting_wounds: LastingWoundRules = Field(title=N_("lasting wounds"))
     grades: Annotated[dict[str, GradeRow], every_key(WOUND_GRADES)]
 
     def grade_for(self, left_over: int, maximum: int) -> str:
