@@ -15,6 +15,8 @@ from sequelae.rules.events.characters import SkillTested
 from sequelae.rules.fields import MODIFIER, RawValues
 from sequelae.rules.skills import SKILL_NAME, own_terms, value_key
 from sequelae.rules.terms import Terms, total
+from sequelae.rules.wording.descriptions import options_text
+from sequelae.rules.wording.phrases import joined
 
 
 class RollTest(Action):
@@ -61,4 +63,6 @@ class RollTest(Action):
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         skill = context.game.sheet.label(self.skill)
         summary = _("{name} tests {skill}").format(name=context.seen_name(proposer), skill=skill)
-        return summary, f"{_('Modifier')} {int(self.modifier):+}" if self.modifier else ""
+        modifier = f"{_('Modifier')} {int(self.modifier):+}" if self.modifier else ""
+        options = context.options(lambda game: game.sheet.test_fields, self.options)
+        return summary, joined(options_text(context.game.sheet.test_fields, options), modifier)

@@ -30,6 +30,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, scheduler
 from sequelae.rules.dice import TypedRoll
+from sequelae.rules.fields import RawValues
 from sequelae.rules.questions import Answers
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
@@ -290,11 +291,20 @@ class Requests:
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
-    def ask(self, characters: list[Ref] | None, skill: str, modifier: int | str | None = None) -> list[RequestView]:
-        """Ask these characters' players for a test. With None, ask every player character who can make it."""
+    def ask(
+        self,
+        characters: list[Ref] | None,
+        skill: str,
+        modifier: int | str | None = None,
+        options: RawValues | None = None,
+    ) -> list[RequestView]:
+        """Ask these characters' players for a test. With None, ask every player character who can make it.
+
+        `options` are the values of the game's own fields of a test, such as its difficulty.
+        """
         with self._runner(Answers()) as runner:
             whole = runner.gm_context()
-            tests = tests_to_ask(whole, characters, skill, modifier)
+            tests = tests_to_ask(whole, characters, skill, modifier, options or {})
             asked = (new_request("test", self._user, key, test, whole) for key, test in tests.items())
             return [self._run(runner, request).request for request in asked]
 

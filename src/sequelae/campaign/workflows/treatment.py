@@ -51,8 +51,9 @@ def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> N
 
 
 def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
-    """Return the wounds that can be treated now, by urgency and then by age."""
-    return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.aid_urgency)
+    """Return the wounds that can be treated now: the unstable ones first, by urgency and then by age."""
+    treatable = (wound for wound in patient.wounds if wound.treatable)
+    return sorted(treatable, key=lambda wound: (wound.state != "unstable", -wound.aid_urgency))
 
 
 def worth_ranking(characters: Iterable[CharacterView]) -> list[int]:

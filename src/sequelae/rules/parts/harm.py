@@ -99,3 +99,7 @@ class Harm(Part[W, T]):
     @abstractmethod
     def explain_weapon(self, options: Values) -> str:
         """Return a short description of a weapon's damage."""
+
+    def explain_held(self, options: Values, owner: Character) -> str:
+        """Return a short description of a weapon for its owner's sheet, with what the owner adds to its damage."""
+        return self.explain_weapon(options)

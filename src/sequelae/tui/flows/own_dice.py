@@ -154,22 +154,20 @@ class AskForm(Form[bool]):
         ]
 
     def controls(self) -> ComposeResult:
-        stats = (
-            stat
-            for character in self._party
-            for stat in (*character.attributes, *character.skills)
-            if stat.written is not None
-        )
-        sheet = {item.key for item in self._controller.game.sheet.fields} - set(self._controller.game.sheet.test_keys)
+        stats = (stat for character in self._party for stat in (*character.attributes, *character.skills))
         names = {character.id: character.name for character in self._party}
-        yield ChoiceControl("skill", _("Test"), {stat.key: stat.label for stat in stats if stat.key not in sheet})
+        yield ChoiceControl("skill", _("Test"), {stat.key: stat.label for stat in stats if stat.testable})
         yield MultiControl("name", _("Of"), names, list(names))
+        yield from map(control, self._controller.game.sheet.test_fields)
         yield control(MODIFIER)
 
     async def submit(self) -> bool:
         everyone = len(self.get_ids("name")) == len(self._party)
         self._controller.requests.ask(
-            None if everyone else [*self.get_ids("name")], self.get_choice("skill") or "", self.get_text("modifier")
+            None if everyone else [*self.get_ids("name")],
+            self.get_choice("skill") or "",
+            self.get_text("modifier"),
+            self.values(self._controller.game.sheet.test_fields),
         )
         self._controller.reload()
         return True

@@ -266,6 +266,10 @@ class LocationHarm(Harm[Hurt, Tables]):
         size = "" if weapon.ranged else _(SIZES[weapon.size])
         return joined(f"{self.type_label(weapon.damage_type)} {weapon.dice}", size)
 
+    def explain_held(self, options: Values, owner: Character) -> str:
+        modifier = modifier_of(self.game, Blow(options, owner))
+        return joined(self.explain_weapon(options), f"{_('damage modifier')} {modifier}" if modifier.dice else "")
+
 
 class LocationFalls(Falls[Hurt, Tables]):
     def resolve(self, context: Context, target: Character, metres: int, location: str | None) -> None:

@@ -7,7 +7,6 @@ from sequelae.campaign import (
     Outcome,
     WoundView,
     complicated_wounds,
-    needs_aid,
     require_treatable,
     wound_to_remedy,
 )
@@ -48,13 +47,16 @@ async def treat(controller: Controller, case: Case) -> None:
     """Open the treatment that a case needs, or else whatever its character needs."""
     patient = case.character
     number = case.wound.number if case.wound else None
-    is_safe = patient.active and not needs_aid(patient)
+    is_urgent = any(wound.treatable and wound.state == "unstable" for wound in patient.wounds)
+    is_safe = patient.active and patient.crisis_due_in is None and not is_urgent
     if case.kind == "crisis" or (case.wound and case.wound.state == "unstable"):
         if patient.crisis_due_in is None:
             require_treatable(controller.views, patient.id, number)
         await AidForm(controller, patient, number).ask()
     elif is_safe and case.wound in complicated_wounds(patient) and wound_to_remedy(controller.views, patient.id):
         await RemedyForm(controller, patient, number).ask()
+    elif is_safe and case.wound and case.wound.treatable:
+        await AidForm(controller, patient, number).ask()
     elif is_safe and case.sequela and is_operable(controller.game, case.sequela):
         await SurgeryForm(controller, patient, case.sequela).ask()
     else:

@@ -105,13 +105,16 @@ class SkillTestForm(ActionForm):
 
     def controls(self) -> ComposeResult:
         yield ChoiceControl("skill", _("Skill"), self._choices, self._skill)
+        yield from map(control, self.controller.game.sheet.test_fields)
         yield control(MODIFIER)
 
     def first_key(self) -> str:
-        return MODIFIER.key if self._skill else "skill"
+        first_field, *_others = (*self.controller.game.sheet.test_fields, MODIFIER)
+        return first_field.key if self._skill else "skill"
 
     def action(self) -> RollTest:
-        return RollTest(self._character_id, self["skill"], self[MODIFIER.key])
+        options = self.values(self.controller.game.sheet.test_fields)
+        return RollTest(self._character_id, self["skill"], self[MODIFIER.key], options)
 
     def preview(self) -> TextPart:
         views = self.controller.views
