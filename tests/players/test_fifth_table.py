@@ -74,6 +74,7 @@ def test_the_gm_is_told_the_risk_of_a_save_that_comes_with_a_turn(path, cli):
         draft = TimeDraft(campaign, actions.NextRound())
         draft.preview()
         assert draft.crisis.risk.death == pytest.approx(1 / 20)  # With one failure, only a 1 kills.
+        assert draft.table.actor.name == "Ada"
 
 
 def test_striking_out_keeps_the_die_of_a_save_that_a_wait_stopped_before(path, cli):

@@ -68,3 +68,11 @@ def test_a_resisted_blast_with_a_save_agrees_with_icepool():
     odds = game.odds.hit(target, Blow({"damage": "8d6", "type": "fire", "dc": 15}))
     assert odds.mean_loss == pytest.approx(float(dealt.mean()))
     assert odds.death == pytest.approx(float(dealt.probability(">=", 20)))
+
+
+@pytest.mark.parametrize(
+    ("numbers", "words"),
+    [([16, 0], "AC 16"), ([14, 2], "AC 14 + DEX (at most 2)"), ([11, 10], "AC 11 + DEX"), ([2, 0], "AC +2")],
+)
+def test_a_piece_of_armour_says_what_class_it_gives(numbers, words):
+    assert GAME().armour.explain(numbers) == words

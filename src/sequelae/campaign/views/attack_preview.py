@@ -90,6 +90,12 @@ class WeaponChance(Value):
 
     skill: str
     value: int
+    is_bonus: bool = False
+    """Whether the value is added to a die, and so is written with its sign."""
+
+    @property
+    def figure(self) -> str:
+        return f"{self.value:+}" if self.is_bonus else str(self.value)
 
 
 def weapon_chances(views: Views) -> dict[int, WeaponChance]:
@@ -102,5 +108,5 @@ def weapon_chances(views: Views) -> dict[int, WeaponChance]:
                 with suppress(Refused):
                     terms = attacks.weapon_terms(game, character, weapon.options, "weapon")
                     skill = term_label(terms[0][0], game)
-                    found[weapon.id] = WeaponChance(skill, total(terms))
+                    found[weapon.id] = WeaponChance(skill, total(terms), game.combat.depends_on_target)
     return found

@@ -146,9 +146,11 @@ def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
         return initiatives[key][action] if is_shown else None
 
     def state(slot: Slot) -> Literal["done", "now", "to come", "skipped"]:
+        if [slot] == to_come[:1]:
+            return "now"
         if not turns.can_act(world.characters[slot[0]]) or turns.is_lost(world, slot):
             return "skipped"
-        return "now" if [slot] == to_come[:1] else "to come" if slot in left else "done"
+        return "to come" if slot in left else "done"
 
     return [TurnView(character=key, action=n, initiative=initiative(key, n), state=state((key, n))) for key, n in slots]
 

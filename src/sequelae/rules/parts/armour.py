@@ -1,6 +1,6 @@
 """The numbers that a piece of armour has, and the protection that they give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sequelae.rules.damage import Protection, protection
 from sequelae.rules.parts import Part
@@ -22,6 +22,10 @@ class Armour(Part[W, T]):
 
     def __bool__(self) -> bool:
         return bool(self.columns)
+
+    def explain(self, numbers: Sequence[int]) -> str:
+        """Say what a piece with these numbers gives, in a game whose pieces do not protect locations."""
+        return ""
 
     def protection(self, character: Character, location: str, column: str) -> Protection:
         """Return the protection that worn armour and an unbroken prosthesis give to a location."""

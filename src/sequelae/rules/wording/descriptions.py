@@ -165,7 +165,9 @@ def piece_text(game: Game, piece: PieceFigures, body: Body | None = None) -> str
     """Sum a piece of armour up, as in `2/5/1, fire 2 · trunk, arms`."""
     extras = [f"{game.harm.type_label(key)} {number}" for key, number in piece.against.items()]
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
-    return joined(numbers, covers_text(game, piece.covers, body) if game.armour.protects_locations else "")
+    if not game.armour.protects_locations:
+        return joined(numbers, game.armour.explain(piece.protection))
+    return joined(numbers, covers_text(game, piece.covers, body))
 
 
 def members_text(members: Iterable[tuple[str, int]]) -> str:

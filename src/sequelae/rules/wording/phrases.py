@@ -27,6 +27,8 @@ _TERMS = {
     "supply": N_("supply"),
     "wound": N_("wound"),
     "modifier": N_("modifier"),
+    "damage": N_("damage"),
+    "difficulty": N_("difficulty"),
 }
 # Each location has its own phrase, because French needs its article. Any other location is put in brackets.
 _PLACES = {

@@ -26,11 +26,9 @@ class PercentileWords(Words[Hurt, Tables]):
         "healing": N_("healing"),
     }
     terms = {  # noqa: RUF012
-        "damage": Words.damage,
         "damage_modifier": N_("damage modifier"),
         "parry": N_("parry"),
         "armour": N_("armour"),
-        "difficulty": N_("difficulty"),
         "fatigue": N_("fatigue"),
         "reflexes": N_("average of DEX and INT"),
     }

@@ -1,6 +1,6 @@
 """The `Game` class of Fifth edition, with its words, its sheet and its lasting wounds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import conditions, limits, tracks
@@ -26,14 +26,12 @@ _PURPOSES = {
 _TERMS = {
     "dice": N_("dice"),
     "bonus": Bilingual("bonus", "bonus"),
-    "damage": Words.damage,
     "save": N_("saving throw"),
     "resistances": N_("resistance"),
     "vulnerabilities": N_("vulnerability"),
     "immunities": N_("immunity"),
     "temporary": N_("temporary points"),
     "kit": N_("healer's kit"),
-    "difficulty": Bilingual("difficulty", "difficulté"),
 }
 _RULE_NOTES = {"enabled": N_("Yes: a player character whom damage drops to 0 points takes a wound that no rest heals.")}
 _ARMOUR_COLUMNS = {"base_ac": Bilingual("base AC", "CA de base"), "most_dex": Bilingual("most DEX", "DEX max.")}
@@ -108,6 +106,15 @@ class ArmourClass(Armour[Wound, Tables]):
 
     columns = _ARMOUR_COLUMNS
     protects_locations = False
+
+    def explain(self, numbers: Sequence[int]) -> str:
+        base, most_dexterity = numbers
+        if base < sheet.UNARMOURED:
+            return _("AC +{base}").format(base=base)
+        if most_dexterity >= sheet.HIGHEST_MODIFIER:
+            return _("AC {base} + DEX").format(base=base)
+        form = _("AC {base} + DEX (at most {most})") if most_dexterity else _("AC {base}")
+        return form.format(base=base, most=most_dexterity)
 
 
 class LastingWounds(GradedWounds[Wound, Tables]):

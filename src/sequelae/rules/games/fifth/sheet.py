@@ -9,6 +9,7 @@ from sequelae.rules.state import Character
 
 D20 = Die(1, 20)
 AVERAGE_SCORE = 10
+HIGHEST_MODIFIER = 10
 USUAL_TARGET = 10
 """The number that a test must reach when the GM gives no other."""
 UNARMOURED = 10

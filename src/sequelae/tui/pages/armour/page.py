@@ -59,7 +59,7 @@ def _row(game: Game, piece: PieceView) -> list[TextPart]:
     return [
         (f"[{'x' if piece.worn else ' '}] {piece.name}", style_name),
         numbers,
-        (piece.covers_text if game.armour.protects_locations else "", "dim"),
+        (piece.covers_text if game.armour.protects_locations else game.armour.explain(piece.present), "dim"),
     ]
 
 
@@ -162,6 +162,10 @@ class ArmourPage(Page):
             _("only the best counts") if self.controller.game.tables.armour.only_best_counts else _("worn ones add up")
         )
         title = text(_("Pieces"), (f" · {_('present (sound)')}" if self.has_damaged_piece else "", "dim"))
+        for stat in character.attributes:
+            if stat.key in self.controller.game.sheet.fight_keys and not self._has_totals:
+                note = "" if stat.written is None else f" ({_('set on the sheet')})"
+                title += text((f" · {stat.label} {stat.effective}", "strong"), (note, "dim"))
         self._list.label(title, f"{stacking} ({self._stacking_origin()})" if self._has_totals else self._column_names())
         self._show_protection(character)
         if self.display and self.screen.focused is None:

@@ -239,7 +239,7 @@ class TurnOrder:
         weapon = Text()
         for held in character.weapons[:1]:
             chance = self._chances.get(held.id)
-            weapon = text(held.name, (f" {chance.value}" if chance else "", "dim"))
+            weapon = text(held.name, (f" {chance.figure}" if chance else "", "dim"))
         return weapon, text((", ".join(piece.name for piece in character.armour if piece.worn), "dim"))
 
     def _line(self, cells: list[TextPart], state: TextPart) -> Text:

@@ -184,6 +184,8 @@ class TablePage(Page):
         On a hidden NPC's turn, players see the same text as when nobody can act, so the NPC is not given away.
         """
         table = self.controller.table
+        if table.actor and table.actor.crisis_due_in is not None:
+            return f"▶ {table.actor.name} · {table.actor.crisis_names.next_step}"
         if table.actor:
             return "▶ " + _("{name} acts").format(name=table.actor.name)
         if not table.round:

@@ -25,7 +25,7 @@ _LINES_FOR_A_SHEET = 12
 
 
 def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
-    figure = "" if chance is None else f"{chance.skill} {chance.value}"
+    figure = "" if chance is None else f"{chance.skill} {chance.figure}"
     stock = "" if weapon.stock is None else f" ({weapon.stock})"
     room = width - len(figure) - 1
     name = fitted((weapon.name, "strong"), max(1, min(cell_len(weapon.name), room - len(stock))))
