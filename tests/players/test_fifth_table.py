@@ -98,3 +98,4 @@ def test_a_healers_kit_is_shown_as_needing_no_roll(path, cli):
 def test_the_sheet_shows_a_score_with_its_modifier(path, cli):
     cli("run case -", DYING)
     assert "STR 16 (+3)" in cli("show case Bo").out
+    assert "<b>16</b> +3" in cli("sheet case Bo").out
