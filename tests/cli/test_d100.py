@@ -148,3 +148,7 @@ def test_an_old_roster_heals_no_later_wound(cli, ford, tmp_path):
     assert cli("correct ford anath head=3 --reason test").code == 0
     assert cli(["import", "ford", roster]).code == 0
     assert cli("show ford anath --json").value["tracks"]["head"]["value"] == 3
+
+
+def test_the_journal_gives_the_points_that_luck_leaves(cli, ford):
+    assert "Right arm -5 → -3" in cli("hit ford anath --damage 9 --location right-arm --luck").out

@@ -9,7 +9,8 @@ from sequelae.rules import conditions, limbs, skills, tracks, turns, vitals, wou
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.dice import D100, Die, Roll, Test
 from sequelae.rules.dice_sums import DiceSum, DiceSumField
-from sequelae.rules.events import PointsChange
+from sequelae.rules.events import Event
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import AMMO, USES, ChoiceField, Field, FlagField, NumberField, RawValues, Values
 from sequelae.rules.games import common
 from sequelae.rules.games.d100 import course, events
@@ -80,11 +81,11 @@ def withstands(endurance: Test, attack: Test | None) -> bool:
     return endurance.success if attack is None else endurance.beats(attack)
 
 
-def spend_luck(context: Context, character: Character, location: str) -> PointsChange:
-    """Spend a luck point to leave a location 1 short of a major wound, and return the change of luck."""
+def spend_luck(context: Context, character: Character, location: str) -> list[Event]:
+    """Spend a luck point to leave a location 1 short of a major wound, and return the events to record."""
     game = context.game
-    tracks.set_to(game, character, location, 1 - tracks.find(game, character, location).maximum)
-    return tracks.change(game, character, course.LUCK, -1)
+    points = tracks.set_to(game, character, location, 1 - tracks.find(game, character, location).maximum)
+    return [events.LuckSpent(tracks.change(game, character, course.LUCK, -1)), TrackChanged(location, points)]
 
 
 def _reel(context: Context, victim: Character) -> None:
@@ -165,7 +166,7 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
         return
     turns_major = change.after <= -maximum < change.before
     is_lucky = turns_major and _uses_luck(context, victim, location, options)
-    luck = spend_luck(context, victim, location) if is_lucky else None
+    luck = spend_luck(context, victim, location) if is_lucky else []
     manner = "unarmed" if options.unarmed else "ranged" if options.ranged else "melee"
     details = WoundDetails(location=location, type=hit.type, source=options.source, description=blow.description)
     details["dealt_by"] = "fall" if hit.cause == "fall" else manner
@@ -183,8 +184,8 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
         wound.waiting_since = context.now
     hit = replace(hit, grade=wound.grade)
     context.record(hit, victim, wound, by=blow.attacker, rolls=rolls, rule="rule.hit")
-    if luck:
-        context.record(events.LuckSpent(luck), victim, wound, rule="rule.luck")
+    for event in luck:
+        context.record(event, victim, wound, rule="rule.luck")
     if is_graver:
         context.record(events.WoundGraded(Looks.of(wound)), victim, wound)
     if wound.grade != "minor" or options.bleed:

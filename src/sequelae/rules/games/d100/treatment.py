@@ -90,8 +90,8 @@ class SpendLuck(GameAction[Hurt, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         wound = self._wound(context, character, options)
-        luck = hits.spend_luck(context, character, wound.location)
-        context.record(events.LuckSpent(luck), character, wound, rule="rule.luck")
+        for event in hits.spend_luck(context, character, wound.location):
+            context.record(event, character, wound, rule="rule.luck")
         wound.worst_grade = "serious"
         course.follow_tracks(context, character)
         # Whoever is alive with a major wound to the head or body has won their Endurance test.
