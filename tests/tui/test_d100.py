@@ -53,3 +53,10 @@ async def test_the_gm_asks_for_a_derived_skill_with_a_difficulty(ford):
 def test_a_weapon_is_shown_with_its_owners_damage_modifier(ford):
     play(ford, actions.AddWeapon("Anath", "Axe", {"damage": "d6+1"}))
     assert ford.views.character("Anath").weapons[0].summary.endswith("damage modifier d4")
+
+
+async def test_fatigue_alone_gives_a_card_with_the_day_of_being_fit(ford):
+    play(ford, actions.CorrectCharacter("Mira", {"fatigue": 3}, "a forced march"))
+    async with playing(ford) as driver:
+        await driver.press("c")
+        assert "Fit on day 4" in await driver.text()

@@ -25,6 +25,8 @@ class Track(Value):
     """Whether the key is that of a location, whose points these are."""
     shown_in_crisis: bool = False
     """Whether the track is shown beside the character's name throughout a crisis, even while it is at its start."""
+    wears_off: bool = False
+    """Whether nights of rest bring the track back to its start. Until they have, the character is convalescent."""
     sign: str = ""
     """One character that stands for the track where its label does not fit."""
 

@@ -297,7 +297,8 @@ def convalescence_in(
     if fit_at is None:
         progress = 0.0
     elif since is None:
-        progress = patient.points / game.sheet.max_points(patient) if game.sheet.has_points else 1.0
+        is_fit = fit_at <= context.now
+        progress = patient.points / game.sheet.max_points(patient) if game.sheet.has_points else float(is_fit)
     else:
         progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
     need, advice = _advice(context, patient, fit_at, _kills(recoveries), viewer)

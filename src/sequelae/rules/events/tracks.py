@@ -14,8 +14,7 @@ from sequelae.text import capitalised
 
 def track_text(game: Game, key: str, change: PointsChange) -> str:
     """Write a change of a track, as in `Stress 2 → 4`."""
-    label = game.anatomy.label(key) if key in game.anatomy.locations else game.sheet.label(key)
-    return f"{capitalised(label)} {change.before} → {change.after}"
+    return f"{capitalised(game.sheet.label(key))} {change.before} → {change.after}"
 
 
 class TrackChanged(Event):

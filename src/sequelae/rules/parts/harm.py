@@ -82,7 +82,7 @@ class Harm(Part[W, T]):
 
     def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
         """Say whether a weapon with these options cannot be looted, because it is a fist, claws or the like."""
-        return bool(weapon.get("source"))
+        return bool(weapon.get("unarmed") or weapon.get("source"))
 
     def check_weapon(self, options: Values) -> None:
         """Refuse a weapon that the game cannot use."""

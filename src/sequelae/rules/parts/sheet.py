@@ -131,6 +131,8 @@ class Sheet(Part[W, T]):
 
     def label(self, key: str) -> str:
         """Return the translated name of an attribute, a skill or a track."""
+        if self.has_location_points and key in self.game.anatomy.locations:
+            return self.game.anatomy.label(key)
         return _(self._labels[key]) if key in self._labels else skill_label(key)
 
     def rule_dependencies(self, character: Character) -> Iterable[tuple[str, object]]:

@@ -6,9 +6,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Die, Test
 from sequelae.rules.fields import Values
-from sequelae.rules.games.d100.hits import SIZES, BlowOptions
-from sequelae.rules.games.d100.sheet import DIFFICULTY
-from sequelae.rules.games.d100.tables import Hurt, Tables
 from sequelae.rules.parts.combat import DEFENCES, Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.parts.turns import TurnOrder
@@ -16,6 +13,10 @@ from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.value import replace
+
+from .hits import SIZES, BlowOptions
+from .sheet import DIFFICULTY
+from .tables import Hurt, Tables
 
 _NO_ATTACK = ("reeling", "incapacitated", "spent")
 

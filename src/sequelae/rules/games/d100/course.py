@@ -12,12 +12,13 @@ from sequelae.rules.events.harm import WillWake
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.games import common
-from sequelae.rules.games.d100.events import Bled, HealingTested, TendedTooLate, WoundEased
-from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, Condition, Medic, WoundDetails
 from sequelae.rules.vocabulary import grade_rank
 from sequelae.rules.wording.phrases import joined
+
+from .events import Bled, HealingTested, TendedTooLate, WoundEased
+from .tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 
 LUCK = "luck"
 FATIGUE = "fatigue"

@@ -8,11 +8,12 @@ from sequelae.rules.events.care import AidGiven, Treated
 from sequelae.rules.events.harm import HitOutcome
 from sequelae.rules.events.tracks import SummedHit, track_text
 from sequelae.rules.game import Game
-from sequelae.rules.games.d100.tables import GRADES, MAJOR
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.injuries import limb_words
 from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import joined, place, test_text, with_result, wound_name
+
+from .tables import GRADES, MAJOR
 
 
 class LocationHit(SummedHit, kw_only=True):

@@ -1,7 +1,7 @@
 """Blows and falls in the d100 game: damage, armour, the Endurance test, and what a grave wound does."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -13,9 +13,6 @@ from sequelae.rules.events import Event
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import AMMO, USES, ChoiceField, Field, FlagField, NumberField, RawValues, Values
 from sequelae.rules.games import common
-from sequelae.rules.games.d100 import course, events
-from sequelae.rules.games.d100.sheet import damage_modifier
-from sequelae.rules.games.d100.tables import MAJOR, Context, Hurt, Rules, Tables
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.parts.hazards import Falls
@@ -24,6 +21,10 @@ from sequelae.rules.terms import total
 from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import by_location, joined, protection_text
 from sequelae.value import replace
+
+from . import course, events
+from .sheet import damage_modifier
+from .tables import MAJOR, Context, Hurt, Rules, Tables
 
 ARMOUR = "armour"
 SIZES = {"small": N_("small"), "medium": N_("medium"), "large": N_("large"), "huge": N_("huge")}
@@ -229,9 +230,6 @@ class LocationHarm(Harm[Hurt, Tables]):
         options = BlowOptions.of(weapon)
         applies = {"size": not options.ranged, "firearm": options.ranged, "sever": options.damage_type == "slashing"}
         return [item for item in among if applies.get(item.key, True)]
-
-    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
-        return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)
 
     def hit(self, context: Context, target: Character, blow: Blow) -> None:
         options = BlowOptions.of(blow.options)

@@ -11,8 +11,6 @@ from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Test, TestRule
 from sequelae.rules.dice_sums import DiceSum
 from sequelae.rules.events import Event
-from sequelae.rules.games.d100 import course, hits
-from sequelae.rules.games.d100.tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 from sequelae.rules.odds import (
     HORIZON,
     Death,
@@ -30,6 +28,9 @@ from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import replace
+
+from . import course, hits
+from .tables import GRADES, MAJOR, Context, Hurt, Rules, Tables
 
 _NEGLIGIBLE = 1e-6
 """The chance of a wound still waiting for its Healing test, below which a forecast looks no further."""

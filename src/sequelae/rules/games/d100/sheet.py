@@ -9,14 +9,15 @@ from sequelae.rules.dice import D100, TestRule
 from sequelae.rules.dice_sums import DiceSum
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import ChoiceField, NumberField, RawValues
-from sequelae.rules.games.d100 import course
-from sequelae.rules.games.d100.course import DEADLY_FATIGUE, FATIGUE, HEALING_RATE, LUCK
-from sequelae.rules.games.d100.tables import Context, Hurt, Rules, Tables
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.tracks import Track
 from sequelae.rules.vocabulary import SKILLS
+
+from . import course
+from .course import DEADLY_FATIGUE, FATIGUE, HEALING_RATE, LUCK
+from .tables import Context, Hurt, Rules, Tables
 
 LOWEST_POINTS = -999
 CHARACTERISTICS = {
@@ -90,9 +91,6 @@ class PercentileSheet(Sheet[Hurt, Tables]):
             return math.ceil(self._score(character, "con") / 6)
         return self._score(character, key) if key in CHARACTERISTICS else None
 
-    def label(self, key: str) -> str:
-        return self.game.anatomy.label(key) if key in self.game.anatomy.locations else super().label(key)
-
     def tracks(self, character: Character) -> list[Track]:
         base = math.ceil((self._score(character, "con") + self._score(character, "siz")) / 5)
         found = []
@@ -101,7 +99,7 @@ class PercentileSheet(Sheet[Hurt, Tables]):
             maximum = max(1, base + self.tables.sheet.location_points.get(location, 0) + maimed)
             found.append(Track(location, maximum, LOWEST_POINTS, starts_full=True, is_location=True))
         luck = Track(LUCK, math.ceil(self._score(character, "pow") / 6), starts_full=True)
-        return [*found, luck, Track(FATIGUE, DEADLY_FATIGUE)]
+        return [*found, luck, Track(FATIGUE, DEADLY_FATIGUE, wears_off=True)]
 
     def test_rule(self, chance: int) -> TestRule:
         criticals = range(1, min(95, math.ceil(chance / 10)) + 1)

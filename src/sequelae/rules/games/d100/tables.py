@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from pydantic import Field
+
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Game
@@ -12,6 +14,7 @@ from sequelae.rules.tables import CoreTables, DiceText, Location, Modifier, Perc
 MAJOR = "critical"
 """The core's key for the grade that this game calls major."""
 GRADES = {"minor": N_("minor"), "serious": N_("serious"), MAJOR: Bilingual("major", "majeure")}
+DaysByGrade = Annotated[dict[str, Positive], every_key(("minor", "serious", "major"))]
 
 
 @dataclass(kw_only=True)
@@ -41,49 +44,32 @@ class Hurt(Wound):
 
 
 class SheetRules(RuleTable):
-    default: Positive
-    location_points: dict[Location, Modifier]
+    default: Positive = Field(title=N_("characteristic if none is given"))
+    location_points: dict[Location, Modifier] = Field(title=N_("points added to (CON + SIZ) / 5"))
 
 
 class DeadlineRules(RuleTable):
-    limb_minutes: Positive
-    body_rounds: Positive
+    limb_minutes: Positive = Field(title=N_("on a limb, minutes times the Healing Rate"))
+    body_rounds: Positive = Field(title=N_("elsewhere, rounds times the Healing Rate"))
 
 
 class HealingRules(RuleTable):
-    aid_dice: DiceText
-    days: Annotated[dict[str, Positive], every_key(("minor", "serious", "major"))]
-    risk: Percent
+    aid_dice: DiceText = Field(title=N_("points from First Aid"))
+    days: DaysByGrade = Field(title=N_("days to regain the Healing Rate"))
+    risk: Percent = Field(title=N_("risk % of a major wound"))
 
 
 class FallRules(RuleTable):
     dice: DiceText
-    metres: Positive
+    metres: Positive = Field(title=N_("metres for each die and location"))
 
 
 class Tables(CoreTables):
-    sheet: SheetRules
-    deadlines: DeadlineRules
-    healing: HealingRules
+    sheet: SheetRules = Field(title=N_("sheet"))
+    deadlines: DeadlineRules = Field(title=N_("time to treat a major wound"))
+    healing: HealingRules = Field(title=N_("healing"))
     fall: FallRules
 
 
 Rules = Game[Hurt, Tables]
 Context = RulesContext[Hurt, Tables]
-
-RULE_NAMES = {
-    "sheet": N_("sheet"),
-    "sheet.default": N_("characteristic if none is given"),
-    "location_points": N_("points added to (CON + SIZ) / 5"),
-    "deadlines": N_("time to treat a major wound"),
-    "limb_minutes": N_("on a limb, minutes times the Healing Rate"),
-    "body_rounds": N_("elsewhere, rounds times the Healing Rate"),
-    "healing": N_("healing"),
-    "aid_dice": N_("points from First Aid"),
-    "healing.days": N_("days to regain the Healing Rate"),
-    "major": GRADES[MAJOR],
-    "risk": N_("risk % of a major wound"),
-    "fall": N_("fall"),
-    "metres": N_("metres for each die and location"),
-    "scar_from": N_("a wound scars from"),
-}

@@ -9,15 +9,16 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import Die
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
-from sequelae.rules.games.d100 import course, events, hits
-from sequelae.rules.games.d100.sheet import DIFFICULTY
-from sequelae.rules.games.d100.tables import MAJOR, Context, Hurt, Tables
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.phrases import joined, sum_text
+
+from . import course, hits
+from .sheet import DIFFICULTY
+from .tables import MAJOR, Context, Hurt, Tables
 
 WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
 POINTS_LOST = NumberField("lost", N_("Points lost"), required=True, minimum=1, maximum=99)

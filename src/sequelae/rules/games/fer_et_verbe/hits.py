@@ -1,7 +1,7 @@
 """Taking damage: blows, falls and the strikes of an exposure."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from copy import deepcopy
 from fractions import Fraction
 
@@ -285,9 +285,6 @@ class FerEtVerbeHarm(Harm[Injury, Tables]):
             "ammo": not is_unarmed,
         }
         return [item for item in among if applies.get(item.key, True)]
-
-    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
-        return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)
 
     def explain_weapon(self, options: Values) -> str:
         weapon = BlowOptions.of(options)

@@ -80,10 +80,11 @@ def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
 
 
 def is_ailing(character: CharacterView) -> bool:
-    """Return whether a character in play is hurt, unconscious or under any lasting harm."""
+    """Return whether a character in play is hurt, tired, unconscious or under any lasting harm."""
     hurt = character.is_hurt or character.status != "conscious"
     harmed = character.ongoing or character.conditions or any(wound.state != "healed" for wound in character.wounds)
-    return character.active and bool(hurt or harmed)
+    tired = any(shown.track.wears_off for shown in character.pressing_tracks)
+    return character.active and bool(hurt or harmed or tired)
 
 
 def by_urgency(
