@@ -42,3 +42,25 @@ async def test_the_side_panel_gives_the_level_of_harm_and_what_it_hinders():
             screen = await gm.text()
             assert "level 2 · Cut" in screen
             assert "-1d to actions" in screen
+
+
+async def test_the_table_says_what_harm_will_be_and_what_it_does_and_never_speaks_of_points():
+    sequelae.run("crew", "new", "--rules", "blades", "--seed", "1")
+    sequelae.run("crew", "add", "Ada")
+    sequelae.run("crew", "correct", "Ada", "stress=7", "--reason", "sheet")
+    with Campaign.open(library.find("crew")) as campaign:
+        async with playing(campaign) as gm:
+            assert "Give them a weapon" not in await gm.text()
+            await gm.press("h", "4", "tab", "tab", "1")
+            assert "harm 4 - armour 1 = 3" in await gm.text()
+            await gm.press("enter")
+            screen = await gm.text()
+            assert "Needs help to act" in screen
+            assert "Begin a downtime" in screen
+            assert "D Downtime" not in screen
+            await gm.press(".", *"track")
+            menu = await gm.text()
+            assert "Raise a track" in menu
+            assert "points" not in menu
+            await gm.press("escape", ".", *"push", "enter")
+            assert "this gives a trauma" in await gm.text()

@@ -2,12 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import Generic, Literal, Never, TypeVar
+from typing import Generic, Literal, Never, Self, TypeVar
 
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 C = TypeVar("C")
 Subject_contra = TypeVar("Subject_contra", contravariant=True)
@@ -57,6 +57,16 @@ class Command(Value, Generic[Subject_contra]):
     """Whether the command looks for another character when the selected one does not suit it."""
     replaces: str = ""
     """The id of a command of every page whose place this one takes in the menu."""
+    without_points: tuple[str, str] | None = None
+    """The label and the help in a game that has no pool of points, if the usual ones speak of it."""
+
+    def as_named_in_game(self) -> Self:
+        """Return the command with the label and the help that it has in the open game."""
+        game = current_app().game
+        if self.without_points is None or game is None or game.sheet.has_points:
+            return self
+        label, help_text = self.without_points
+        return replace(self, label=label, help=help_text)
 
     @property
     def key(self) -> str:
@@ -104,7 +114,9 @@ def bound_commands(commands: Iterable[Command[C]], subject: C, group: str) -> li
     """Return the commands that apply now and that the user's role allows, each tied to the subject."""
     allowed = (command for command in commands if command.is_in_game and current_app().may(command.who))
     return [
-        BoundCommand(command, partial(command.run, subject), group, partial(_suits, command, subject))
+        BoundCommand(
+            command.as_named_in_game(), partial(command.run, subject), group, partial(_suits, command, subject)
+        )
         for command in allowed
         if command.when is None or command.when(subject)
     ]

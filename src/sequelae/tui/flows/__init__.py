@@ -161,6 +161,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         partial(tracks.change, sign="+"),
         about="character",
         suits=suiting.selected_who(tracks.can_be_raised),
+        without_points=(N_("Raise a track"), N_("Add to one of their tracks")),
     ),
     Command(
         "take-points",
@@ -170,6 +171,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         partial(tracks.change, sign="-"),
         about="character",
         suits=suiting.selected_who(lambda character: character.active and character.tracks),
+        without_points=(N_("Lower a track"), N_("Take from one of their tracks")),
     ),
     Command(
         "reveal",

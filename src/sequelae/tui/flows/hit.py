@@ -226,7 +226,7 @@ class HitForm(ActionForm):
             folded = tuple(item for item in self.fields_in_use(figures) if not self.is_unfolded(item))
             given = {key: value for key, value in parse_values(folded, self.values(folded)).items() if value}
             weapon = self._game.harm.explain_weapon(parse_values(self._game.harm.weapon_fields, figures))
-            summary = joined(weapon, options_text(folded, given))
+            summary = joined("" if self._game.harm.is_named else weapon, options_text(folded, given))
         self._fold.sum_up(summary)
         super().refresh_preview()
 
@@ -256,7 +256,8 @@ class HitForm(ActionForm):
             drawn.append(self.heading_of(target))
             if found := odds.get(target.name):
                 drawn.append(self.indented(hit_text(found, self.controller.game), odds_style(found)))
-            if self.shows_arithmetic or not found:  # Without odds, the sum is all that says what the hit would do.
+            # If there are no odds, or the GM judges the harm, the sum is all that says what the hit would do.
+            if self.shows_arithmetic or not found or self._game.harm.is_named:
                 drawn += [self.indented(line, "dim") for line in explained[target.name]]
         return lines(*drawn)
 

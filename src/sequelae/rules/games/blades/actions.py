@@ -25,7 +25,9 @@ class Push(GameAction[Injury, Tables]):
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
         stress = tracks.value(self.game, character, "stress")
-        return _("has {stress} stress, and takes {cost} more").format(stress=stress, cost=self.tables.stress.pushing)
+        cost = self.tables.stress.pushing
+        warning = _("this gives a trauma") if stress + cost >= self.tables.stress.boxes else ""
+        return joined(_("has {stress} stress, and takes {cost} more").format(stress=stress, cost=cost), warning)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         stress = tracks.change(self.game, character, "stress", self.tables.stress.pushing)

@@ -29,4 +29,4 @@ class Blades(Game[Injury, Tables]):
     )
     event_types = (events.Harmed, events.HarmEased, events.TracksMoved)
     parts = (BladesWords, sheet.BladesSheet, harm.BladesHarm, healing.BladesWounds, odds.BladesOdds)
-    actions = (actions.Recover, actions.Indulge, actions.Push, actions.BeginScore, actions.BeginDowntime)
+    actions = (actions.Recover, actions.Indulge, actions.Push, actions.BeginDowntime, actions.BeginScore)

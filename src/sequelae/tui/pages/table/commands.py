@@ -14,6 +14,7 @@ from sequelae.tui.flows.declared import palette_command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.table.card import ARITHMETIC
+from sequelae.tui.widgets.base_app import current_app
 
 
 def _flow(flow: Callable[[Controller], Awaitable[object]]) -> Callable[[Page], Awaitable[object]]:
@@ -214,6 +215,9 @@ def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, 
         wanted["session"] = _("Start a game session")
     hurt = any(member.is_hurt or any(wound.state == "stable" for wound in member.wounds) for member in party)
     healing = {"care": "", "downtime": ""} if hurt else {}
+    game = current_app().game
+    if hurt and game and not game.wounds.has_course:  # Time heals nothing, so the planner would not help.
+        healing = {"aid": _("Treat"), **{f"do.{action.key}": "" for action in game.actions if action.for_the_party}}
     starting = {"table.fight": _("Start a fight"), "encounters": ""} if FIGHT.is_in_game else {"hit": ""}
     wanted |= starting | healing if foes else healing | starting
     later = {"add": "", "wait": "", "undo": "", "hit": "", "session": _("End the game session"), "add-foe": ""}

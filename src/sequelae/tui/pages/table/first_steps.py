@@ -34,7 +34,7 @@ def first_steps(controller: Controller, width: int, height: int) -> list[Text]:
         (FIGHT, _("Start a fight"), table.round),
         (command("attack" if controller.game.combat else "hit"), _("Deal the first blow"), False),
     ]
-    if not controller.game.tables.catalogue.weapons:
+    if controller.game.harm.is_named or not controller.game.tables.catalogue.weapons:
         steps = [step for step in steps if step[0] is not CATALOGUE]
     steps = [step for step in steps if step[0].is_in_game]
     next_step = next(index for index, step in enumerate(steps) if not step[2])
