@@ -8,6 +8,7 @@ import pytest
 
 from sequelae import library
 from sequelae.campaign import Campaign, actions
+from sequelae.campaign.house_rules.rule_names import RuleNames
 from sequelae.cli import demos
 from sequelae.rules.games.blades import GAME, pools
 from sequelae.rules.questions import Answers, DecisionNeeded
@@ -108,3 +109,7 @@ def test_the_penalty_of_a_condition_is_counted_in_dice(cli, crew):
     for text in (given, cli("show crew Ada").out):
         assert "-1d to actions" in text
         assert "all tests" not in text
+
+
+def test_the_titles_in_the_schema_name_the_rules():
+    assert RuleNames(GAME()).path("stress.pushing") == ("Stress", "cost of pushing oneself")
