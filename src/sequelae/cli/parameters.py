@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from sequelae import library
 from sequelae.campaign import Campaign
@@ -12,6 +12,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_
 from sequelae.rules.fields import Field
 from sequelae.rules.game import Game
+
+Offer = TypeVar("Offer")
 
 METAVARS = {"number": "N", "text": "TEXT", "choice": "CHOICE", "choices": "CHOICE,...", "numbers": "A/B/C"}
 """The word that stands for a value in the help, by the kind of its field."""
@@ -27,10 +29,10 @@ def campaign_names(_campaign: str) -> list[str]:
     return [path.stem for path in library.campaign_paths()]
 
 
-def from_campaign(words: Callable[[Campaign], Iterable[str]]) -> Completer:
-    """Return a completer that reads its words from the campaign that the command line names."""
+def from_campaign(words: Callable[[Campaign], Iterable[Offer]]) -> Callable[[str], list[Offer]]:
+    """Return a completer that reads from the campaign that the command line names, or offers nothing if it cannot."""
 
-    def complete(campaign: str) -> list[str]:
+    def complete(campaign: str) -> list[Offer]:
         try:
             with Invocation((), campaign) as invocation:
                 return list(words(invocation.open()))

@@ -268,14 +268,26 @@ class _Branch(_Level, click.Group):
             return None
         return leaf if leaf.knows(rest) else None
 
+    def _leaf_to_complete(self, context: click.Context, word: str, rest: Sequence[str]) -> _Leaf | None:
+        """Return a command with only the options of the game of the campaign that is typed, if it can be opened."""
+        commands = self.next_words.get(word)
+        if not (commands and commands[0].options and len(commands[0].words) == len(self.usage.levels)):
+            return None
+        name = next(iter(rest), "") if self.campaign else _typed_campaign(context)
+        games = from_campaign(lambda campaign: [type(campaign.game)])(name)
+        return self._leaf_for(commands[0], *games) if games else None
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.next_words and not ctx.resilient_parsing:
-            raise usage.unknown_command(self.usage, args[0])
-        if not ctx.resilient_parsing and (leaf := self._narrow_leaf(ctx.obj, args[0], args[1:])):
-            return args[0], leaf, args[1:]
-        return super().resolve_command(ctx, args)
+        word, *rest = args
+        if ctx.resilient_parsing:
+            leaf = self._leaf_to_complete(ctx, word, rest)
+        elif word in self.next_words:
+            leaf = self._narrow_leaf(ctx.obj, word, rest)
+        else:
+            raise usage.unknown_command(self.usage, word)
+        return (word, leaf, rest) if leaf else super().resolve_command(ctx, args)
 
 
 class _Verbs(_Branch):
