@@ -19,11 +19,14 @@ from sequelae.tui.page import Page
 from sequelae.tui.suiting import is_active
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
-from sequelae.tui.widgets.styled_text import TextPart, lines
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines
 from sequelae.value import replace
 
 PAGES = ("table", "sheet", "healing")
 """The ids of the pages that offer a game's actions."""
+_AROUND_LABELS = 26
+"""The columns that the frame, the separator after a name and a box to type in take from the width of the form."""
+_SHORTEST_NAME = 6
 
 
 class GameActionForm(ActionForm):
@@ -56,9 +59,13 @@ class GameActionForm(ActionForm):
         else:
             yield MultiControl("characters", _("Who"), self._names, self._chosen)
         for character_id, name in self._names.items():
-            for field in self._fields_of(character_id):
-                widget = control(field)
-                widget.label = f"{name} · {widget.label}"
+            widgets = [control(field) for field in self._fields_of(character_id)]
+            longest_label = max((len(widget.label) for widget in widgets), default=0)
+            room_for_name = min(self.WIDTH, self.app.size.width) - _AROUND_LABELS - longest_label
+            short_name = fitted(name, max(_SHORTEST_NAME, room_for_name)).plain.rstrip()
+            for widget in widgets:
+                if not self._for_player:  # A player's form has the fields of one character at a time.
+                    widget.label = f"{short_name} · {widget.label}"
                 yield widget
 
     def _taking_part(self) -> list[int]:

@@ -199,10 +199,12 @@ class ArmourPage(Page):
         self._against.display = bool(attack)
         title = text(_("One hit"), (f" · {attack}", "dim"))
         parts = [odds]
+        is_tall = self.app.size.height >= _LINES_BESIDE_LOCATIONS + 2 * len(character.body.locations)
         if title.cell_len > width - _AROUND_TITLE:
             title = text(_("One hit"))
-            parts.insert(0, (attack, "dim"))
-        if attack and self.app.size.height >= _LINES_BESIDE_LOCATIONS + 2 * len(character.body.locations):
+            # On a short screen, a second line would be taken from the list of pieces.
+            parts.insert(0, (attack, "dim") if is_tall else fitted((attack, "dim"), width - _FRAME))
+        if attack and is_tall:
             parts += _location_odds(self.threat.by_location(character))
         self._against.label(title, key_hint(_AGAINST)[2:])
         self.odds.show(lines(*parts))
