@@ -17,7 +17,6 @@ from sequelae.rules.world import World
 MINUTE, HOUR, DAY = 60, 3600, 86400
 LOCATIONS = ("head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg")
 DAMAGE_TYPES = ("slashing", "piercing", "blunt", "fire", "acid", "cold", "electric")
-EXPOSURE_TYPES = ("blunt", "fire", "acid", "cold")
 
 
 @cache

@@ -22,7 +22,7 @@ from tests.rules import stories as s
 from tests.rules.bench import DAY, Bench
 from tests.support import facts
 
-pytestmark = pytest.mark.parametrize("rules", s.GAMES)
+every_game = pytest.mark.parametrize("rules", s.EVERY_GAME)
 stories = cache(s.stories)
 _files = count()
 
@@ -52,6 +52,15 @@ def assert_sound(t, character):
     assert character.points <= t.game.sheet.max_points(character)
     assert character.points or not t.game.sheet.dies_without_points
     assert (scheduler.next_due(t.game, character, now) or now + 1) > now
+    assert all(wound.due_at is None for wound in character.wounds if wound.state == "healed")
+    if treatment := character.treatment:
+        assert treatment.helper is None or t.world.characters[treatment.helper].able
+    if t.game.id in s.GAMES:
+        assert_all_is_timed(character)
+
+
+def assert_all_is_timed(character):
+    """Check what holds only in games where every open wound has a timer, and the unconscious wake by themselves."""
     exposed = [exposure.wound for exposure in character.exposures]
     for wound in character.wounds:
         assert (wound.due_at is None) == (wound.state == "healed") or wound.number in exposed
@@ -60,10 +69,10 @@ def assert_sound(t, character):
     assert (character.wakes_at is not None) == (character.status == "unconscious" and not held_down)
     if treatment := character.treatment:
         assert character.wounds[treatment.wound - 1].state == "unstable"
-        assert treatment.helper is None or t.world.characters[treatment.helper].able
 
 
-@examples(15)
+@every_game
+@examples(8)
 @given(st.data(), s.seeds)
 def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, seed):
     t = played(rules, seed, [])
@@ -77,7 +86,8 @@ def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, s
                 assert_sound(t, character)
 
 
-@examples(3)
+@every_game
+@examples(2)
 @given(st.data(), s.seeds)
 def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data, seed):
     with Campaign.create(tmp_path / f"{next(_files)}.sequelae", rules, seed=seed) as campaign:
@@ -106,6 +116,7 @@ def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data,
         assert campaign.check() == []
 
 
+@every_game
 @examples(2)
 @given(st.data(), s.seeds)
 def test_striking_out_a_note_changes_nothing_and_survivors_can_be_sent_on(rules, tmp_path, data, seed):
@@ -129,7 +140,8 @@ def test_striking_out_a_note_changes_nothing_and_survivors_can_be_sent_on(rules,
         assert [one.location for one in arrived.wounds] == [one.location for one in ada.wounds]
 
 
-@examples(12)
+@every_game
+@examples(6)
 @given(st.data(), s.seeds, st.lists(s.one(1, 3, 59, 600, 7000, DAY, 9 * DAY), min_size=2, max_size=5))
 def test_split_advances_equal_one(rules, data, seed, parts):
     whole = played(rules, seed, data.draw(stories(rules, 16)))
@@ -139,7 +151,8 @@ def test_split_advances_equal_one(rules, data, seed, parts):
     assert split.world == whole.world
 
 
-@examples(12)
+@every_game
+@examples(6)
 @given(st.data(), s.seeds)
 def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
     t = played(rules, seed, data.draw(stories(rules, 20, risks=(0,))))
@@ -152,9 +165,11 @@ def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
         t.wait(1)
 
 
-@examples(12)
-@given(st.data(), s.seeds, st.lists(s.triples, min_size=1, max_size=3), s.flags)
-def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data, seed, pieces, only_best):
+@pytest.mark.parametrize("rules", s.GAMES)
+@examples(6)
+@given(st.data(), s.seeds, s.flags)
+def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data, seed, only_best):
+    pieces = data.draw(st.lists(s.protections(rules), min_size=1, max_size=3))
     hit = a.Hit(["Ada"], data.draw(s.blows(rules)))
 
     def harm(worn):
@@ -168,17 +183,21 @@ def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data,
     assert harm(pieces[::-1]) == (more, grades)
 
 
-@examples(15)
+@every_game
+@examples(8)
 @given(st.data(), s.seeds)
 def test_anothers_care_or_a_hidden_npc_changes_nobody_elses_dice(rules, data, seed):
     story = [*data.draw(stories(rules, 16, names=("Ada",), risks=(None,))), a.Advance("20d", None)]
     story = [action for action in story if not isinstance(action, a.AdvanceToNext)]
-    severity = {"gravity": 3} if rules == "silicium" else {"grade": "serious"}
-    hurt = a.EnterWound("Bo", "trunk", "blunt", severity, "stable")
+    key, values = s.SEVERITIES[rules]
+    severity = {key: values[0]}
+    location = s.locations(rules)[0]
+    kind = s.damage_types(rules)[0]
+    hurt = a.EnterWound("Bo", location, kind, severity, "stable")
     meddling = [
         data.draw(s.care_plans(rules, st.just("Bo"), st.none())),
         a.AddCharacter("Spy", s.SHEETS[rules] | {"npc": True, "hidden": True}),
-        a.EnterWound("Spy", "head", "fire", severity),
+        a.EnterWound("Spy", location, kind, severity),
     ]
 
     def rolls_of_ada(prelude):
@@ -188,10 +207,11 @@ def test_anothers_care_or_a_hidden_npc_changes_nobody_elses_dice(rules, data, se
     assert rolls_of_ada(meddling) == rolls_of_ada([])
 
 
-@examples(4)
+@pytest.mark.parametrize("rules", [*s.GAMES, "fifth", "d100"])  # In blades, only the victim rolls.
+@examples(3)
 @given(st.data(), s.seeds)
 def test_undoing_a_hit_and_aiming_it_at_another_keeps_its_dice(rules, tmp_path, data, seed):
-    blow = data.draw(s.blows(rules))
+    blow = data.draw(s.blows(rules)) | ({"damage": "2d6"} if rules == "fifth" else {})
     with Campaign.create(tmp_path / f"{next(_files)}.sequelae", rules, seed=seed) as campaign:
         campaign.perform(s.cast(rules))
         first = campaign.perform(a.Hit(["Ada"], blow)).events[0]

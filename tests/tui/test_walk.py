@@ -1,5 +1,10 @@
-"""Every page and dialog, in French and with long names, on the smallest screens. The command lists say where to go."""
+"""Every page and dialog, in French and with long names, on the smallest screens. The command lists say where to go.
 
+Two games are walked in full. In the others, the walk visits every page but opens only the dialogs that the game's rules
+shape, unless SEQUELAE_HUNT is set.
+"""
+
+import os
 import re
 
 import pytest
@@ -23,6 +28,8 @@ FIGURE = re.compile("[█▓▒░▄▀]")
 NOT_RUN = {"quit", "campaigns", "campaigns.open", "campaigns.close", "theme", "dice", "undo", "redo", "healing.narrow"}
 """They open no dialog, and would leave the screen or change what is on it."""
 ROWS_TRIED = 5
+EVERY_COMMAND = re.compile(".*")
+SHAPED_BY_THE_GAME = EVERY_COMMAND if "SEQUELAE_HUNT" in os.environ else re.compile(r"hit|do\.(check|healing|recover)")
 
 
 def demo_with_long_names(file):
@@ -60,8 +67,12 @@ def faults_of(screen):
 
 
 class Walk:
-    def __init__(self, driver):
-        self.driver, self.faults, self.done, self.seen = driver, [], set(NOT_RUN), set()
+    def __init__(self, driver, wanted):
+        self.driver = driver
+        self.wanted = wanted
+        self.faults = []
+        self.done = set(NOT_RUN)
+        self.seen = set()
 
     async def check(self, where):
         await self.driver.pilot.pause(0)
@@ -106,11 +117,13 @@ class Walk:
 
     def to_run(self):
         names = (bound.command.id for bound in self.driver.app.screen.bound_commands())
-        return [name for name in names if name not in self.done and not name.startswith("go.")]
+        wanted = filter(self.wanted.fullmatch, names)
+        return [name for name in wanted if name not in self.done and not name.startswith("go.")]
 
     async def page(self, tab):
         """A command of its own that is refused on one row is tried again on the next."""
-        driver, own = self.driver, {command.id for command in tab.commands}
+        driver = self.driver
+        own = {command.id for command in tab.commands if self.wanted.fullmatch(command.id)}
         await driver.press(tab.key)
         await self.check(tab.id)
         for _row in range(ROWS_TRIED):
@@ -129,7 +142,8 @@ class Walk:
 
     async def everywhere(self):
         for tab in TABS:
-            await self.page(tab)
+            if self.driver.controller.campaign.game.has(tab.needs):
+                await self.page(tab)
         if self.driver.app.may("owner"):
             await self.driver.run("campaigns")
             await self.check("campaigns")
@@ -138,13 +152,19 @@ class Walk:
 
 
 @pytest.mark.parametrize(
-    ("file", "role", "size"),
+    ("file", "role", "size", "wanted", "fewest_dialogs"),
     [
-        ("pluie-de-neon.txt", "owner", (80, 24)),
-        ("les-marches-de-cendre.txt", "player", (50, 24)),
+        ("pluie-de-neon.txt", "owner", (80, 24), EVERY_COMMAND, 31),
+        ("les-marches-de-cendre.txt", "player", (50, 24), EVERY_COMMAND, 11),
+        ("le-tertre-de-sel.txt", "owner", (80, 24), SHAPED_BY_THE_GAME, 2),
+        ("le-peage-du-gue.txt", "owner", (80, 24), SHAPED_BY_THE_GAME, 2),
+        ("la-cloche-noyee.txt", "owner", (80, 24), SHAPED_BY_THE_GAME, 2),
     ],
+    ids=["silicium", "fer-et-verbe", "fifth", "d100", "blades"],
 )
-async def test_nothing_is_out_of_view_and_no_text_wraps_through_a_figure(file, role, size, monkeypatch):
+async def test_nothing_is_out_of_view_and_no_text_wraps_through_a_figure(
+    file, role, size, wanted, fewest_dialogs, monkeypatch
+):
     def wrap(text, console, width, **options):
         assert not wraps_through_a_figure(text.plain, width) or options.get("no_wrap"), text.plain
         return plain_wrap(text, console, width, **options)
@@ -154,7 +174,7 @@ async def test_nothing_is_out_of_view_and_no_text_wraps_through_a_figure(file, r
     i18n.set_language("fr")
     with demo_with_long_names(file) as campaign:
         async with playing(campaign, size, players_app(campaign) if role == "player" else None) as driver:
-            walk = Walk(driver)
+            walk = Walk(driver, wanted)
             await walk.everywhere()
     assert walk.faults == []
-    assert len(walk.seen) > (10 if role == "player" else 30)
+    assert len(walk.seen) >= fewest_dialogs
