@@ -3,6 +3,15 @@ from tests.game_files.conftest import SALT
 from tests.tui.driver import playing
 
 
+async def test_a_die_that_is_typed_straight_after_the_key_of_a_hit_is_rolled(start):
+    free = start("any")
+    async with playing(free) as driver:
+        await driver.press("h", "d", "6")
+        assert driver.dialog["damage"] == "d6"
+        await driver.press("enter", "h", "6")
+        assert driver.dialog["damage"] == "6"
+
+
 async def test_a_freeform_hit_is_one_run_of_keys(start):
     free = start("any", points=12)
     async with playing(free) as driver:

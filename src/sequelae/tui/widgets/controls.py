@@ -48,6 +48,8 @@ class Control(Widget):
         self.label = label
         self.label_width = len(label) + 1
         self.striped = False
+        self.unused_letter = ""
+        """The letter that was last typed on this control, if it chose nothing and no other key has followed it."""
 
     @property
     def box(self) -> Widget:
@@ -132,11 +134,11 @@ class TextControl(Control):
         self.box.select_on_focus = False
         self.box.cursor_position = len(self.box.value)
 
-    def start_with(self, character: str) -> None:
-        """Take the focus, and replace the text with this character as if the user had typed it."""
+    def start_with(self, typed: str) -> None:
+        """Take the focus, and replace the text with these characters as if the user had typed them."""
         self.box.select_on_focus = False
-        self.box.value = character
-        self.box.cursor_position = len(character)
+        self.box.value = typed
+        self.box.cursor_position = len(typed)
         self.screen.set_focus(self.box)
 
     def on_descendant_blur(self) -> None:
@@ -277,11 +279,14 @@ class _ListControl(DrawnControl):
 
     def on_blur(self) -> None:
         self._prefix = ""
+        self.unused_letter = ""
 
     def press(self, key: str, character: str | None) -> bool:
         keys = list(self._choices)
         if not keys:
             return False
+        if not key.isdigit():
+            self.unused_letter = ""
         if step := {"left": -1, "right": 1}.get(key):
             self._prefix = ""
             self._pick(keys[(keys.index(self._current) + step) % len(keys) if self._current in keys else 0])
@@ -327,6 +332,8 @@ class _ListControl(DrawnControl):
             again = self._prefix == letter and self._current in found
             self._prefix = letter
             self._pick(found[(found.index(self._current) + 1) % len(found)] if again else found[0])
+        else:
+            self.unused_letter = letter
 
 
 class ChoiceControl(_ListControl):

@@ -295,7 +295,9 @@ class Form(Dialog[T]):
         elif key in ("shift+tab", "up"):
             self.focus_previous()
         elif key in NUMBER_KEYS and isinstance(box := self._by_key.get(self.number_key() or ""), TextControl):
-            box.start_with(key)
+            focused = self._focused_control()
+            is_a_die = focused is not None and focused.unused_letter == "d"  # Otherwise `d6` would become a plain 6.
+            box.start_with(f"d{key}" if is_a_die else key)
         else:
             return False
         return True
