@@ -18,7 +18,7 @@ SET_BY_THE_RULES = {"unparried"}
     [
         (WeaponOptions, silicium.WEAPON),
         (RollOptions, fer_et_verbe.AID),
-        (silicium.BlowOptions, Silicium.combat.all_fields(Silicium())),
+        (silicium.BlowOptions, Silicium.combat.all_fields(Silicium().harm)),
         (silicium.MedicOptions, (*silicium.AID, *silicium.SURGERY)),
         (silicium.WoundOptions, silicium.WOUND),
         (fer_et_verbe.BlowOptions, (*fer_et_verbe.WEAPON, *fer_et_verbe.ATTACK)),
