@@ -16,8 +16,9 @@ from textual.widgets import Static
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.tui.tabs import TABS
-from sequelae.tui.widgets.controls import Control, Fold
+from sequelae.tui.widgets.controls import Control
 from sequelae.tui.widgets.dialogs import Buttons, Picker
+from sequelae.tui.widgets.fold import Fold
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import Panel, ReflowingText
 from sequelae.tui.widgets.list_dialog import ListDialog

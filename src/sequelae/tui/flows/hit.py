@@ -19,8 +19,9 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows.loss import LossForm
 from sequelae.tui.flows.weapon_figures import WeaponFigures
-from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.dialogs import Choice
+from sequelae.tui.widgets.fold import Fold
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName

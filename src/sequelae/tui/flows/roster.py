@@ -38,7 +38,8 @@ from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.base_app import PHONE
-from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, TextControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, TextControl, control
+from sequelae.tui.widgets.fold import Fold
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, text
 from sequelae.value import replace

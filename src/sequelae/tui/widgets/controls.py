@@ -1,7 +1,6 @@
 """The controls of a form. Each has a label and a value, and most take one line."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from string import digits
+from collections.abc import Hashable, Iterable, Mapping
 from typing import ClassVar, TypeVar
 
 from rich.style import Style
@@ -16,9 +15,10 @@ from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.text import fold
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
+from sequelae.tui.widgets.dialogs import MultiPicker, Picker, line_input
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import background_style
+from sequelae.tui.widgets.type_ahead import TypeAhead
 
 K = TypeVar("K", bound=Hashable)
 NUMBER_KEYS = frozenset("0123456789-+")
@@ -101,7 +101,9 @@ class Control(Widget):
 
 def _typed(value: object) -> str:
     """Return a value as the user would type it."""
-    return "" if value is None else "/".join(map(str, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return "/".join(map(str, value))
+    return "" if value is None else str(value)
 
 
 class TextControl(Control):
@@ -262,7 +264,7 @@ class _ListControl(DrawnControl):
     def __init__(self, key: str, label: str) -> None:
         super().__init__(key, label, None)
         self._choices: dict[Hashable, str] = {}
-        self._prefix = ""
+        self._type_ahead = TypeAhead()
 
     @property
     def _current(self) -> Hashable:
@@ -278,7 +280,7 @@ class _ListControl(DrawnControl):
         raise NotImplementedError
 
     def on_blur(self) -> None:
-        self._prefix = ""
+        self._type_ahead.forget()
         self.unused_letter = ""
 
     def press(self, key: str, character: str | None) -> bool:
@@ -288,50 +290,23 @@ class _ListControl(DrawnControl):
         if not key.isdigit():
             self.unused_letter = ""
         if step := {"left": -1, "right": 1}.get(key):
-            self._prefix = ""
+            self._type_ahead.forget()
             self._pick(keys[(keys.index(self._current) + step) % len(keys) if self._current in keys else 0])
         elif key in ("backspace", "delete"):
-            self._prefix = ""
+            self._type_ahead.forget()
             self._clear()
-        elif key == "space" and not self._goes_on_with(" "):
-            self._prefix = ""
+        elif key == "space" and not self._type_ahead.continuations(self._choices, " "):
+            self._type_ahead.forget()
             current_app().key_queue.start(self._list)
-        elif character and (character not in _FORM_KEYS or self._goes_on_with(character)):
+        elif character and (character not in _FORM_KEYS or self._type_ahead.continuations(self._choices, character)):
             self._jump(fold(character) or " ")
         else:
             return False
         return True
 
-    def _starting_with(self, prefix: str) -> list[Hashable]:
-        """Return the choices whose label starts with the prefix, then those in which a later word does."""
-        labels = {key: fold(label) for key, label in self._choices.items()}
-        first = [key for key, label in labels.items() if label.startswith(prefix)]
-        return first + [key for key, label in labels.items() if key not in first and f" {prefix}" in label]
-
-    def _goes_on_with(self, letter: str) -> list[Hashable]:
-        """Return the choices that match what has been typed so far, followed by this letter.
-
-        Numbers and initials match too: `gang2` finds Ganger 2, and `la` finds left arm.
-        """
-        found = self._starting_with(self._prefix + letter) if self._prefix else []
-        if found or not self._prefix:
-            return found
-        if not letter.isdigit():
-            initials = {key: [word[0] for word in fold(label).split()] for key, label in self._choices.items()}
-            return [key for key in initials if letter != self._prefix and initials[key] == [self._prefix, letter]]
-        name = self._prefix.rstrip(digits)
-        number = f" {self._prefix.removeprefix(name)}{letter}"
-        copies = {key: self._choices[key] for key in self._starting_with(name.rstrip()) if name}
-        return [key for key, label in copies.items() if label.endswith(number)]
-
     def _jump(self, letter: str) -> None:
-        if found := self._goes_on_with(letter):
-            self._prefix += letter
+        if found := self._type_ahead.press(self._choices, self._current, letter):
             self._pick(found[0])
-        elif found := self._starting_with(letter):
-            again = self._prefix == letter and self._current in found
-            self._prefix = letter
-            self._pick(found[(found.index(self._current) + 1) % len(found)] if again else found[0])
         else:
             self.unused_letter = letter
 
@@ -413,43 +388,6 @@ class MultiControl(_ListControl):
             self.choose(chosen)
 
 
-class Fold(DrawnControl):
-    """A collapsible section for controls that are seldom needed, which takes one line while it is closed.
-
-    The hidden controls hold their values from the start, but are mounted only when the section opens.
-    """
-
-    class Opening(Message):
-        pass
-
-    def __init__(
-        self, label: str, *groups: Sequence[Control], below: Sequence[Control] = (), is_open: bool = False
-    ) -> None:
-        """Each of the `groups` is a column. The controls in `below` come under them, and take the whole width."""
-        super().__init__("", label, None)
-        self.groups = groups
-        self.below = below
-        self.is_open = is_open
-        self._summary = ""
-        self.inside = [item for group in (*groups, below) for item in group]
-
-    def sum_up(self, summary: str) -> None:
-        """Show this summary of the hidden controls' values."""
-        self._summary = summary
-        self.refresh()
-
-    def drawn(self, width: int) -> Text:
-        if self.is_open:
-            return fitted(self._summary, width)
-        key = f" {key_name('space')} ▸"
-        return text(fitted(self._summary, width - len(key)), (key, "dim"))
-
-    def press(self, key: str, character: str | None) -> bool:
-        if opens := key in ("space", "right"):
-            self.post_message(self.Opening())
-        return opens
-
-
 def control(field: Field, value: object = None) -> Control:
     """Return the control for a field that a game or an action declares."""
     label = _(field.label)
@@ -457,14 +395,14 @@ def control(field: Field, value: object = None) -> Control:
     value = field.default if value is None else value
     if field.kind == "flag":
         return FlagControl(field.key, label, value)
+    choices = {key: _(words) for key, words in field.choices.items()}
     if field.kind == "choice":
         optional = not field.required and field.default is None
-        choices = {key: _(words) for key, words in field.choices.items()}
         choice = ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
         choice.display = not field.implied
         return choice
     if field.kind == "choices":
-        return MultiControl(field.key, label, {key: _(words) for key, words in field.choices.items()}, value or ())
+        return MultiControl(field.key, label, choices, value or ())
     if field.kind == "text" and field.required and not hint:
         hint = _("required")
     if field.multiline:

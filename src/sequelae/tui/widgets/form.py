@@ -14,8 +14,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import PHONE, current_app
-from sequelae.tui.widgets.controls import NUMBER_KEYS, ChoiceControl, Control, Fold, MultiControl, TextControl
+from sequelae.tui.widgets.controls import NUMBER_KEYS, ChoiceControl, Control, MultiControl, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
+from sequelae.tui.widgets.fold import Fold
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
