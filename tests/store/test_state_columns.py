@@ -41,7 +41,7 @@ def test_each_field_of_the_state_is_stored(table):
     columns = set(models.table(table).columns.keys())
     left_over = {field.name for field in fields(owner)} - columns - tables_of_lists(owner).keys()
     assert not left_over or "detail" in columns, (
-        f"{owner.__name__} has fields that nothing stores. Give each a column of {table}, or an ItemRow of its name."
+        f"{owner.__name__} has fields that nothing stores. Give each a column of {table}, or a table of its name."
     )
 
 

@@ -164,12 +164,12 @@ def wrong_value(place: str, value: object) -> Unsound:
 def _validators(name: str) -> dict[str, TypeAdapter[object]]:
     """Return a validator for each column of a table. Columns that hold a struct are checked fully only when read."""
     validators: dict[str, TypeAdapter[object]] = {}
-    for key, field in models.MODELS[name].model_fields.items():
+    for key, value_type in models.value_types(name).items():
         declared = models.table(name).columns[key]
         if isinstance(declared.type, StructJson):
             validators[key] = TypeAdapter(JsonObject | None if declared.nullable else JsonObject)
         else:
-            validators[key] = TypeAdapter(field.rebuild_annotation())
+            validators[key] = TypeAdapter(cast(type, value_type))
     return validators
 
 

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from sqlalchemy import Connection, Executable, func, select, text
 
 from sequelae.store import journal, models
-from sequelae.store.models import ActionRow, EventRow, table
+from sequelae.store.models import ACTIONS, EVENTS
 from sequelae.value import Value
 
 _EVENT = """json_array(
@@ -58,8 +58,8 @@ class CharacterRows(Value):
 
 def _by_session(*columns: str, also_by: tuple[str, ...] = ()) -> Executable:
     keys = ("actions.session", *also_by)
-    query = select(*map(text, (*keys, *columns)), func.count()).select_from(table(EventRow))
-    return query.join(table(ActionRow)).where(journal.STANDING, journal.CURRENT).group_by(*map(text, keys))
+    query = select(*map(text, (*keys, *columns)), func.count()).select_from(EVENTS)
+    return query.join(ACTIONS).where(journal.STANDING, journal.CURRENT).group_by(*map(text, keys))
 
 
 def events_by_session(connection: Connection) -> defaultdict[int, SessionEvents]:

@@ -2,14 +2,13 @@
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, exists, select
-from sqlmodel import col
 
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
 from sequelae.store.loading import read_rows
 from sequelae.store.mapping import Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow
+from sequelae.store.models import ACTIONS, EVENTS, RECORDED_TABLES
 
 
 def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
@@ -18,7 +17,7 @@ def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
     for name, row_id, *_parent in connection.exec_driver_sql("PRAGMA foreign_key_check"):
         found.append(_("{table} row {id} belongs to a row that is missing").format(table=name, id=row_id))
     for action_id in connection.scalars(
-        select(col(ActionRow.id)).where(~exists().where(col(EventRow.action_id) == col(ActionRow.id)))
+        select(ACTIONS.c.id).where(~exists().where(EVENTS.c.action_id == ACTIONS.c.id))
     ):
         found.append(_("action {id} has no journal entry").format(id=action_id))
     present: Rows = {}

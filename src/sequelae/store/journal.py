@@ -20,7 +20,6 @@ from sqlalchemy import (
     text,
     union_all,
 )
-from sqlalchemy.orm import Mapped
 from sqlmodel import col
 
 from sequelae.rules.dice import Roll
@@ -31,37 +30,35 @@ from sequelae.rules.events.storage import StoredEvent, from_stored, to_stored
 from sequelae.rules.registry import game_type
 from sequelae.store import models, search
 from sequelae.store.json_columns import JsonObject
-from sequelae.store.models import ActionRow, EventRow, RulebookRow, table
+from sequelae.store.models import ACTIONS, EVENTS, RulebookRow
 from sequelae.value import Value, replace
 
 _PAGE = 200
 _FIRST_PAGE = 20
 
 
-def _is_done(action_id: Mapped[int | None]) -> ColumnElement[bool]:
-    other = table(ActionRow).alias()
+def _is_done(action_id: ColumnElement[int | None]) -> ColumnElement[bool]:
+    other = ACTIONS.alias()
     return action_id.is_not(None) & exists().where(other.c.id == action_id, other.c.state == "done")
 
 
 # Written as "not undone" so that SQLite starts from the few rows wanted, not from the index of every done action.
-NOT_UNDONE = col(ActionRow.state).not_in(("undone", "dropped"))
-_STRUCK = _is_done(col(ActionRow.struck_by))
+NOT_UNDONE = ACTIONS.c.state.not_in(("undone", "dropped"))
+_STRUCK = _is_done(ACTIONS.c.struck_by)
 STANDING = NOT_UNDONE & ~_STRUCK
 """The SQL condition that selects the actions that are neither undone nor struck out."""
-CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_by))) & ~_is_done(
-    col(EventRow.replaced_by)
-)
+CURRENT = (EVENTS.c.replayed_by.is_(None) | _is_done(EVENTS.c.replayed_by)) & ~_is_done(EVENTS.c.replaced_by)
 """The SQL condition that selects the current version of each action's events.
 
 Striking out an action replays the later ones, so an action can have several versions of its events.
 """
 _ABOUT = (
-    col(ActionRow.author),
-    col(ActionRow.recorded_at),
-    col(ActionRow.session),
-    col(ActionRow.downtime),
-    col(ActionRow.state),
-    col(ActionRow.by_gm),
+    ACTIONS.c.author,
+    ACTIONS.c.recorded_at,
+    ACTIONS.c.session,
+    ACTIONS.c.downtime,
+    ACTIONS.c.state,
+    ACTIONS.c.by_gm,
     _STRUCK.label("struck"),
     select(col(RulebookRow.game)).where(col(RulebookRow.id) == 1).scalar_subquery().label("game"),
 )
@@ -138,7 +135,7 @@ _game_class = cache(game_type)
 def write_events(connection: Connection, action_id: int, events: list[Event], replayed_by: int | None = None) -> None:
     rows = [_row(to_stored(event)) | {"action_id": action_id} for event in events]
     if rows:
-        connection.execute(insert(table(EventRow)), [row | {"replayed_by": replayed_by} for row in rows])
+        connection.execute(insert(EVENTS), [row | {"replayed_by": replayed_by} for row in rows])
 
 
 def _event_id_bounds(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
@@ -158,17 +155,17 @@ def _event_id_bounds(connection: Connection, selection: Selection) -> list[Colum
 
 def _first_and_last_event(connection: Connection, session: int) -> tuple[int, int]:
     """Return the ids of the first and the last event of a game session and its downtime, or zeros if there is none."""
-    in_session = col(ActionRow.session) == session
-    first_action = select(func.min(col(ActionRow.id))).where(in_session).scalar_subquery()
-    last_action = select(func.max(col(ActionRow.id))).where(in_session).scalar_subquery()
-    first = connection.scalar(select(func.min(col(EventRow.id))).where(col(EventRow.action_id) == first_action))
-    last = connection.scalar(select(func.max(col(EventRow.id))).where(col(EventRow.action_id) == last_action))
+    in_session = ACTIONS.c.session == session
+    first_action = select(func.min(ACTIONS.c.id)).where(in_session).scalar_subquery()
+    last_action = select(func.max(ACTIONS.c.id)).where(in_session).scalar_subquery()
+    first = connection.scalar(select(func.min(EVENTS.c.id)).where(EVENTS.c.action_id == first_action))
+    last = connection.scalar(select(func.max(EVENTS.c.id)).where(EVENTS.c.action_id == last_action))
     return first or 0, last or 0
 
 
 def _event_id(selection: Selection) -> SQLColumnExpression[int]:
     """Return the column of event ids to filter and sort by. A text search uses the search index's own id column."""
-    return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else col(EventRow.id)
+    return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else EVENTS.c.id
 
 
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
@@ -177,11 +174,11 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     Only the most selective condition uses its index. The others get a leading `+`, which stops SQLite using theirs.
     """
     has_index = bool(selection.terms)
-    others = table(EventRow).alias()
+    others = EVENTS.alias()
     if selection.doer is not None:
         named = select(others.c.action_id).where(literal_column(models.DOER) == selection.doer)
         attacks = select(others.c.action_id).where(others.c.character_id == selection.doer, text("+kind = 'attack'"))
-        yield col(EventRow.action_id).in_(union_all(named, attacks))
+        yield EVENTS.c.action_id.in_(union_all(named, attacks))
     for expression, value in (
         ("events.action_id", selection.action),
         ("events.character_id", selection.character),
@@ -203,24 +200,24 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
         if number is not None:
             yield literal_column(expression) == int(number)
     if selection.other_than:
-        yield col(EventRow.kind).not_in(selection.other_than)
+        yield EVENTS.c.kind.not_in(selection.other_than)
     if selection.standing:
         yield STANDING
     if not selection.every_version:
         yield CURRENT
     if selection.maybe_secret:
-        by_hidden = func.json_extract(table(EventRow).c.data, "$.by_hidden") == 1
-        yield (col(EventRow.audience) == "gm") | col(EventRow.kind).in_((NoteWritten.kind, NoteEdited.kind)) | by_hidden
+        by_hidden = func.json_extract(EVENTS.c.data, "$.by_hidden") == 1
+        yield (EVENTS.c.audience == "gm") | EVENTS.c.kind.in_((NoteWritten.kind, NoteEdited.kind)) | by_hidden
     if not selection.gm:
         revealed = select(others.c.character_id).where(others.c.kind == Revealed.kind)
-        yield (col(EventRow.audience) != "gm") | literal_column("+events.character_id").in_(revealed)
+        yield (EVENTS.c.audience != "gm") | literal_column("+events.character_id").in_(revealed)
 
 
 def _selected_ids(connection: Connection, selection: Selection) -> Select[int]:
-    query: Select[int] = select(col(EventRow.id).label("id")).select_from(table(EventRow)).join(table(ActionRow))
+    query: Select[int] = select(EVENTS.c.id.label("id")).select_from(EVENTS).join(ACTIONS)
     if selection.terms:
         index, found = search.matching(selection.terms, gm=selection.gm)
-        query = query.join(index, index.c.rowid == col(EventRow.id)).where(found)
+        query = query.join(index, index.c.rowid == EVENTS.c.id).where(found)
     return query.where(*_event_id_bounds(connection, selection), *_conditions(selection))
 
 
@@ -238,12 +235,12 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         # With IN, SQLite would sort every event of these kinds. It merges a union as it goes.
         ids = union_all(*(_selected_ids(connection, replace(selection, kinds=[kind])) for kind in selection.kinds))
         ids = ids.order_by(desc("id") if newest else asc("id")).limit(limit)
-        selected = select(col(EventRow.id)).select_from(table(EventRow)).join(table(ActionRow))
-        selected = selected.where(col(EventRow.id).in_(ids))
+        selected = select(EVENTS.c.id).select_from(EVENTS).join(ACTIONS)
+        selected = selected.where(EVENTS.c.id.in_(ids))
     else:
         selected = _selected_ids(connection, selection)
     order = desc(_event_id(selection)) if newest else asc(_event_id(selection))
-    query: Executable = selected.with_only_columns(table(EventRow), *_ABOUT).order_by(order).limit(limit)
+    query: Executable = selected.with_only_columns(EVENTS, *_ABOUT).order_by(order).limit(limit)
     result = connection.execute(query)
     # Reading a column from a dictionary costs far less than reading it as an attribute of SQLAlchemy's row.
     names = list(result.keys())
@@ -293,23 +290,23 @@ def events_of(connection: Connection, action_id: int) -> list[Recorded]:
 
 
 def last_event_id(connection: Connection) -> int:
-    return connection.scalar(select(func.max(col(EventRow.id)))) or 0
+    return connection.scalar(select(func.max(EVENTS.c.id))) or 0
 
 
 def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int | None) -> Executable:
     query = select(
-        col(ActionRow.id),
-        col(ActionRow.kind),
-        col(ActionRow.request),
-        col(ActionRow.author),
-        col(ActionRow.rerolls),
+        ACTIONS.c.id,
+        ACTIONS.c.kind,
+        ACTIONS.c.request,
+        ACTIONS.c.author,
+        ACTIONS.c.rerolls,
     )
-    return query.where(*where).order_by(col(ActionRow.id).desc() if newest else col(ActionRow.id)).limit(limit)
+    return query.where(*where).order_by(ACTIONS.c.id.desc() if newest else ACTIONS.c.id).limit(limit)
 
 
 @cache
 def _top_of_stack(redo: bool) -> Executable:
-    where = (col(ActionRow.state) == ("undone" if redo else "done"), col(ActionRow.undoable).is_(True))
+    where = (ACTIONS.c.state == ("undone" if redo else "done"), ACTIONS.c.undoable.is_(True))
     return _select_actions(*where, newest=not redo, limit=1)
 
 
@@ -321,7 +318,7 @@ def next_on_stack(connection: Connection, *, redo: bool = False) -> RecordedActi
 
 def recent_actions(connection: Connection, kind: str, limit: int) -> list[RecordedAction]:
     """Return the last actions of a kind, newest first, undone ones included."""
-    found = connection.execute(_select_actions(col(ActionRow.kind) == kind, newest=True, limit=limit))
+    found = connection.execute(_select_actions(ACTIONS.c.kind == kind, newest=True, limit=limit))
     return [RecordedAction(*row) for row in found]
 
 
@@ -333,8 +330,6 @@ def standing_actions(connection: Connection, *where: ColumnElement[bool], limit:
 
 def last_action_of_session(connection: Connection, number: int) -> int | None:
     """Return the id of the last action that was done during a game session, or None if there is none."""
-    where = (col(ActionRow.session) == number, col(ActionRow.downtime).is_(False), literal_column("+state") == "done")
-    last: int | None = connection.scalar(
-        select(col(ActionRow.id)).where(*where).order_by(col(ActionRow.id).desc()).limit(1)
-    )
+    where = (ACTIONS.c.session == number, ACTIONS.c.downtime.is_(False), literal_column("+state") == "done")
+    last: int | None = connection.scalar(select(ACTIONS.c.id).where(*where).order_by(ACTIONS.c.id.desc()).limit(1))
     return last

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache
 
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, case, false, func, or_, select, true, union
-from sqlmodel import col
 
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import WoundEntered
@@ -17,25 +16,25 @@ from sequelae.store import mapping
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import Rows
 from sequelae.store.models import (
+    CAMPAIGN_TABLE,
+    CHANGES,
+    CHARACTERS,
+    EVENTS,
+    GAME_SESSIONS,
     ITEM_TABLES,
+    KEPT_NOTES,
     OWNED_TABLES,
     RECORDED_TABLES,
-    CampaignRow,
-    ChangeRow,
-    CharacterRow,
-    EventRow,
-    KeptNoteRow,
+    SEQUELAE,
+    WOUNDS,
     RulebookRow,
-    SequelaRow,
-    SessionRow,
-    WoundRow,
     session_on,
     table,
 )
 from sequelae.text import clean, fold
 from sequelae.value import Value
 
-_IN_PLAY = col(CharacterRow.presence).in_(("in-play", "out"))
+_IN_PLAY = CHARACTERS.c.presence.in_(("in-play", "out"))
 _MOST_WORDS = 20
 
 Conditions = dict[str, ColumnElement[bool]]
@@ -66,7 +65,7 @@ def read_rulebook(connection: Connection) -> RulebookRow | None:
 
 def read_overrides(connection: Connection) -> JsonObject:
     """Return the campaign's changes to the rule tables."""
-    return connection.scalar(select(col(CampaignRow.overrides))) or {}
+    return connection.scalar(select(CAMPAIGN_TABLE.c.overrides)) or {}
 
 
 def _queries(conditions: Conditions) -> dict[str, Executable]:
@@ -90,15 +89,15 @@ def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | No
 def _listing(*where: ColumnElement[bool], limit: int | None = None) -> Executable:
     """Return the query that lists the characters who meet the conditions, newest first."""
     query = select(
-        col(CharacterRow.id),
-        col(CharacterRow.name),
-        col(CharacterRow.npc),
-        col(CharacterRow.status),
-        col(CharacterRow.hidden),
-        col(CharacterRow.presence),
-        col(CharacterRow.series),
+        CHARACTERS.c.id,
+        CHARACTERS.c.name,
+        CHARACTERS.c.npc,
+        CHARACTERS.c.status,
+        CHARACTERS.c.hidden,
+        CHARACTERS.c.presence,
+        CHARACTERS.c.series,
     )
-    return query.where(*where).order_by(col(CharacterRow.id).desc()).limit(limit)
+    return query.where(*where).order_by(CHARACTERS.c.id.desc()).limit(limit)
 
 
 def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
@@ -108,12 +107,12 @@ def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | No
 @cache
 def _listing_by_id() -> Executable:
     """Return the query that lists a character by id and presence. It is built once, as `_character_queries` are."""
-    return _listing(col(CharacterRow.presence) == bindparam("presence"), col(CharacterRow.id) == bindparam("id"))
+    return _listing(CHARACTERS.c.presence == bindparam("presence"), CHARACTERS.c.id == bindparam("id"))
 
 
 def _name_holds(words: str) -> list[ColumnElement[bool]]:
     parts = re.findall(r"\w+", fold(words)) or [fold(words)]
-    return [func.instr(func.fold(col(CharacterRow.name)), part) > 0 for part in parts[:_MOST_WORDS] if part]
+    return [func.instr(func.fold(CHARACTERS.c.name), part) > 0 for part in parts[:_MOST_WORDS] if part]
 
 
 def read_absent(connection: Connection, presence: str, ref: int | str | None = None) -> list[Listed]:
@@ -122,7 +121,7 @@ def read_absent(connection: Connection, presence: str, ref: int | str | None = N
         if not 0 < ref < 2**63:
             return []
         return [Listed(*row) for row in connection.execute(_listing_by_id(), {"presence": presence, "id": ref})]
-    absent = col(CharacterRow.presence) == presence
+    absent = CHARACTERS.c.presence == presence
     if ref is None:
         return _listed(connection, absent)
     numbered = read_absent(connection, presence, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
@@ -136,28 +135,28 @@ def read_characters(
 
     Hidden NPCs are included only if `hidden` is true.
     """
-    dead = col(CharacterRow.status) == "dead"
+    dead = CHARACTERS.c.status == "dead"
     where = [or_(dead, ~_IN_PLAY)] if gone else [_IN_PLAY, ~dead]
-    where.append(col(CharacterRow.presence) != "template")
+    where.append(CHARACTERS.c.presence != "template")
     if not hidden:
-        where.append(col(CharacterRow.hidden) != true())
+        where.append(CHARACTERS.c.hidden != true())
     if before is not None:
-        where.append(col(CharacterRow.id) < before)
+        where.append(CHARACTERS.c.id < before)
     return _listed(connection, *where, *_name_holds(name), limit=limit)
 
 
 def read_sessions(connection: Connection, first: int, last: int) -> Rows:
-    return read_rows(connection, "game_sessions", col(SessionRow.number).between(first, last))
+    return read_rows(connection, "game_sessions", GAME_SESSIONS.c.number.between(first, last))
 
 
 def read_notes(connection: Connection, note_id: int | None = None) -> Rows:
     """Read the kept note that has this id, or all of them."""
-    return read_rows(connection, "kept_notes", None if note_id is None else col(KeptNoteRow.id) == note_id)
+    return read_rows(connection, "kept_notes", None if note_id is None else KEPT_NOTES.c.id == note_id)
 
 
 def read_note_headings(connection: Connection) -> Rows:
     """Read every kept note, with no more of its text than its heading needs."""
-    notes = table(KeptNoteRow)
+    notes = KEPT_NOTES
     opening = case((notes.c.title == "", func.substr(notes.c.text, 1, NOTE_HEADING_LENGTH + 1)), else_="")
     columns = [opening if column.name == "text" else column for column in notes.columns]
     return _fetch(connection, {"kept_notes": select(*columns)})
@@ -165,9 +164,9 @@ def read_note_headings(connection: Connection) -> Rows:
 
 def read_named(connection: Connection, *, npc: bool, limit: int | None) -> list[Listed]:
     """List the player characters or the NPCs, leaving out templates and numbered copies."""
-    where = [col(CharacterRow.presence) != "template", col(CharacterRow.npc) == npc]
+    where = [CHARACTERS.c.presence != "template", CHARACTERS.c.npc == npc]
     if npc:
-        where.append(col(CharacterRow.series) == "")
+        where.append(CHARACTERS.c.series == "")
     return _listed(connection, *where, limit=limit)
 
 
@@ -179,7 +178,7 @@ def _with_their_items(where: ColumnElement[bool], *, catalogue: bool = False) ->
     conditions = {"characters": where}
     for name in OWNED_TABLES:
         owner = table(name).c.character_id
-        owned = owner.in_(select(col(CharacterRow.id)).where(where))
+        owned = owner.in_(select(CHARACTERS.c.id).where(where))
         # Asking for nulls where there can be none would make SQLite scan the whole table.
         conditions[name] = or_(owned, owner.is_(None)) if catalogue and owner.nullable else owned
     return conditions
@@ -188,23 +187,23 @@ def _with_their_items(where: ColumnElement[bool], *, catalogue: bool = False) ->
 # Each action runs these, and a query takes longer to build than to run.
 @cache
 def _present_queries() -> dict[str, Executable]:
-    last_session = col(SessionRow.number) == select(func.max(col(SessionRow.number))).scalar_subquery()
+    last_session = GAME_SESSIONS.c.number == select(func.max(GAME_SESSIONS.c.number)).scalar_subquery()
     conditions: Conditions = {"campaign": true(), "game_sessions": last_session}
     conditions |= dict.fromkeys(ITEM_TABLES, true())
-    conditions["kept_notes"] = (col(KeptNoteRow.has_fallen_due) == false()) & col(KeptNoteRow.due_at).is_not(None)
+    conditions["kept_notes"] = (KEPT_NOTES.c.has_fallen_due == false()) & KEPT_NOTES.c.due_at.is_not(None)
     conditions |= _with_their_items(_IN_PLAY, catalogue=True)
     # Each character's last wound is read even if it has healed, since it gives the next its number.
-    wounds = table(WoundRow).alias()
-    last = select(func.max(wounds.c.id)).where(wounds.c.character_id == col(CharacterRow.id)).scalar_subquery()
-    needed = or_(col(WoundRow.state) != "healed", col(WoundRow.id).in_(select(last).where(_IN_PLAY)))
+    wounds = WOUNDS.alias()
+    last = select(func.max(wounds.c.id)).where(wounds.c.character_id == CHARACTERS.c.id).scalar_subquery()
+    needed = or_(WOUNDS.c.state != "healed", WOUNDS.c.id.in_(select(last).where(_IN_PLAY)))
     conditions["wounds"] &= needed
     return _queries(conditions)
 
 
 @cache
 def _last_ids_query() -> Executable:
-    highest = select(func.coalesce(func.max(col(ChangeRow.row_id)), 0))
-    return select(*(highest.where(col(ChangeRow.table_name) == name).scalar_subquery() for name in RECORDED_TABLES))
+    highest = select(func.coalesce(func.max(CHANGES.c.row_id), 0))
+    return select(*(highest.where(CHANGES.c.table_name == name).scalar_subquery() for name in RECORDED_TABLES))
 
 
 def read_present(connection: Connection) -> Rows:
@@ -217,11 +216,11 @@ def read_present(connection: Connection) -> Rows:
 
 def keys_in_use(connection: Connection) -> dict[str, set[str]]:
     """Return the keys of the complications and of the sequelae that any sheet or any event names, by rule table."""
-    events = select(col(EventRow.data)["key"].as_string())
-    complication_events = events.where(col(EventRow.kind).in_((ComplicationSet.kind, WoundEntered.kind)))
+    events = select(EVENTS.c.data["key"].as_string())
+    complication_events = events.where(EVENTS.c.kind.in_((ComplicationSet.kind, WoundEntered.kind)))
     queries = {
-        "complications": union(select(col(WoundRow.complication)), complication_events),
-        "sequelae": union(select(col(SequelaRow.key)), events.where(col(EventRow.kind) == SequelaGained.kind)),
+        "complications": union(select(WOUNDS.c.complication), complication_events),
+        "sequelae": union(select(SEQUELAE.c.key), events.where(EVENTS.c.kind == SequelaGained.kind)),
     }
     return {name: set(filter(None, connection.scalars(query))) for name, query in queries.items()}
 
@@ -229,15 +228,15 @@ def keys_in_use(connection: Connection) -> dict[str, set[str]]:
 @cache
 def _character_queries() -> dict[str, Executable]:
     """Return the queries that read one character. They are built once, since that costs more than running them."""
-    return _queries(_with_their_items(col(CharacterRow.id) == bindparam("character")))
+    return _queries(_with_their_items(CHARACTERS.c.id == bindparam("character")))
 
 
 @cache
 def _wound_queries(*, by_number: bool) -> dict[str, Executable]:
     """Return the query that reads a character's wounds, or only the wound of a given number. It is built once."""
-    where = col(WoundRow.character_id) == bindparam("character")
+    where = WOUNDS.c.character_id == bindparam("character")
     if by_number:
-        where &= col(WoundRow.number) == bindparam("number")
+        where &= WOUNDS.c.number == bindparam("number")
     return _queries({"wounds": where})
 
 
@@ -283,7 +282,7 @@ class StateLoader:
     def session(self, number: int) -> GameSession | None:
         """Return a game session, loading it if it is not the last one."""
         if all(session.number != number for session in self.world.sessions):
-            rows = read_rows(self.connection, "game_sessions", col(SessionRow.number) == number)
+            rows = read_rows(self.connection, "game_sessions", GAME_SESSIONS.c.number == number)
             self.loaded |= rows
             sessions = [*mapping.sessions_of(rows), *self.world.sessions]
             self.world.sessions = sorted(sessions, key=lambda session: session.number)
@@ -299,7 +298,7 @@ class StateLoader:
 
     def note_count(self) -> int:
         """Return the number of kept notes, counting the changes that are not saved yet."""
-        stored = self.connection.scalar(select(func.count()).select_from(table(KeptNoteRow))) or 0
+        stored = self.connection.scalar(select(func.count()).select_from(KEPT_NOTES)) or 0
         loaded = sum(name == "kept_notes" for name, _row_id in self.loaded)
         return stored - loaded + len(self.world.kept_notes)
 
@@ -334,7 +333,7 @@ class StateLoader:
         if key in self._dice_keys:
             return False
         self._dice_keys.add(key)
-        return self.connection.scalar(select(col(CharacterRow.id)).where(col(CharacterRow.dice_key) == key)) is None
+        return self.connection.scalar(select(CHARACTERS.c.id).where(CHARACTERS.c.dice_key == key)) is None
 
     def last_ids(self) -> Counter[str]:
         """Return the highest id that each table has ever had, undone rows included, so that none is used twice."""

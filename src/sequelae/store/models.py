@@ -1,11 +1,16 @@
-"""The schema of a campaign file. A change here needs a migration, and a column of state needs a field in the rules."""
+"""The schema of a campaign file. A change here needs a migration, and a column of state needs a field in the rules.
+
+The state and its history are Core tables, because their rows are never built as objects, and a mapped class is slow to
+define. The plain tables are SQLModel classes.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from types import NoneType, UnionType
+from typing import Literal, get_args
 
-from sqlalchemy import Column, Connection, Index, MetaData, String, Table, text
+from sqlalchemy import Boolean, Column, Connection, ForeignKey, Index, Integer, MetaData, String, Table, text
 from sqlalchemy.schema import CreateTable
 from sqlmodel import Field, Session, SQLModel
 
@@ -38,13 +43,24 @@ more distinct shapes, but the result is still correct.
 """
 
 
+METADATA = SQLModel.metadata
+_SQL_TYPES: dict[object, type] = {int: Integer, bool: Boolean, str: String}
+_Role = Literal["state", "items", "history"]
+"""What one of the recorder's tables holds: the state, the items of a list in the state, or the history of the state.
+
+A table of items has the name of its list. The list belongs to a `Character` if the table has a `character_id`, and
+otherwise to the `World`. If the table has a `detail` column, that column stores the item's fields that have no column
+of their own.
+"""
+
+
 def timestamp(*, seconds_ago: int = 0) -> str:
     """Return the real time as it is stored: in UTC, to the second."""
     return (datetime.now(UTC) - timedelta(seconds=seconds_ago)).isoformat(timespec="seconds")
 
 
 class Row(SQLModel):
-    """A row of one of the tables that make up a campaign, all of which are exported."""
+    """A row of a plain table, which is part of the campaign and is exported, but is never undone."""
 
     model_config = {"defer_build": True, "arbitrary_types_allowed": True}
 
@@ -52,16 +68,34 @@ class Row(SQLModel):
     """SQLite gives a new row its id when the row is flushed."""
 
 
-class RecordedRow(Row):
-    """A row of state, which only the recorder writes. Declare a table after those that it refers to."""
+def _column(
+    name: str,
+    value_type: object,
+    *,
+    foreign_key: str | None = None,
+    index: bool = False,
+    unique: bool = False,
+    server_default: str | None = None,
+) -> Column[object]:
+    """Declare a column by the Python type of its values. Anything but a number, a flag or text is stored as JSON."""
+    members = get_args(value_type) if isinstance(value_type, UnionType) else (value_type,)
+    references = [ForeignKey(foreign_key)] if foreign_key else []
+    return Column(
+        name,
+        _SQL_TYPES.get(members[0], Json),
+        *references,
+        nullable=NoneType in members,
+        index=index,
+        unique=unique,
+        server_default=server_default,
+        info={"value_type": value_type},
+    )
 
 
-class ItemRow(RecordedRow):
-    """An item of a list in the state. The table has the name of the list.
-
-    The list belongs to a `Character` if the row has a `character_id`, and otherwise to the `World`. If the table has a
-    `detail` column, that column stores the item's fields that have no column of their own.
-    """
+def _table(name: str, *parts: Column[object] | Index, role: _Role) -> Table:
+    """Declare a table that only the recorder writes, with an `id`. Declare it after those that it refers to."""
+    row_id = Column("id", Integer, primary_key=True, info={"value_type": int})
+    return Table(name, METADATA, row_id, *parts, info={"role": role})
 
 
 class RulebookRow(Row, table=True):
@@ -73,222 +107,242 @@ class RulebookRow(Row, table=True):
     tables: JsonObject = Field(sa_type=Json)
 
 
-class CampaignRow(RecordedRow, table=True):
-    __tablename__ = "campaign"
-    title: str
-    clock: int
-    fight_started_at: int | None
-    attacks: int
-    overrides: JsonObject = Field(sa_type=Json)
-    turns: JsonObject = Field(sa_type=Json)
+CAMPAIGN_TABLE = _table(
+    "campaign",
+    _column("title", str),
+    _column("clock", int),
+    _column("fight_started_at", int | None),
+    _column("attacks", int),
+    _column("overrides", JsonObject),
+    _column("turns", JsonObject),
+    role="state",
+)
 
 
-class SessionRow(RecordedRow, table=True):
-    __tablename__ = "game_sessions"
-    number: int = Field(unique=True)
-    title: str
-    date: str
-    notes: str
-    started_at: int
-    ended_at: int | None
-    summary: str
+GAME_SESSIONS = _table(
+    "game_sessions",
+    _column("number", int, unique=True),
+    _column("title", str),
+    _column("date", str),
+    _column("notes", str),
+    _column("started_at", int),
+    _column("ended_at", int | None),
+    _column("summary", str),
+    role="state",
+)
 
 
-class CharacterRow(RecordedRow, table=True):
-    __tablename__ = "characters"
-    name: str
-    npc: bool
-    hidden: bool = Field(index=True)
-    presence: str = Field(index=True)
-    status: str
-    points: int
-    notes: str
-    secret: str
-    attributes: dict[str, int] = Field(sa_type=Json)
-    skills: dict[str, int] = Field(sa_type=Json)
-    care: JsonObject = Field(sa_type=Json)
-    treatment: JsonObject | None = Field(sa_type=Json)
-    exposures: list[JsonObject] = Field(sa_type=Json)
-    frozen_at: int | None
-    wakes_at: int | None
-    crisis_due_at: int | None
-    crisis_retry_from: int | None
-    dice_key: str = Field(unique=True)
-    dice_counts: dict[str, int] = Field(sa_type=Json)
-    body: str
-    npc_side: str
-    away: bool
-    series: str
-    shortfall: int
-    conditions: list[JsonObject] = Field(sa_type=Json)
-    money: int
-    xp: int
-    incubations: list[JsonObject] = Field(sa_type=Json)
-    crisis_dealer: JsonObject | None = Field(sa_type=Json)
-    pronouns: str
-    epitaph: str
-    introduction: str
-    usual_defence: str
-    lists: dict[str, list[str]] = Field(sa_type=Json)
-    tracks: dict[str, int] = Field(sa_type=Json)
-    initiative: int | None
+CHARACTERS = _table(
+    "characters",
+    _column("name", str),
+    _column("npc", bool),
+    _column("hidden", bool, index=True),
+    _column("presence", str, index=True),
+    _column("status", str),
+    _column("points", int),
+    _column("notes", str),
+    _column("secret", str),
+    _column("attributes", dict[str, int]),
+    _column("skills", dict[str, int]),
+    _column("care", JsonObject),
+    _column("treatment", JsonObject | None),
+    _column("exposures", list[JsonObject]),
+    _column("frozen_at", int | None),
+    _column("wakes_at", int | None),
+    _column("crisis_due_at", int | None),
+    _column("crisis_retry_from", int | None),
+    _column("dice_key", str, unique=True),
+    _column("dice_counts", dict[str, int]),
+    _column("body", str),
+    _column("npc_side", str),
+    _column("away", bool),
+    _column("series", str),
+    _column("shortfall", int),
+    _column("conditions", list[JsonObject]),
+    _column("money", int),
+    _column("xp", int),
+    _column("incubations", list[JsonObject]),
+    _column("crisis_dealer", JsonObject | None),
+    _column("pronouns", str),
+    _column("epitaph", str),
+    _column("introduction", str),
+    _column("usual_defence", str),
+    _column("lists", dict[str, list[str]]),
+    _column("tracks", dict[str, int]),
+    _column("initiative", int | None),
+    role="state",
+)
 
 
-class ArmourRow(ItemRow, table=True):
-    __tablename__ = "armour"
-    character_id: int | None = Field(foreign_key="characters.id", index=True)
-    """The owner, or None for a piece in the catalogue."""
-    name: str
-    covers: list[str] = Field(sa_type=Json)
-    protection: list[int] = Field(sa_type=Json)
-    against: dict[str, int] = Field(sa_type=Json)
-    worn: bool
-    wear: int
+ARMOUR = _table(
+    "armour",
+    # The owner, or None for a piece in the catalogue.
+    _column("character_id", int | None, foreign_key="characters.id", index=True),
+    _column("name", str),
+    _column("covers", list[str]),
+    _column("protection", list[int]),
+    _column("against", dict[str, int]),
+    _column("worn", bool),
+    _column("wear", int),
+    role="items",
+)
 
 
-class CarriedItemRow(ItemRow, table=True):
-    __tablename__ = "items"
-    character_id: int = Field(foreign_key="characters.id", index=True)
-    name: str
-    count: int
-    note: str
+ITEMS = _table(
+    "items",
+    _column("character_id", int, foreign_key="characters.id", index=True),
+    _column("name", str),
+    _column("count", int),
+    _column("note", str),
+    role="items",
+)
 
 
-class WeaponRow(ItemRow, table=True):
-    __tablename__ = "weapons"
-    character_id: int | None = Field(foreign_key="characters.id", index=True)
-    name: str
-    options: JsonObject = Field(sa_type=Json)
+WEAPONS = _table(
+    "weapons",
+    _column("character_id", int | None, foreign_key="characters.id", index=True),
+    _column("name", str),
+    _column("options", JsonObject),
+    role="items",
+)
 
 
-class WoundRow(ItemRow, table=True):
-    __tablename__ = "wounds"
-    character_id: int = Field(foreign_key="characters.id", index=True)
-    number: int
-    location: str
-    type: str
-    grade: str
-    worst_grade: str
-    state: str
-    taken_at: int
-    due_at: int | None
-    period: int | None
-    healed_at: int | None
-    risk: int | None
-    complication: str | None
-    complication_text: str
-    source: str | None
-    description: str
-    detail: JsonObject = Field(sa_type=Json)
-    """The fields that the game's subclass of `Wound` adds."""
-    dealt_by: str | None
-    complication_grave: bool
-    neglect: int
-    neglected_since: int | None
-    remedy_from: int | None
-    dealer: JsonObject | None = Field(sa_type=Json)
+WOUNDS = _table(
+    "wounds",
+    _column("character_id", int, foreign_key="characters.id", index=True),
+    _column("number", int),
+    _column("location", str),
+    _column("type", str),
+    _column("grade", str),
+    _column("worst_grade", str),
+    _column("state", str),
+    _column("taken_at", int),
+    _column("due_at", int | None),
+    _column("period", int | None),
+    _column("healed_at", int | None),
+    _column("risk", int | None),
+    _column("complication", str | None),
+    _column("complication_text", str),
+    _column("source", str | None),
+    _column("description", str),
+    # The fields that the game's subclass of `Wound` adds.
+    _column("detail", JsonObject),
+    _column("dealt_by", str | None),
+    _column("complication_grave", bool),
+    _column("neglect", int),
+    _column("neglected_since", int | None),
+    _column("remedy_from", int | None),
+    _column("dealer", JsonObject | None),
+    role="items",
+)
 
 
-class SequelaRow(ItemRow, table=True):
-    __tablename__ = "sequelae"
-    character_id: int = Field(foreign_key="characters.id", index=True)
-    number: int
-    key: str
-    location: str
-    wound: int | None
-    since: int
-    removed_at: int | None
-    effects: dict[str, int] = Field(sa_type=Json)
-    label: str
-    description: str
-    prosthesis: JsonObject | None = Field(sa_type=Json)
-    closed_wounds: list[int] = Field(sa_type=Json)
+SEQUELAE = _table(
+    "sequelae",
+    _column("character_id", int, foreign_key="characters.id", index=True),
+    _column("number", int),
+    _column("key", str),
+    _column("location", str),
+    _column("wound", int | None),
+    _column("since", int),
+    _column("removed_at", int | None),
+    _column("effects", dict[str, int]),
+    _column("label", str),
+    _column("description", str),
+    _column("prosthesis", JsonObject | None),
+    _column("closed_wounds", list[int]),
+    role="items",
+)
 
 
-class EncounterRow(ItemRow, table=True):
-    __tablename__ = "encounters"
-    name: str
-    members: list[list[int]] = Field(sa_type=Json)
+ENCOUNTERS = _table(
+    "encounters",
+    _column("name", str),
+    _column("members", list[list[int]]),
+    role="items",
+)
 
 
-class KeptNoteRow(ItemRow, table=True):
-    __tablename__ = "kept_notes"
-    __table_args__ = (Index("ix_kept_notes_coming", "has_fallen_due", "due_at"),)
-    title: str
-    text: str
-    secret: bool
-    written_at: int
-    due_at: int | None
-    has_fallen_due: bool
+KEPT_NOTES = _table(
+    "kept_notes",
+    _column("title", str),
+    _column("text", str),
+    _column("secret", bool),
+    _column("written_at", int),
+    _column("due_at", int | None),
+    _column("has_fallen_due", bool),
+    Index("ix_kept_notes_coming", "has_fallen_due", "due_at"),
+    role="items",
+)
 
 
-class ActionRow(Row, table=True):
-    """An action, which is one transaction and one undo step. Actions are never deleted."""
-
-    __tablename__ = "actions"
-    __table_args__ = (Index("ix_actions_stack", "state", "undoable"),)
-    kind: str = Field(index=True)
-    request: JsonObject = Field(sa_type=Json)
-    author: str
-    recorded_at: str
-    session: int = Field(index=True)
-    """The number of the last game session to have started; 0 before the first."""
-    downtime: bool
-    rerolls: int
-    undoable: bool
-    state: str
-    """An action is `done`, or `undone` while it can still be redone, or `dropped` once it cannot."""
-    undone_by: str | None
-    by_gm: bool = Field(sa_column_kwargs={"server_default": "1"})
-    struck_by: int | None
-    """The id of the action that struck this one out. It is ignored if that action has been undone."""
-
-
-class EventRow(Row, table=True):
-    __tablename__ = "events"
-    __table_args__ = (
-        Index("ix_events_kind", "kind"),
-        Index("ix_events_location", text(LOCATION), sqlite_where=text(f"{LOCATION} IS NOT NULL")),
-        Index("ix_events_type", text(DAMAGE_TYPE), sqlite_where=text(f"{DAMAGE_TYPE} IS NOT NULL")),
-        Index("ix_events_doer", text(DOER), sqlite_where=text(f"{DOER} IS NOT NULL")),
-        Index("ix_events_wound", "character_id", "wound", sqlite_where=text("wound IS NOT NULL")),
-        Index("ix_events_sequela", "character_id", text(SEQUELA), sqlite_where=text(f"{SEQUELA} IS NOT NULL")),
-    )
-    action_id: int = Field(foreign_key="actions.id", index=True)
-    kind: str
-    at: int
-    character_id: int | None = Field(index=True)
-    """This is not a foreign key, because undoing a character's creation leaves their events."""
-    name: str
-    wound: int | None
-    data: JsonObject = Field(sa_type=Json)
-    rolls: list[JsonObject] = Field(sa_type=Json)
-    origin: str | None
-    audience: str
-    replayed_by: int | None
-    """The id of the striking-out whose replay produced this event. The event is ignored if that action is undone."""
-    replaced_by: int | None
-    """The id of the striking-out that replaced this event. The event is hidden unless that action is undone."""
+ACTIONS = _table(
+    "actions",
+    _column("kind", str, index=True),
+    _column("request", JsonObject),
+    _column("author", str),
+    _column("recorded_at", str),
+    # The number of the last game session to have started; 0 before the first.
+    _column("session", int, index=True),
+    _column("downtime", bool),
+    _column("rerolls", int),
+    _column("undoable", bool),
+    # An action is `done`, or `undone` while it can still be redone, or `dropped` once it cannot.
+    _column("state", str),
+    _column("undone_by", str | None),
+    _column("by_gm", bool, server_default="1"),
+    # The id of the action that struck this one out. It is ignored if that action has been undone.
+    _column("struck_by", int | None),
+    Index("ix_actions_stack", "state", "undoable"),
+    role="history",
+)
+"""The actions, each of which is one transaction and one undo step. They are never deleted."""
 
 
-class ChangeRow(Row, table=True):
-    """The net change of one row in one action: the columns that differ, or null for no row."""
+EVENTS = _table(
+    "events",
+    _column("action_id", int, foreign_key="actions.id", index=True),
+    _column("kind", str),
+    _column("at", int),
+    # This is not a foreign key, because undoing a character's creation leaves their events.
+    _column("character_id", int | None, index=True),
+    _column("name", str),
+    _column("wound", int | None),
+    _column("data", JsonObject),
+    _column("rolls", list[JsonObject]),
+    _column("origin", str | None),
+    _column("audience", str),
+    # The id of the striking-out whose replay produced this event. The event is ignored if that action is undone.
+    _column("replayed_by", int | None),
+    # The id of the striking-out that replaced this event. The event is hidden unless that action is undone.
+    _column("replaced_by", int | None),
+    Index("ix_events_kind", "kind"),
+    Index("ix_events_location", text(LOCATION), sqlite_where=text(f"{LOCATION} IS NOT NULL")),
+    Index("ix_events_type", text(DAMAGE_TYPE), sqlite_where=text(f"{DAMAGE_TYPE} IS NOT NULL")),
+    Index("ix_events_doer", text(DOER), sqlite_where=text(f"{DOER} IS NOT NULL")),
+    Index("ix_events_wound", "character_id", "wound", sqlite_where=text("wound IS NOT NULL")),
+    Index("ix_events_sequela", "character_id", text(SEQUELA), sqlite_where=text(f"{SEQUELA} IS NOT NULL")),
+    role="history",
+)
 
-    __tablename__ = "changes"
-    __table_args__ = (
-        Index("ix_changes_row", "table_name", "row_id"),
-        Index("ix_changes_shape", "character_id", text(SHAPE), "action_id", sqlite_where=text(OWNED_CHANGE)),
-        Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
-        Index("ix_changes_fight", "action_id", sqlite_where=text(FIGHT_CHANGE)),
-        Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),
-        Index("ix_changes_helper", text(HELPER), "action_id", sqlite_where=text(f"{HELPER} IS NOT NULL")),
-    )
-    action_id: int = Field(foreign_key="actions.id", index=True)
-    table_name: str
-    row_id: int
-    character_id: int | None = Field(index=True)
-    before: JsonObject | None = Field(sa_type=Json)
-    after: JsonObject | None = Field(sa_type=Json)
+
+CHANGES = _table(
+    "changes",
+    _column("action_id", int, foreign_key="actions.id", index=True),
+    _column("table_name", str),
+    _column("row_id", int),
+    _column("character_id", int | None, index=True),
+    _column("before", JsonObject | None),
+    _column("after", JsonObject | None),
+    Index("ix_changes_row", "table_name", "row_id"),
+    Index("ix_changes_shape", "character_id", text(SHAPE), "action_id", sqlite_where=text(OWNED_CHANGE)),
+    Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
+    Index("ix_changes_fight", "action_id", sqlite_where=text(FIGHT_CHANGE)),
+    Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),
+    Index("ix_changes_helper", text(HELPER), "action_id", sqlite_where=text(f"{HELPER} IS NOT NULL")),
+    role="history",
+)
+"""The net change of each row in each action: the columns that differ, or null for no row."""
 
 
 RequestState = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined", "withdrawn", "lapsed"]
@@ -404,16 +458,17 @@ class SearchProgressRow(BookkeepingRow, table=True):
     last_event: int = 0
 
 
-METADATA = SQLModel.metadata
-MODELS: dict[str, type[Row]] = {
-    str(model.__tablename__): model
-    for base in (Row, RecordedRow, ItemRow)
-    for model in base.__subclasses__()
-    if model.model_config.get("table")
-}
-RECORDED_TABLES = tuple(name for name in METADATA.tables if issubclass(MODELS[name], RecordedRow))
-ITEM_TABLES = tuple(name for name in RECORDED_TABLES if issubclass(MODELS[name], ItemRow))
-OWNED_TABLES = tuple(name for name in ITEM_TABLES if "character_id" in MODELS[name].model_fields)
+RECORDED_TABLES = tuple(name for name, found in METADATA.tables.items() if found.info.get("role") in ("state", "items"))
+ITEM_TABLES = tuple(name for name in RECORDED_TABLES if METADATA.tables[name].info["role"] == "items")
+OWNED_TABLES = tuple(name for name in ITEM_TABLES if "character_id" in METADATA.tables[name].columns)
+
+
+def value_types(name: str) -> dict[str, object]:
+    """Return the Python type of the values in each column of the campaign's table of that name."""
+    for model in Row.__subclasses__():
+        if model.__tablename__ == name:
+            return {key: field.rebuild_annotation() for key, field in model.model_fields.items()}
+    return {column.name: column.info["value_type"] for column in table(name).columns}
 
 
 def table(which: str | type[SQLModel]) -> Table:

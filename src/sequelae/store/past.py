@@ -4,14 +4,12 @@ from typing import TypedDict
 
 from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, TextClause, func, literal_column, select, text
-from sqlalchemy.orm import Mapped
-from sqlmodel import col
 
 from sequelae.store import models, recorder
 from sequelae.store.journal import NOT_UNDONE
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import CAMPAIGN, Rows
-from sequelae.store.models import ActionRow, ChangeRow, SessionRow, table
+from sequelae.store.models import ACTIONS, CHANGES, GAME_SESSIONS
 
 # This query leaps through the index from one shape to the next, and takes the last change of each.
 _LAST_OF_EACH_SHAPE = f"""
@@ -33,7 +31,7 @@ _LAST_OF_EACH_SHAPE = f"""
 
 def character_rows(connection: Connection, up_to: int, character_id: int) -> Rows:
     """Return a character's rows after action `up_to`. The cost depends on the size of the sheet, not of its history."""
-    query = select(table(ChangeRow)).where(text(_LAST_OF_EACH_SHAPE)).order_by(col(ChangeRow.id))
+    query = select(CHANGES).where(text(_LAST_OF_EACH_SHAPE)).order_by(CHANGES.c.id)
     rows: Rows = {}
     for change in connection.execute(query, {"owner": character_id, "up_to": up_to}):
         key = (change.table_name, change.row_id)
@@ -45,33 +43,36 @@ def character_rows(connection: Connection, up_to: int, character_id: int) -> Row
 
 
 def _standing_changes(
-    connection: Connection, up_to: int, *where: ColumnElement[bool] | TextClause, last_by: Mapped[int] | None = None
+    connection: Connection,
+    up_to: int,
+    *where: ColumnElement[bool] | TextClause,
+    last_by: ColumnElement[int] | None = None,
 ) -> list[tuple[int, JsonObject]]:
     """Return the row id and the new columns of each matching change that is not undone, oldest first.
 
     With `last_by`, return only the last change in the order of that column.
     """
-    query = select(col(ChangeRow.row_id), col(ChangeRow.after)).join(table(ActionRow))
-    query = query.where(NOT_UNDONE, col(ChangeRow.action_id) <= up_to, *where)
-    query = query.order_by(col(ChangeRow.action_id)) if last_by is None else query.order_by(last_by.desc()).limit(1)
+    query = select(CHANGES.c.row_id, CHANGES.c.after).join(ACTIONS)
+    query = query.where(NOT_UNDONE, CHANGES.c.action_id <= up_to, *where)
+    query = query.order_by(CHANGES.c.action_id) if last_by is None else query.order_by(last_by.desc()).limit(1)
     return [(change.row_id, change.after) for change in connection.execute(query)]
 
 
 def _clock(connection: Connection, up_to: int) -> JsonValue:
-    last = select(col(ChangeRow.id)).where(col(ChangeRow.action_id) <= up_to).order_by(col(ChangeRow.action_id).desc())
+    last = select(CHANGES.c.id).where(CHANGES.c.action_id <= up_to).order_by(CHANGES.c.action_id.desc())
     where = (
-        col(ChangeRow.table_name) == CAMPAIGN[0],
-        col(ChangeRow.row_id) == CAMPAIGN[1],
-        col(ChangeRow.id) <= last.order_by(col(ChangeRow.id).desc()).limit(1).scalar_subquery(),
-        func.json_type(col(ChangeRow.after), "$.clock").is_not(None),
+        CHANGES.c.table_name == CAMPAIGN[0],
+        CHANGES.c.row_id == CAMPAIGN[1],
+        CHANGES.c.id <= last.order_by(CHANGES.c.id.desc()).limit(1).scalar_subquery(),
+        func.json_type(CHANGES.c.after, "$.clock").is_not(None),
     )
-    [(_row_id, columns)] = _standing_changes(connection, up_to, *where, last_by=col(ChangeRow.id))
+    [(_row_id, columns)] = _standing_changes(connection, up_to, *where, last_by=CHANGES.c.id)
     return columns["clock"]
 
 
 def _fight_start(connection: Connection, up_to: int) -> JsonValue:
     where = text(models.FIGHT_CHANGE)
-    [(_row_id, columns)] = _standing_changes(connection, up_to, where, last_by=col(ChangeRow.action_id))
+    [(_row_id, columns)] = _standing_changes(connection, up_to, where, last_by=CHANGES.c.action_id)
     return columns["fight_started_at"]
 
 
@@ -109,12 +110,12 @@ def cast(connection: Connection, up_to: int) -> dict[int, PastCharacter]:
 
 def session_row(connection: Connection, up_to: int, number: int) -> Rows:
     """Return the row of a game session as it was after action `up_to`."""
-    row_id = connection.scalar(select(col(SessionRow.id)).where(col(SessionRow.number) == number))
+    row_id = connection.scalar(select(GAME_SESSIONS.c.id).where(GAME_SESSIONS.c.number == number))
     return recorder.replay(connection, up_to, row=("game_sessions", row_id or 0))
 
 
 def last_patient(connection: Connection, up_to: int, helper_id: int) -> int | None:
     """Return the id of the last character on whom that helper had started first aid."""
     where = literal_column(models.HELPER) == helper_id
-    changes = _standing_changes(connection, up_to, where, last_by=col(ChangeRow.action_id))
+    changes = _standing_changes(connection, up_to, where, last_by=CHANGES.c.action_id)
     return next((row_id for row_id, _columns in changes), None)

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
-from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.world import World
 from sequelae.store import journal, mapping, requests, striking
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import RowKey, Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table, timestamp
+from sequelae.store.models import ACTIONS, CHANGES, RECORDED_TABLES, table, timestamp
 from sequelae.store.striking import Striking
 from sequelae.value import Value
 
@@ -62,7 +61,7 @@ def record(
     """Save an action: the state that it leaves, what that changed, and its events. Return its id."""
     after = mapping.rows_of(world)
     if action.undoable:
-        connection.execute(update(table(ActionRow)).where(col(ActionRow.state) == "undone").values(state="dropped"))
+        connection.execute(update(ACTIONS).where(ACTIONS.c.state == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
     details = asdict(action) | {
         "recorded_at": timestamp(),
@@ -70,7 +69,7 @@ def record(
         "downtime": not (running_before or world.running_session),
         "state": "done",
     }
-    action_id = connection.execute(insert(table(ActionRow)), details).lastrowid
+    action_id = connection.execute(insert(ACTIONS), details).lastrowid
     changes = []
     for key, old, new in _net_changes(before, after):
         _write(connection, key, old, new)
@@ -78,7 +77,7 @@ def record(
         place = {"action_id": action_id, "table_name": key[0], "row_id": key[1], "character_id": owner}
         changes.append(place | {"before": old, "after": new})
     if changes:
-        connection.execute(insert(table(ChangeRow)), changes)
+        connection.execute(insert(CHANGES), changes)
     if struck:
         striking.record(connection, struck, action_id)
         requests.lapse_after(connection, struck.struck)
@@ -90,28 +89,22 @@ def undo(connection: Connection, action_id: int, author: str) -> None:
     """Take back an action's changes, and mark it as undone by `author`."""
     _apply_changes(connection, action_id, backwards=True)
     requests.lapse_after(connection, action_id)
-    connection.execute(
-        update(table(ActionRow)).where(col(ActionRow.id) == action_id).values(state="undone", undone_by=author)
-    )
+    connection.execute(update(ACTIONS).where(ACTIONS.c.id == action_id).values(state="undone", undone_by=author))
 
 
 def redo(connection: Connection, action_id: int) -> None:
     """Apply an undone action's changes again."""
     _apply_changes(connection, action_id, backwards=False)
-    connection.execute(
-        update(table(ActionRow)).where(col(ActionRow.id) == action_id).values(state="done", undone_by=None)
-    )
+    connection.execute(update(ACTIONS).where(ACTIONS.c.id == action_id).values(state="done", undone_by=None))
 
 
 def _apply_changes(connection: Connection, action_id: int, *, backwards: bool) -> None:
-    changes = connection.execute(
-        select(table(ChangeRow)).where(col(ChangeRow.action_id) == action_id).order_by("id")
-    ).all()
+    changes = connection.execute(select(CHANGES).where(CHANGES.c.action_id == action_id).order_by("id")).all()
     for change in reversed(changes) if backwards else changes:
         old, new = (change.after, change.before) if backwards else (change.before, change.after)
         _write(connection, (change.table_name, change.row_id), old, new)
     # What was done since, outside the undo stack, still stands.
-    for key, is_new, new in _standing_changes(connection, col(ChangeRow.action_id) > action_id):
+    for key, is_new, new in _standing_changes(connection, CHANGES.c.action_id > action_id):
         if not is_new and new is not None:
             _write(connection, key, {}, new)
 
@@ -120,13 +113,8 @@ def _standing_changes(
     connection: Connection, *where: ColumnElement[bool]
 ) -> Iterator[tuple[RowKey, bool, JsonObject | None]]:
     """Yield the changes that are not undone, oldest first: the row's key, whether it is new, and what was written."""
-    columns = (col(ChangeRow.table_name), col(ChangeRow.row_id), col(ChangeRow.before).is_(None), col(ChangeRow.after))
-    query = (
-        select(*columns)
-        .join(table(ActionRow))
-        .where(journal.NOT_UNDONE, *where)
-        .order_by(col(ChangeRow.action_id), col(ChangeRow.id))
-    )
+    columns = (CHANGES.c.table_name, CHANGES.c.row_id, CHANGES.c.before.is_(None), CHANGES.c.after)
+    query = select(*columns).join(ACTIONS).where(journal.NOT_UNDONE, *where).order_by(CHANGES.c.action_id, CHANGES.c.id)
     for name, row_id, is_new, after in connection.execute(query).all():
         yield (name, row_id), is_new, after
 
@@ -135,11 +123,11 @@ def replay(
     connection: Connection, up_to: int | None = None, character_id: int | None = None, *, row: RowKey | None = None
 ) -> Rows:
     """Rebuild the state after action `up_to` from the changes alone: all of it, or one character's, or one row."""
-    where = [] if up_to is None else [col(ChangeRow.action_id) <= up_to]
+    where = [] if up_to is None else [CHANGES.c.action_id <= up_to]
     if character_id is not None:
-        where.append(col(ChangeRow.character_id) == character_id)
+        where.append(CHANGES.c.character_id == character_id)
     if row is not None:
-        where += [col(ChangeRow.table_name) == row[0], col(ChangeRow.row_id) == row[1]]
+        where += [CHANGES.c.table_name == row[0], CHANGES.c.row_id == row[1]]
     rows: Rows = {}
     for key, is_new, new in _standing_changes(connection, *where):
         if new is None:

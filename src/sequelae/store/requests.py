@@ -2,14 +2,14 @@
 
 from functools import cache
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, exists
 from sqlmodel import col, func, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
-from sequelae.store.models import ActionRow, MessageRow, RequestRow, RequestState, SwitchRow, session_on, timestamp
+from sequelae.store.models import ACTIONS, MessageRow, RequestRow, RequestState, SwitchRow, session_on, timestamp
 
 OPEN: tuple[RequestState, ...] = ("proposed", "waiting", "accepted", "rolling")
 """The states of a request that is not settled yet."""
@@ -58,19 +58,15 @@ def latest(connection: Connection, limit: int | None) -> list[RequestRow]:
 def taken_back(connection: Connection, requests: list[RequestRow]) -> set[int]:
     """Return the ids of these requests' actions that are now undone or struck out."""
     ids = [request.action_id for request in requests if request.action_id]
-    with session_on(connection) as session:
-        return {
-            action.id
-            for action in session.exec(select(ActionRow).where(col(ActionRow.id).in_(ids))).all()
-            if action.state != "done"
-            or (action.struck_by and session.get_one(ActionRow, action.struck_by).state == "done")
-        }
+    strikings = ACTIONS.alias()
+    is_struck = exists().where(strikings.c.id == ACTIONS.c.struck_by, strikings.c.state == "done")
+    is_undone = ACTIONS.c.state != "done"
+    return set(connection.scalars(select(ACTIONS.c.id).where(ACTIONS.c.id.in_(ids), is_undone | is_struck)))
 
 
 def last_action(connection: Connection) -> int:
     """Return the id of the last action to be recorded, whether or not it has been undone."""
-    with session_on(connection) as session:
-        return session.exec(select(func.max(ActionRow.id))).one() or 0
+    return connection.scalar(select(func.max(ACTIONS.c.id))) or 0
 
 
 def lapse_after(connection: Connection, action_id: int) -> None:

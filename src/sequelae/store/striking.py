@@ -8,7 +8,6 @@ from collections import defaultdict
 from copy import deepcopy
 
 from sqlalchemy import Connection, select, update
-from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import Wound
@@ -16,7 +15,7 @@ from sequelae.rules.world import World
 from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows
-from sequelae.store.models import ActionRow, ChangeRow, EventRow, table
+from sequelae.store.models import ACTIONS, CHANGES, EVENTS, table
 from sequelae.value import Value
 
 
@@ -37,9 +36,9 @@ def period_actions(
     Actions that are undone or struck out are left out.
     """
     where = (
-        col(ActionRow.session) == (world.sessions[-1].number if world.sessions else 0),
-        col(ActionRow.downtime) == (world.running_session is None),
-        col(ActionRow.id) >= first,
+        ACTIONS.c.session == (world.sessions[-1].number if world.sessions else 0),
+        ACTIONS.c.downtime == (world.running_session is None),
+        ACTIONS.c.id >= first,
     )
     return journal.standing_actions(connection, *where, limit=limit)
 
@@ -49,8 +48,8 @@ def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int
 
     Return the ids of the rows that were created since, by action and then by table.
     """
-    query = select(table(ChangeRow)).join(table(ActionRow)).where(col(ChangeRow.action_id) >= first, journal.NOT_UNDONE)
-    changes = loader.connection.execute(query.order_by(col(ChangeRow.action_id), col(ChangeRow.id))).all()
+    query = select(CHANGES).join(ACTIONS).where(CHANGES.c.action_id >= first, journal.NOT_UNDONE)
+    changes = loader.connection.execute(query.order_by(CHANGES.c.action_id, CHANGES.c.id)).all()
     for character_id in {change.character_id for change in changes} - {None}:
         if character := loader.character(character_id):
             loader.wounds(character)
@@ -73,8 +72,8 @@ def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int
 
 def record(connection: Connection, striking: Striking, action_id: int) -> None:
     """Mark the struck action, and replace the events of the actions that `action_id` has played again."""
-    connection.execute(update(table(ActionRow)).where(col(ActionRow.id) == striking.struck).values(struck_by=action_id))
+    connection.execute(update(ACTIONS).where(ACTIONS.c.id == striking.struck).values(struck_by=action_id))
     for replayed, events in striking.replayed.items():
-        shown = update(table(EventRow)).where(col(EventRow.action_id) == replayed, journal.CURRENT)
+        shown = update(EVENTS).where(EVENTS.c.action_id == replayed, journal.CURRENT)
         connection.execute(shown.values(replaced_by=action_id))
         journal.write_events(connection, replayed, events, replayed_by=action_id)
