@@ -7,7 +7,7 @@ from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.flows import FLOW_COMMANDS
+from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS

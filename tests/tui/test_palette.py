@@ -5,12 +5,12 @@ from sequelae.campaign import Campaign, actions
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.command_search import Candidate, search
 from sequelae.tui.commands import Command
-from sequelae.tui.elsewhere import MOVES_WITHIN_A_PAGE
 from sequelae.tui.everyday_words import EVERYDAY_WORDS
-from sequelae.tui.flows import FLOW_COMMANDS
+from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.flows.game_actions import game_commands
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.rule_topics import topic_commands
+from sequelae.tui.pages.elsewhere import MOVES_WITHIN_A_PAGE
+from sequelae.tui.pages.rules.topics import topic_commands
 from sequelae.tui.shell import SHELL_COMMANDS
 from sequelae.tui.tabs import TABS
 from tests.support import play

@@ -3,6 +3,8 @@
 Front ends import only from this module, from `actions` and from `chronicle`.
 """
 
+from typing import TYPE_CHECKING
+
 from sequelae.campaign.access.addresses import parse_address, parse_url
 from sequelae.campaign.access.credentials import (
     LONGEST_KEYS,
@@ -142,6 +144,12 @@ from sequelae.campaign.workflows.treatment import (
     wound_to_remedy,
     wounds_by_urgency,
 )
+from sequelae.lazy import submodule_loader
 from sequelae.rules.aid import CarriedKit, carried_kit
 from sequelae.rules.wording.descriptions import options_text, piece_text
 from sequelae.rules.wording.phrases import days, listed, sentence
+
+if TYPE_CHECKING:
+    from sequelae.campaign import chronicle
+else:
+    __getattr__ = submodule_loader(__name__)

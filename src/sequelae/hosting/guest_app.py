@@ -10,6 +10,7 @@ from sequelae.campaign import GM, Campaign, Viewer
 from sequelae.errors import Refused
 from sequelae.hosting.processes import GuestConfig
 from sequelae.i18n import N_, _, in_every_language, set_language
+from sequelae.lazy import load_the_rest
 from sequelae.rules.registry import games
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.campaigns import CampaignsScreen
@@ -55,8 +56,9 @@ class GuestApp(SequelaeApp):
 
 
 def warm_up() -> None:
-    """Load the games and the translations while nobody is waiting."""
+    """Load the screens, the games and the translations while nobody is waiting."""
     collector.pause()
+    list(load_the_rest("sequelae.tui"))
     games()
     in_every_language(_OWNER_ONLY)
     collector.resume()

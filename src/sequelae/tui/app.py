@@ -1,5 +1,6 @@
 """The app, which opens and closes campaigns, and resumes where the user left off."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,12 +8,23 @@ from textual.screen import Screen
 
 from sequelae.campaign import Campaign
 from sequelae.errors import Refused
+from sequelae.lazy import load_the_rest
 from sequelae.library import Demo
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.main import MainScreen
 from sequelae.tui.settings import Settings
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import BaseApp, Role
+
+_LOADING_DELAY = 0.5
+"""The seconds after which the first screen has been drawn, and the other screens can be imported."""
+_LOADING_PAUSE = 0.002
+
+
+async def _load_the_other_screens() -> None:
+    """Import the pages and forms that the start did not need, with a pause after each for any key to be answered."""
+    for _module in load_the_rest("sequelae.tui"):
+        await asyncio.sleep(_LOADING_PAUSE)
 
 
 class SequelaeApp(BaseApp):
@@ -33,6 +45,7 @@ class SequelaeApp(BaseApp):
 
     def on_mount(self) -> None:
         self.key_queue.start(self._resume)
+        self.set_timer(_LOADING_DELAY, lambda: self.run_worker(_load_the_other_screens()))
 
     def on_unmount(self) -> None:
         page = self.main.tab.id if self.main else self._opening_page

@@ -6,7 +6,7 @@ from sequelae.campaign import CharacterView
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command, ListedCommand, for_gm
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app

@@ -22,7 +22,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.registry import games
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand, bound_commands
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.main import MainScreen, competing_commands_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
 from sequelae.tui.widgets.base_app import current_app

@@ -12,10 +12,11 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
+from sequelae.tui import pages
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
-from sequelae.tui.elsewhere import commands_elsewhere
-from sequelae.tui.flows import FLOW_COMMANDS, game_actions, proposing
+from sequelae.tui.flows import game_actions, proposing
+from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
@@ -193,7 +194,7 @@ class MainScreen(Shell):
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
     def commands_elsewhere(self) -> list[BoundCommand]:
-        return commands_elsewhere(self.controller, self.tabs, self.tab)
+        return pages.elsewhere.commands_elsewhere(self.controller, self.tabs, self.tab)
 
     def offers(self) -> Mapping[str, str] | None:
         offers = self.page.offers() if self.page else None

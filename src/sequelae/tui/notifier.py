@@ -7,12 +7,12 @@ from sequelae.campaign import MessageView, Presence, RequestView
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY
 from sequelae.rules.wording.phrases import joined
+from sequelae.tui import flows
 from sequelae.tui.controller import Controller
 from sequelae.tui.defence_prompt import DefencePrompt
-from sequelae.tui.flows import command, own_dice, waiting
+from sequelae.tui.flows.commands import command
 from sequelae.tui.flows.death import dead_of_the_party, mourn
 from sequelae.tui.flows.talk import message_text
-from sequelae.tui.flows.week import is_hurt, show_week
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, key_name
 
@@ -29,7 +29,7 @@ def _stage(request: RequestView) -> tuple[str, int | None]:
 def _is_in_a_form() -> bool:
     """Return whether a dialog other than a die prompt is open. A die prompt must not open over such a dialog."""
     screen = current_app().screen
-    return isinstance(screen, Dialog) and not isinstance(screen, own_dice.OwnRollPrompt | DefencePrompt)
+    return isinstance(screen, Dialog) and not isinstance(screen, flows.own_dice.OwnRollPrompt | DefencePrompt)
 
 
 class Notifier:
@@ -54,14 +54,16 @@ class Notifier:
         controller = self._controller
         app = current_app()
         self._select_the_living()
+        if self._gm:
+            return
         if controller.views.viewer.characters == frozenset():
             hint = _("You have no character yet: press {key} to fill in a sheet.")
             controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
             return
         has_news = controller.last_visit.last_entry or controller.table.clock >= DAY
-        has_something_to_read = has_news or any(map(is_hurt, controller.own_characters()))
-        if has_something_to_read and controller.views.viewer.characters and not controller.table.round:
-            app.key_queue.start(partial(show_week, controller))
+        has_something_to_read = has_news or any(map(flows.week.is_hurt, controller.own_characters()))
+        if has_something_to_read and not controller.table.round:
+            app.key_queue.start(partial(flows.week.show_week, controller))
 
     def check(self) -> None:
         """Tell the user what is new. The screen calls this after each poll of the campaign."""
@@ -177,10 +179,10 @@ class Notifier:
         """Open the prompt for a die to roll or a danger to decide on. Each prompt opens automatically only once."""
         controller = self._controller
         if self._finished_wait:
-            controller.start(partial(waiting.resume, controller, self._finished_wait))
+            controller.start(partial(flows.waiting.resume, controller, self._finished_wait))
             self._finished_wait = None
         for request in controller.queue:
             if request.roll and request.roll.mine and (request.id, request.roll.step) not in controller.rolls_shown:
                 current_app().bell()
-                controller.start(partial(own_dice.give_roll, controller, request))
+                controller.start(partial(flows.own_dice.give_roll, controller, request))
                 return

@@ -46,6 +46,11 @@ def is_patient(character: CharacterView) -> bool:
     return character.active and (character.is_hurt or any(wound.state != "healed" for wound in character.wounds))
 
 
+def can_be_raised(character: CharacterView) -> bool:
+    """Return whether a character is in play, with a track that is below its maximum."""
+    return character.active and any(shown.value < shown.track.maximum for shown in character.tracks)
+
+
 def _can_act(controller: Controller) -> bool:
     """Return whether the user has a character who can act."""
     characters = controller.table.characters if controller.views.viewer.gm else controller.own_characters()

@@ -1,16 +1,12 @@
 """The tabs of an open campaign, in order."""
 
+from importlib import import_module
+
 from sequelae.i18n import N_
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command
 from sequelae.tui.flows.declared import other_commands
 from sequelae.tui.page import Page
-from sequelae.tui.pages.archive.page import ArchivePage
-from sequelae.tui.pages.armour.page import ArmourPage
-from sequelae.tui.pages.healing.page import HealingPage
-from sequelae.tui.pages.rules.page import RulesPage
-from sequelae.tui.pages.sheet.page import SheetPage
-from sequelae.tui.pages.table.page import TablePage
 from sequelae.value import Value
 
 
@@ -21,11 +17,18 @@ class Tab(Value):
     """The id is permanent, because users' settings refer to it."""
     key: str
     title: str
-    page: type[Page]
+    folder: str
+    """The folder of `pages/` whose `page.py` names the page's class as `PAGE`."""
     needs: OptionalPart | None = None
     """The part of the rules without which a game does not have this tab."""
     selects_character: bool = True
     """Whether the page shows a selected character, for the menu and the footer to offer commands about."""
+
+    @property
+    def page(self) -> type[Page]:
+        """The class of the page. Its module is imported on first use, so that the app starts with only one page."""
+        page: type[Page] = import_module(f"sequelae.tui.pages.{self.folder}.page").PAGE
+        return page
 
     @property
     def commands(self) -> tuple[Command[Page], ...]:
@@ -34,10 +37,10 @@ class Tab(Value):
 
 
 TABS = (
-    Tab("table", "t", N_("Table"), TablePage),
-    Tab("sheet", "s", N_("Sheet"), SheetPage),
-    Tab("armour", "A", N_("Armour"), ArmourPage, needs="armour"),
-    Tab("healing", "c", N_("Healing"), HealingPage),
-    Tab("journal", "j", N_("Archive"), ArchivePage, selects_character=False),
-    Tab("rules", "H", N_("Rules"), RulesPage, selects_character=False),
+    Tab("table", "t", N_("Table"), "table"),
+    Tab("sheet", "s", N_("Sheet"), "sheet"),
+    Tab("armour", "A", N_("Armour"), "armour", needs="armour"),
+    Tab("healing", "c", N_("Healing"), "healing"),
+    Tab("journal", "j", N_("Archive"), "archive", selects_character=False),
+    Tab("rules", "H", N_("Rules"), "rules", selects_character=False),
 )

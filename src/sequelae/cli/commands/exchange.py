@@ -2,18 +2,14 @@
 
 from typing import Annotated
 
-from sequelae import library
+from sequelae import exchange, library
 from sequelae.cli.call import Call, wants_secrets
 from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.cli.parameters import GmCopy, Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.decoding import ENCODINGS
 from sequelae.errors import Refused
-from sequelae.exchange import document
-from sequelae.exchange.export import export as write
-from sequelae.exchange.export import is_roster
-from sequelae.exchange.spreadsheets.plan import plan
-from sequelae.exchange.spreadsheets.reading import Choices, read
+from sequelae.exchange import spreadsheets
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
 from sequelae.text import shortened
@@ -46,12 +42,11 @@ def import_sheet(
         option("--encoding", "NAME", N_("A text file's encoding, like cp1252, if it is misread."), among(ENCODINGS)),
     ] = None,
 ) -> Reply:
-
-    choices = Choices(encoding, dict(map(_meaning, column or [])), templates)
-    spreadsheet = read(call.campaign, path_of(file), choices)
+    choices = spreadsheets.reading.Choices(encoding, dict(map(_meaning, column or [])), templates)
+    spreadsheet = spreadsheets.reading.read(call.campaign, path_of(file), choices)
     advice = _("To say what a column means, add --column HEADER=MEANING.")
     try:
-        planned = plan(call.campaign, spreadsheet)
+        planned = spreadsheets.plan.plan(call.campaign, spreadsheet)
     except Refused as refusal:
         if refusal.field == "column":
             raise Refused(f"{refusal} {advice}", field="file") from refusal
@@ -94,14 +89,13 @@ def export(
     ] = False,
     force: Annotated[bool, flag("--force", N_("Replace the file if it exists."))] = False,
 ) -> Reply:
-
     path = path_of(file).absolute()
     secrets = wants_secrets(gm=gm, players=players)
-    if players and not is_roster(path):
+    if players and not exchange.export.is_roster(path):
         message = _("Only a roster has a players' copy: end the name in .csv, .tsv or .xlsx.")
         raise Refused(message, field="file")
-    warnings = write(call.campaign, path, template=template, secrets=secrets, force=force)
-    holds_secrets = not template and (secrets or not is_roster(path))
+    warnings = exchange.export.export(call.campaign, path, template=template, secrets=secrets, force=force)
+    holds_secrets = not template and (secrets or not exchange.export.is_roster(path))
     lines = [Line(_("Written to {path}").format(path=path), wraps=False)]
     if holds_secrets:
         lines.append(Line(_("The GM's copy: it holds secrets."), "faint"))
@@ -112,8 +106,7 @@ def export(
 
 @topic.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)
 def restore(call: Call, file: Annotated[str, argument("FILE", N_("A .json file written by export."))]) -> Reply:
-
     path_of(call.invocation.name)
     path = library.path_for_new(call.invocation.name).absolute()
-    document.restore(path_of(file), path)
+    exchange.document.restore(path_of(file), path)
     return Reply({"path": str(path)}, [Line(_("The campaign is restored in {path}").format(path=path), wraps=False)])

@@ -2,16 +2,13 @@
 
 from typing import Annotated
 
+from sequelae import campaign, exchange
 from sequelae.campaign import Views
-from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
 from sequelae.cli.call import Call, refuse_together, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import GmCopy, Name, PlayersCopy, Text, among, character_option, option
 from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
-from sequelae.exchange import handout
-from sequelae.exchange.handout.document import make_handout
-from sequelae.exchange.recap import WRITERS
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import ChoiceField, NumberField
 
@@ -53,17 +50,19 @@ def report(
     whole = call.campaign.views
     hero = None if character is None else _character_id(whole, character, secrets=secrets)
 
-    def recap_for(views: Views) -> Recap:
+    def recap_for(views: Views) -> campaign.chronicle.Recap:
         if session is not None:
-            return period_recap(views, _SESSION.require(session))
+            return campaign.chronicle.period_recap(views, _SESSION.require(session))
         if downtime is not None:
-            return period_recap(views, _DOWNTIME.require(downtime), downtime=True)
-        return party_recap(views) if hero is None else character_recap(views, hero)
+            return campaign.chronicle.period_recap(views, _DOWNTIME.require(downtime), downtime=True)
+        return (
+            campaign.chronicle.party_recap(views) if hero is None else campaign.chronicle.character_recap(views, hero)
+        )
 
     with whole.snapshot():
         recap = recap_for(whole if secrets else whole.for_players())
-        warning = "" if secrets else left_out(recap_for(whole))
-    text = WRITERS[chosen](recap)
+        warning = "" if secrets else campaign.chronicle.left_out(recap_for(whole))
+    text = exchange.recap.WRITERS[chosen](recap)
     return Reply(
         {"format": chosen, "title": recap.title, "text": text, "gm": secrets},
         [Line(text.removesuffix("\n"), wraps=False)],
@@ -84,8 +83,10 @@ def sheet(
     chosen = _SHEET_FORMAT.require(form)
     secrets = wants_secrets(gm=gm, players=players)
     views = call.campaign.views
-    document, warning = make_handout(views, _character_id(views, name, secrets=secrets), secrets=secrets)
-    text = handout.WRITERS[chosen](document)
+    document, warning = exchange.handout.make_handout(
+        views, _character_id(views, name, secrets=secrets), secrets=secrets
+    )
+    text = exchange.handout.WRITERS[chosen](document)
     return Reply(
         {"format": chosen, "title": document.name, "text": text, "gm": secrets},
         [Line(text.removesuffix("\n"), wraps=False)],

@@ -3,6 +3,7 @@
 from time import monotonic
 from typing import Annotated
 
+from sequelae import exchange
 from sequelae.cli.call import Call, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import GmCopy, PlayersCopy, argument, flag
@@ -23,8 +24,6 @@ def site(
     players: PlayersCopy = False,
     force: Annotated[bool, flag("--force", N_("Replace the site that this command wrote there before."))] = False,
 ) -> Reply:
-    from sequelae.exchange.site import write_site
-
     secrets = wants_secrets(gm=gm, players=players)
     last_told = monotonic()
 
@@ -35,7 +34,7 @@ def site(
             call.invocation.show_progress(words)
 
     path = path_of(folder).absolute()
-    written = write_site(call.campaign.views, path, players=not secrets, force=force, progress=progress)
+    written = exchange.site.write_site(call.campaign.views, path, players=not secrets, force=force, progress=progress)
     return Reply(
         {"path": str(written.front_page), "pages": written.pages, "gm": secrets},
         [Line(_("The site opens from {path}").format(path=written.front_page), wraps=False)],

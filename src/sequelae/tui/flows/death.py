@@ -6,7 +6,7 @@ from sequelae.campaign import CharacterView, Filter
 from sequelae.i18n import _
 from sequelae.rules.events.harm import Died
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.styled_text import TextPart, lines

@@ -12,9 +12,10 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.fields import Field
 from sequelae.rules.parts.actions import GameAction
+from sequelae.tui import flows
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.flows import proposing, waiting
+from sequelae.tui.flows import proposing
 from sequelae.tui.page import Page
 from sequelae.tui.suiting import is_active
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
@@ -151,7 +152,7 @@ async def do_game_action(
     form = GameActionForm(controller, declared, _first_choice(controller, declared, patient))
     await form.ask()
     if form.to_wait_for:
-        await waiting.wait_for(controller, form.to_wait_for, declared.seconds)
+        await flows.waiting.wait_for(controller, form.to_wait_for, declared.seconds)
 
 
 async def _run(action_type: type[GameAction], page: Page) -> None:

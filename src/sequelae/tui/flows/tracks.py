@@ -1,6 +1,5 @@
 """The quick forms that add to a character's points or other tracks, or take from them."""
 
-from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import POINTS, REASON, Action, CorrectCharacter
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -20,11 +19,6 @@ def has_only_points(controller: Controller) -> bool:
     """Return whether the one pool of points is the game's only track."""
     sheet = controller.game.sheet
     return sheet.has_points and not sheet.track_labels
-
-
-def can_be_raised(character: CharacterView) -> bool:
-    """Return whether a character is in play, with a track that is below its maximum."""
-    return character.active and any(shown.value < shown.track.maximum for shown in character.tracks)
 
 
 async def change(controller: Controller, sign: str) -> None:

@@ -349,3 +349,6 @@ ArchivePage.commands = (
     ),
     BACK,
 )
+
+
+PAGE = ArchivePage

@@ -10,7 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, format_date
 from sequelae.rules.world import GameSession
 from sequelae.tui.controller import Controller, QuickForm
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dates import format_day

@@ -351,3 +351,6 @@ ArmourPage.commands = (
     _AGAINST,
     *_BROWSING,
 )
+
+
+PAGE = ArmourPage

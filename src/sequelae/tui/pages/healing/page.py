@@ -24,9 +24,9 @@ from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
-from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.flows.agenda import show_agenda
 from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.flows.treating import is_operable
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing import case_flows
@@ -451,3 +451,6 @@ HealingPage.commands = (
     PAPER_WOUND,
     OLD_SCAR,
 )
+
+
+PAGE = HealingPage

@@ -265,3 +265,6 @@ RulesPage.commands = (
     ),
     BACK,
 )
+
+
+PAGE = RulesPage

@@ -310,3 +310,6 @@ SheetPage.commands = (
     ),
     *BROWSING,
 )
+
+
+PAGE = SheetPage

@@ -10,7 +10,8 @@ from sequelae.i18n import labelled, ngettext
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
-from sequelae.tui.flows import aid, command, hazards
+from sequelae.tui.flows import aid, hazards
+from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable

@@ -17,7 +17,7 @@ from sequelae.rules.events.remedies import CarePaid, RemedyTried
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.panels import TextPanel
 from sequelae.tui.shell import clickable

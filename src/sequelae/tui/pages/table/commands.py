@@ -6,10 +6,10 @@ from functools import partial
 from sequelae.campaign import TableView, needs_aid
 from sequelae.campaign.actions import Effort, Expose, Fall
 from sequelae.i18n import N_, _
-from sequelae.tui import suiting
+from sequelae.tui import flows, suiting
 from sequelae.tui.commands import ROUTINE, Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import hazards, looting, roster, turns
+from sequelae.tui.flows import hazards, looting, turns
 from sequelae.tui.flows.declared import palette_command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
@@ -127,7 +127,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         "e",
         N_("Edit"),
         N_("Edit their sheet"),
-        lambda page: roster.CharacterForm(page.controller, page.controller.subject()).ask(),
+        lambda page: flows.roster.CharacterForm(page.controller, page.controller.subject()).ask(),
         about="character",
         suits=suiting.is_anyone,
     ),
@@ -137,7 +137,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         "",
         N_("Copies"),
         N_("Add numbered copies of an NPC"),
-        _flow(roster.add_copies),
+        lambda page: flows.roster.add_copies(page.controller),
         about="character",
         suits=suiting.selected_who(lambda character: character.npc),
     ),

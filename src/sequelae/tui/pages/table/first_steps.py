@@ -5,7 +5,7 @@ from rich.text import Text
 from sequelae.i18n import _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import CATALOGUE, FIGHT
 from sequelae.tui.shell import clickable

@@ -13,7 +13,8 @@ from sequelae.rules.parts import OptionalPart
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import ROUTINE, Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command, looting, proposing
+from sequelae.tui.flows import looting, proposing
+from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import LastActionCard
@@ -302,3 +303,6 @@ _OPEN = Command(
     about="character",
 )
 TablePage.commands = (*TABLE_COMMANDS, _OPEN)
+
+
+PAGE = TablePage

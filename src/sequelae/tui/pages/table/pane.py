@@ -13,7 +13,7 @@ from sequelae.rules.wording.descriptions import item_text
 from sequelae.text import capitalised
 from sequelae.tui.browsing import key_hint
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers, table_dangers
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
 from sequelae.tui.widgets.figure import sequela_line, small_body

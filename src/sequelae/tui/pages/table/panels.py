@@ -14,7 +14,7 @@ from textual.widget import Widget
 from sequelae.campaign import RequestView
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command
+from sequelae.tui.flows.commands import command
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import Panel

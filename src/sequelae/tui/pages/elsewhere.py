@@ -9,10 +9,11 @@ from sequelae.i18n import _
 from sequelae.rules.game import Game
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import FLOW_COMMANDS, game_actions
+from sequelae.tui.flows import game_actions
+from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.page import Page
-from sequelae.tui.rule_topics import topic_commands
-from sequelae.tui.subjects import select_subject
+from sequelae.tui.pages.rules.topics import topic_commands
+from sequelae.tui.pages.subjects import select_subject
 from sequelae.tui.tabs import Tab
 from sequelae.tui.widgets.base_app import current_app
 
