@@ -189,14 +189,8 @@ class Do(Wait):
 
     # Doing it again
 
-    def with_risks(self, risks: int | None) -> Self:
-        return replace(self, risks=risks)
-
     def as_performed(self, context: CampaignContext) -> Self:
         return replace(self, was_interrupted=bool(context.danger or context.stopped_by_note))
-
-    def rerolled(self) -> Action:
-        return self.with_risks(0) if self.risks else self
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return the action without its stops or, if it was interrupted, a wait as long as it lasted."""

@@ -1,8 +1,9 @@
 """Passing time."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action
 from sequelae.campaign.actions.inputs import Argument, Option
@@ -16,7 +17,6 @@ from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.fields import FlagField, line_field
 from sequelae.rules.turns import next_round_at, round_number
-from sequelae.value import replace
 
 
 def time_taken(events: Sequence[Event]) -> int:
@@ -71,9 +71,17 @@ class Wait(Action):
     Each subclass has the field `risks`: the number of such moments to go through before stopping, or None for all.
     """
 
-    @abstractmethod
+    if TYPE_CHECKING:
+        # A real field here would come before the subclasses' own fields, in their constructors and their commands.
+        @property
+        def risks(self) -> int | None: ...
+
     def with_risks(self, risks: int | None) -> Self:
         """Return a copy that passes `risks` dangerous moments before it stops, or all of them if `risks` is None."""
+        return msgspec.structs.replace(self, risks=risks)
+
+    def rerolled(self) -> Action:
+        return self.with_risks(0) if self.risks else self
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return a wait that lasts as long as this one did, and does not stop at any new danger."""
@@ -96,12 +104,6 @@ class Advance(Wait):
     risks: Annotated[int | None, RISKS] = 0
     to: Annotated[str, UNTIL] = ""
 
-    def with_risks(self, risks: int | None) -> Self:
-        return replace(self, risks=risks)
-
-    def rerolled(self) -> Action:
-        return self.with_risks(0) if self.risks else self
-
     def apply(self, context: CampaignContext) -> None:
         duration = length_of_wait(context, self.duration, self.to)
         if duration is None:
@@ -113,12 +115,6 @@ class WaitForMoment(Wait):
     """A wait whose length follows from the state of the campaign."""
 
     risks: Annotated[int | None, RISKS] = 0
-
-    def with_risks(self, risks: int | None) -> Self:
-        return replace(self, risks=risks)
-
-    def rerolled(self) -> Action:
-        return self.with_risks(0) if self.risks else self
 
 
 class AdvanceToNext(WaitForMoment):
