@@ -59,18 +59,9 @@ from sequelae.campaign.actions.equipped import NEWCOMER, AddEquipped
 from sequelae.campaign.actions.fall import Fall
 from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
 from sequelae.campaign.actions.game_actions import Do, own_option
-from sequelae.campaign.actions.gear import (
-    WORN,
-    AddArmour,
-    AddWeapon,
-    CopyGear,
-    EditArmour,
-    EditWeapon,
-    Gear,
-    RemoveGear,
-    starter_armour,
-    starter_weapons,
-)
+from sequelae.campaign.actions.gear import AddArmour, AddWeapon, CopyGear, EditArmour, EditWeapon, RemoveGear
+from sequelae.campaign.actions.gear_lookup import Gear, starter_armour, starter_weapons
+from sequelae.campaign.actions.gear_values import WORN
 from sequelae.campaign.actions.giving import AMOUNT, Give, Loot
 from sequelae.campaign.actions.harm import WOUND_STATE, Effort, EnterWound, Expose, Release, SpreadFire, exposure_field
 from sequelae.campaign.actions.holds import Hold

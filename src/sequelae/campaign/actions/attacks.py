@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 from sequelae.campaign.actions.base import Action, Proposal
-from sequelae.campaign.actions.gear import find_gear
+from sequelae.campaign.actions.gear_lookup import find_gear
 from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, GameOptions, GameOrClass, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.proposing import checked_options, left_to_the_gm, unless_unskilled

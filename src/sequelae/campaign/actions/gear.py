@@ -1,62 +1,39 @@
-"""Armour and weapons, on a character or (with no owner) in the campaign's catalogue."""
+"""The actions that add, change, copy and remove gear, on a character or (with no owner) in the catalogue."""
 
 from abc import abstractmethod
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from typing import ClassVar, Literal, Self, cast, overload
+from typing import ClassVar, Self
 
-from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.edits import Edit, check_unchanged
+from sequelae.campaign.actions.gear_lookup import Gear, find_gear
+from sequelae.campaign.actions.gear_values import (
+    AGAINST,
+    COVERS,
+    WORN,
+    armour_values,
+    build_gear,
+    gear_fields,
+    raw_values,
+)
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.actions.purchases import PRICE, Purchase
 from sequelae.campaign.actions.sheet_values import fitted_covers
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
+from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, labelled
+from sequelae.i18n import _, labelled
 from sequelae.rules import possessions
 from sequelae.rules.events import Event
 from sequelae.rules.events.characters import GearChange, GearChanged, WeaponChanged
-from sequelae.rules.fields import AMMO, NAME, PIECE_WEAR, Field, FlagField, NumberField, RawValues, TextField, Values
+from sequelae.rules.fields import AMMO, NAME, PIECE_WEAR, RawValues
 from sequelae.rules.game import Game
-from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon
-from sequelae.rules.vocabulary import find_key
 from sequelae.rules.wording.descriptions import piece_text
 from sequelae.rules.wording.phrases import covers_text
 from sequelae.rules.world import World
-from sequelae.text import shortened
 from sequelae.value import replace
-
-Gear = Literal["armour", "weapons"]
-WORN = FlagField("worn", N_("Worn"), default=True)
-_COVERS = TextField("covers", N_("Covers"))
-_AGAINST = TextField("against", N_("Also against"))
-_MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": N_("There is no weapon called “{name}”.")}
-
-
-def starter_armour(game: Game) -> dict[str, Piece]:
-    """Return the game's starter armour by key, named in the reader's language. The pieces have negative ids."""
-    return {
-        key: Piece(
-            id=-number,
-            name=str(entry.name),
-            covers=list(entry.covers),
-            protection=list(entry.protection),
-            against=dict(entry.against),
-        )
-        for number, (key, entry) in enumerate(game.tables.catalogue.armour.items(), start=1)
-    }
-
-
-def starter_weapons(game: Game) -> dict[str, Weapon]:
-    """Return the game's starter weapons by key, named in the reader's language. The weapons have negative ids."""
-    return {
-        key: Weapon(id=-number, name=str(entry.name), options=cast(Values, dict(entry.options)))
-        for number, (key, entry) in enumerate(game.tables.catalogue.weapons.items(), start=1)
-    }
 
 
 def _give(owner: Character | World, item: Piece | Weapon) -> None:
@@ -71,42 +48,6 @@ def _knew_ammunition(events: Sequence[Event]) -> bool:
     return any(isinstance(event, WeaponChanged) and AMMO.key in event.item.options for event in events)
 
 
-@overload
-def find_gear(
-    context: CampaignContext, gear: Literal["armour"], ref: Ref, *owners: Character | World, starters: bool = False
-) -> Piece: ...
-@overload
-def find_gear(
-    context: CampaignContext, gear: Literal["weapons"], ref: Ref, *owners: Character | World, starters: bool = False
-) -> Weapon: ...
-
-
-def find_gear(
-    context: CampaignContext, gear: Gear, ref: Ref, *owners: Character | World, starters: bool = False
-) -> Piece | Weapon:
-    """Return the item that a name or an id means, from the first of the owners who has it.
-
-    With `starters`, the game's starter set is searched last. Its entries answer to their names in either language.
-    """
-    shelves: list[Sequence[Piece | Weapon]] = [owner.armour if gear == "armour" else owner.weapons for owner in owners]
-    # Shelves are in the order of their ids, and an import may edit thousands of items.
-    for shelf in shelves if isinstance(ref, int) else ():
-        if (at := bisect_left(shelf, ref, key=lambda item: item.id)) < len(shelf) and shelf[at].id == ref:
-            return shelf[at]
-    game = context.game
-    matches = next(filter(None, (exact_gear_matches(game, ref, shelf) for shelf in shelves)), [])
-    if starters:
-        if matches and not names.exact_matches(ref, matches):
-            matches = matches[:1]  # Of several copies of a starter entry, its other names mean the first.
-        starter: Mapping[str, Piece | Weapon] = starter_armour(game) if gear == "armour" else starter_weapons(game)
-        shelves.append(list(starter.values()))
-        if not matches and ref in starter:
-            matches = [starter[str(ref)]]
-        matches = matches or exact_gear_matches(game, ref, shelves[-1])[:1]
-    matches = matches or next(filter(None, (partial_gear_matches(game, ref, shelf) for shelf in shelves)), [])
-    return names.only_match(ref, matches, [item for shelf in shelves for item in shelf], _(_MISSING[gear]), "item")
-
-
 def _owner(context: CampaignContext, ref: Ref | None) -> Character | World:
     return context.world if ref is None else context.character(ref)
 
@@ -116,69 +57,7 @@ def _record(context: CampaignContext, owner: Character | World, item: Piece | We
     context.record(GearChanged.of(change, item), character, secret=character is None)
 
 
-def _parse_against(game: Game, raw: object) -> dict[str, int]:
-    """Return the protection against each other damage type, from `{"fire": 2}` or from text such as `fire=2,cold=3`."""
-    typed = not isinstance(raw, Mapping)
-    parts = (part for part in str(raw or "").split(",") if part.strip())
-    pairs = raw if isinstance(raw, Mapping) else dict(part.partition("=")[::2] for part in parts)
-    against = {}
-    for word, value in pairs.items():
-        key = find_key(word, damage_type_field(game, game.armour.extras).choices)
-        if not game.armour.extras:
-            message = _("In {game} armour has its usual numbers only: use --protection, not --against.")
-            raise Refused(message.format(game=game.title), field="against")
-        if key is None:
-            message = _("{field} takes {accepted}, not “{text}”.")
-            details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour.extras), "text": shortened(word)}
-            raise Refused(message.format(**details), field="against")
-        field = NumberField(_AGAINST.key if typed else key, game.harm.types[key].label, required=typed)
-        if number := field.parse(value):
-            against[key] = number
-    return against
-
-
-def weapon_options(context: CampaignContext, raw: RawValues) -> Values:
-    """Return the checked options of a weapon, without the flags that are off."""
-    options = context.options(lambda game: game.harm.weapon_fields, raw)
-    options = {key: value for key, value in options.items() if value is not False}
-    context.game.harm.check_weapon(options)
-    return options
-
-
-def _fields(game: Game, gear: Gear) -> tuple[Field, ...]:
-    return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.harm.weapon_fields))
-
-
-def _armour_values(name: str, covers: object, protection: object, against: object, worn: object) -> RawValues:
-    return {NAME.key: name, _COVERS.key: covers, "protection": protection, _AGAINST.key: against, WORN.key: worn}
-
-
-def _values(item: Piece | Weapon) -> RawValues:
-    """Return the raw values that `_made` would need to build this item again."""
-    if isinstance(item, Weapon):
-        return {NAME.key: item.name, **item.options}
-    return _armour_values(item.name, item.covers, item.protection, item.against, item.worn)
-
-
-def _made(
-    context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: RawValues
-) -> Piece | Weapon:
-    """Check raw values, and return the item that they describe."""
-    game = context.game
-    name = NAME.require(raw["name"])
-    if gear == "weapons":
-        return Weapon(id=item_id, name=name, options=weapon_options(context, {**raw, "name": None}))
-    return Piece(
-        id=item_id,
-        name=name,
-        covers=parse_covers(game, game.anatomy.body(owner) if isinstance(owner, Character) else None, raw["covers"]),
-        protection=protection_field(game).require(raw["protection"]),
-        against=_parse_against(game, raw["against"]),
-        worn=WORN.require(raw["worn"]),
-    )
-
-
-def _figures(game: Game, item: Piece | Weapon) -> str:
+def _figures_text(game: Game, item: Piece | Weapon) -> str:
     return piece_text(game, item) if isinstance(item, Piece) else game.harm.explain_weapon(item.options)
 
 
@@ -219,15 +98,12 @@ class AddGear(Purchase):
     def values(self) -> RawValues:
         """Return the raw values of the new item, by the keys of its fields."""
 
-    def made(self, context: CampaignContext) -> Piece | Weapon:
-        return _made(context, self.gear, _owner(context, self.owner), context.new_id(self.gear), self.values())
-
     def complete(self, context: CampaignContext, owner: Character, item: Piece | Weapon) -> None:
         """Add what a new item has on a character's sheet, and never in the catalogue."""
 
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
-        item = self.made(context)
+        item = build_gear(context, self.gear, owner, context.new_id(self.gear), self.values())
         _give(owner, item)
         if isinstance(owner, Character):
             self.complete(context, owner, item)
@@ -241,7 +117,7 @@ class AddGear(Purchase):
         return replace(self, owner=buyer)
 
     def checked(self, context: CampaignContext, buyer: Character) -> Purchase:
-        return _purchase_of(_made(context, self.gear, buyer, 0, self.values()), buyer, self.price)
+        return _purchase_of(build_gear(context, self.gear, buyer, 0, self.values()), buyer, self.price)
 
     def goods(self) -> str:
         return NAME.require(self.name)
@@ -249,13 +125,13 @@ class AddGear(Purchase):
     def _sample(self, context: CampaignContext) -> Piece | Weapon | None:
         """Return the item without giving it to anyone, or None if the rules no longer accept its figures."""
         try:
-            return _made(context, self.gear, context.seen_character(self.owner) or context.world, 0, self.values())
+            return build_gear(context, self.gear, context.seen_character(self.owner) or context.world, 0, self.values())
         except Refused:
             return None
 
     def figures(self, context: CampaignContext) -> str:
         item = self._sample(context)
-        return _figures(context.game, item) if item else ""
+        return _figures_text(context.game, item) if item else ""
 
     def effect(self, context: CampaignContext, buyer: Character) -> str:
         item = self._sample(context)
@@ -276,7 +152,7 @@ class AddArmour(AddGear):
     wear: Number = 0
 
     def values(self) -> RawValues:
-        return _armour_values(self.name, self.covers, self.protection, self.against, self.worn)
+        return armour_values(self.name, self.covers, self.protection, self.against, self.worn)
 
     def complete(self, context: CampaignContext, owner: Character, item: Piece | Weapon) -> None:
         assert isinstance(item, Piece)
@@ -284,7 +160,7 @@ class AddArmour(AddGear):
 
     def amended(self, changes: RawValues) -> Action:
         """Return a copy with the GM's changes to the name, the figures or the price."""
-        refuse_unknown_keys(changes, (NAME, _COVERS, _AGAINST, PRICE), "protection")
+        refuse_unknown_keys(changes, (NAME, COVERS, AGAINST, PRICE), "protection")
         return self.from_stored({**self.as_stored(), **changes})
 
 
@@ -325,14 +201,14 @@ class EditGear(Edit):
 
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
-        fields = _fields(context.game, self.gear)
+        fields = gear_fields(context.game, self.gear)
         old = find_gear(context, self.gear, self.item, owner)
-        shown = _values(old)
-        new = _made(context, self.gear, owner, old.id, {**shown, **self.values})
+        shown = raw_values(old)
+        new = build_gear(context, self.gear, owner, old.id, {**shown, **self.values})
         refuse_unknown_keys(self.values, fields)
-        for item in fields:
-            if item.key in self.values:
-                check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
+        for field in fields:
+            if field.key in self.values:
+                check_unchanged(field, self.expected, shown.get(field.key, False if field.kind == "flag" else None))
         if isinstance(old, Piece) and isinstance(new, Piece):
             new.wear = old.wear
         if new == old:

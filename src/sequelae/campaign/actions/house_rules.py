@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sequelae.campaign.actions.base import NothingChanged
 from sequelae.campaign.actions.edits import Edit
-from sequelae.campaign.actions.gear import weapon_options
+from sequelae.campaign.actions.gear_values import weapon_options
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text

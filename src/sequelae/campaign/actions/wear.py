@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sequelae.campaign.actions.base import Action, Number
-from sequelae.campaign.actions.gear import find_gear
+from sequelae.campaign.actions.gear_lookup import find_gear
 from sequelae.campaign.actions.inputs import Argument, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext

@@ -13,7 +13,7 @@ from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, PLAYERS, Viewer
 from sequelae.campaign.actions import Amputate, Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
-from sequelae.campaign.actions.gear import starter_armour, starter_weapons
+from sequelae.campaign.actions.gear_lookup import starter_armour, starter_weapons
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
 from sequelae.campaign.journal.wound_stories import WoundStoryViews

@@ -1,7 +1,7 @@
 """A copy of the present state, on which actions are tried one by one."""
 
 from sequelae.campaign.actions.base import Action
-from sequelae.campaign.actions.gear import weapon_options
+from sequelae.campaign.actions.gear_values import weapon_options
 from sequelae.campaign.context import CampaignContext
 from sequelae.rules.fields import RawValues, Values
 from sequelae.rules.state import Character
