@@ -1,7 +1,8 @@
 """Import and export rosters as spreadsheets.
 
 To import, `reading` turns a file into a `Grid` of text, a `Block` with recognised columns, and `Record`s. `plan` then
-works out the actions. To export, `roster` builds the rows and writes them.
+works out the actions: `character_rows`, `gear_rows`, `item_rows` and `location_columns` each add theirs to `Steps`.
+To export, `roster` builds the rows and writes them.
 """
 
 from typing import TYPE_CHECKING
