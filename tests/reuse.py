@@ -54,7 +54,7 @@ def played_once(story):
             return campaign
         with closing(sqlite3.connect(kept)) as source, closing(sqlite3.connect(campaign.path)) as file:
             source.backup(file)
-        campaign.storage.file._disconnect()  # Or it could take its file for written over.
+        campaign.storage.file._source.disconnect()  # Or it could take its file for written over.
         return campaign
 
     return replayed

@@ -178,7 +178,7 @@ def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
         campaign.keep_spare()
         with Campaign.open(played) as other:
             shoot(other, 7)
-        while campaign.storage.file._safety_copy._copied != campaign.storage.file.data_version():
+        while campaign.storage.file._source._safety_copy._copied != campaign.storage.file.data_version():
             time.sleep(0.01)
         shutil.copy(earlier, played)
         campaign.backup(Path("mine.sequelae"))

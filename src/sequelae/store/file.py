@@ -1,15 +1,10 @@
 """A campaign's database: opening it, and its transactions."""
 
-import json
 import os
-import sqlite3
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Literal
 
 from sqlalchemy import Connection
 from sqlalchemy.schema import DropTable
@@ -17,25 +12,16 @@ from sqlalchemy.schema import DropTable
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.store import backups, file_format, leftovers
-from sequelae.store.connections import HOT_JOURNAL, Connections, copy, in_memory, last_write, record_write
-from sequelae.store.disk import check_new_name, identity, new_file, withdraw_default_access
+from sequelae.store.connections import in_memory, record_write
+from sequelae.store.disk import new_file, withdraw_default_access
 from sequelae.store.faults import DiskFull, damaged, explained_faults, refusal
 from sequelae.store.file_format import format_version
 from sequelae.store.models import METADATA, ClosedRow, create_table, session_on, table, timestamp
-from sequelae.store.safety_copy import SafetyCopy
+from sequelae.store.source import Source
 from sequelae.store.sqlite import driver, has_table
 from sequelae.text import shortened
-from sequelae.value import Value
-
-Loss = Literal["gone", "replaced", "overwritten"]
-"""The ways in which a file can be lost while it is open."""
 
 _CLOSED = N_("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
-_LOSSES: dict[Loss, str] = {
-    "gone": N_("{path} was moved, renamed or deleted while it was open. Nothing was changed."),
-    "replaced": N_("{path} was replaced by another file while it was open. Nothing was changed."),
-    "overwritten": N_("{path} was written over while it was open. Nothing was changed."),
-}
 
 
 def _writable(path: Path) -> bool:
@@ -62,80 +48,10 @@ class CampaignFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._real = path.resolve()
-        self._identity = identity(self._real)
-        with explained_faults(path):
-            self._uses_wal = file_format.uses_wal(self._real)
-        self._unwritable = not _writable(path)
-        """True if the file is read-only for this user, or needs an upgrade for which the disk has no room."""
+        self._source = Source(path, unwritable=not _writable(path))
         self._disk_full = False
-        self._loss: Loss | None = None
         self._loss_reported = False
-        self._rescued: Path | None = None
-        self._safety_copy: SafetyCopy | None = None
-        self._safety_copy_lags = False
-        self._temporary: tempfile.TemporaryDirectory[str] | None = None
-        """The folder of a temporary copy, which is read in place of the file."""
-        self._connections: Connections | None = None
-        self._times_connected = 0
-        self._lock = threading.RLock()
         self._reading = _Reading()
-        self._registered = True
-        file_format.open_files.append(self._identity)
-
-    def _checked_connections(self, *, thorough: bool = False) -> Connections:
-        """Return the connections to use, after checking that the file has not been moved, replaced or overwritten."""
-        with self._lock, explained_faults(self.path):
-            if not self._temporary and not self._loss:
-                self._detect_loss(thorough=thorough)
-                if self._loss and self._safety_copy:  # A program that stays open may be quit with no other action.
-                    self._rescue()
-            if self._loss and not self._temporary:
-                raise refusal(f"{_(_LOSSES[self._loss])} {_('Open it again.')}", self.path)
-            if not self._connections:
-                self._connections = self._new_connections()
-                self._times_connected += 1
-            return self._connections
-
-    def _detect_loss(self, *, thorough: bool) -> None:
-        """If the file has been lost, note how, and switch to a temporary copy of what can be saved."""
-        if (found := identity(self._real)) != self._identity:
-            if self._connections:
-                self._move_to_copy(self._connections.rescue)
-            self._loss = "replaced" if found else "gone"
-        elif self._connections and self._connections.overwritten(thorough=thorough):
-            self._loss = "overwritten"
-            expected = self._connections.last_write
-            self._disconnect()
-            if copied := self._safety_copy and self._safety_copy.copy:
-                self._safety_copy_lags = last_write(copied) != expected
-                self._move_to_copy(partial(copy, copied))
-
-    def _new_connections(self) -> Connections:
-        if self._temporary:
-            return Connections(Path(self._temporary.name, "copy"), "mode=rw")
-        if self._uses_wal:  # Only its summary is being read, since `open` would have converted it.
-            return Connections(self._real, "immutable=1")
-        if not self._unwritable:
-            leftovers.set_aside_if_foreign(self._real, leftovers.LOG)
-            return Connections(self._real, "mode=rw")
-        if not leftovers.beside(self._real, leftovers.LOG).exists():
-            try:
-                return Connections(self._real, "mode=ro")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != HOT_JOURNAL:
-                    raise
-        self._move_to_copy(partial(leftovers.copy_whole, self._real))
-        return self._new_connections()
-
-    def _move_to_copy(self, fill: Callable[[Path], None]) -> None:
-        """Switch to reading a temporary copy, which is deleted when the file is closed."""
-        temporary = tempfile.TemporaryDirectory(prefix="sequelae-")
-        with explained_faults(self.path):
-            Path(temporary.name, "copy").touch()
-            fill(Path(temporary.name, "copy"))
-        self._disconnect()
-        self._temporary = temporary
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
@@ -162,27 +78,12 @@ class CampaignFile:
         try:
             self._make_current()
         except DiskFull:
-            self._unwritable = True
+            self._source.unwritable = True
             self._disk_full = True
             self._make_current()
 
-    def _leave_wal(self) -> None:
-        if self._unwritable:
-            self._move_to_copy(partial(leftovers.copy_whole, self._real))
-            return
-        with explained_faults(self.path):
-            try:
-                leftovers.leave_wal(self._real)
-            except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                    raise
-                message = _("{path} is open in another terminal or program. Quit that first.")
-                raise refusal(message, self.path) from error
-        self._uses_wal = False
-
     def _make_current(self) -> None:
-        if self._uses_wal:
-            self._leave_wal()
+        self._source.leave_wal()
         with self.reading() as connection:
             version = format_version(connection)
         file_format.check_version(self.path, version)
@@ -197,10 +98,10 @@ class CampaignFile:
             raise damaged(self.path, f"user_version = {version}")
         if not self.read_only:
             self.automatic_backup("format", version)
-            withdraw_default_access(self._real)
+            withdraw_default_access(self._source.real)
             withdraw_default_access(backups.folder_of(self.path))
-        elif not self._temporary:
-            self._move_to_copy(self._copy_to)
+        else:
+            self._source.read_from_copy()
         present = file_format.FORMAT_VERSION
         try:
             # SQLite alters a table by building it again, which foreign keys would forbid.
@@ -215,43 +116,12 @@ class CampaignFile:
             message = _("{path} could not be brought to format {format} ({detail}). It is left as it was.")
             raise refusal(message, self.path, format=present, detail=shortened(str(error), 200)) from error
 
-    def _disconnect(self) -> None:
-        with self._lock:
-            if self._connections:
-                self._connections.close()
-                self._connections = None
-
-    def _drop_copy(self) -> None:
-        self._disconnect()
-        if self._temporary:
-            self._temporary.cleanup()
-            self._temporary = None
-
     def keep_safety_copy(self) -> None:
         """Start keeping a private copy, from which the campaign can be rescued if its file is overwritten."""
-        if not self._safety_copy and not self._unwritable:
-            self._safety_copy = SafetyCopy(self._real, self._version_unless_lost, self._lock)
-            self._safety_copy.renew_if_small()
-
-    def _version_unless_lost(self, thorough: bool) -> int | None:
-        with self._lock:
-            self._checked_connections(thorough=thorough)
-            version = self.data_version()
-            return None if self._temporary else version
+        self._source.keep_safety_copy()
 
     def close(self) -> None:
-        if self._safety_copy:
-            self._safety_copy.stop()
-        if self._connections and self._safety_copy:
-            with suppress(Refused):  # If the file has just been lost, this saves a rescue copy.
-                self._checked_connections(thorough=True)
-        if safety_copy := self._safety_copy:
-            self._safety_copy = None
-            safety_copy.close()
-        self._drop_copy()
-        if self._registered:
-            file_format.open_files.remove(self._identity)
-            self._registered = False
+        self._source.close()
 
     @property
     def closed(self) -> bool:
@@ -261,43 +131,20 @@ class CampaignFile:
 
     @property
     def read_only(self) -> bool:
-        return bool(self._loss) or self.closed or self._unwritable
-
-    def _rescue(self) -> None:
-        if not self._rescued and self.path.parent.is_dir():
-            with suppress(Refused):
-                self._rescued = self.automatic_backup("rescue", 1)
-
-    def _refuse_if_lost(self, *, thorough: bool) -> None:
-        """Refuse to go on if the open campaign file is no longer safe on disk, as when it was deleted or replaced.
-
-        A rescue copy is saved first, because a script stops at its first refusal and would have no later chance.
-        """
-        self._checked_connections(thorough=thorough)
-        if not self._loss:
-            return
-        self._rescue()
-        if not self._rescued:
-            advice = _("Save a copy before you quit.")
-        elif self._safety_copy_lags:
-            advice = _("A copy, which may lack the last actions, is in {copy}")
-        else:
-            advice = _("A copy with every action is in {copy}")
-        name = Path(self.path.name)  # Two whole paths would not fit the app's message line.
-        raise refusal(f"{_(_LOSSES[self._loss])} {advice}", name, copy=shortened(str(self._rescued), 300))
+        return bool(self._source.loss) or self.closed or self._source.unwritable
 
     def report_loss(self) -> None:
         """Raise a refusal if the file has been lost and has a safety copy. The loss is reported only once."""
-        if self._loss and self._safety_copy and not self._loss_reported and not self.closed:
+        if self._source.is_lost_with_safety_copy and not self._loss_reported and not self.closed:
             self._loss_reported = True
-            self._refuse_if_lost(thorough=False)
+            self._source.refuse_if_lost(thorough=False)
 
     def _require_writable(self) -> None:
-        self._refuse_if_lost(thorough=True)
+        self._source.refuse_if_lost(thorough=True)
         if self._disk_full:
             message = _("The disk that holds {path} is full. Nothing was changed. Make room, then open it again.")
             raise refusal(message, self.path)
-        if self._unwritable:
+        if self._source.unwritable:
             message = _("{path} is read-only, or its folder is. To play it, make a copy elsewhere with “backup”.")
             raise refusal(message, self.path)
 
@@ -321,7 +168,7 @@ class CampaignFile:
         self._require_writable()
         if not self.closed:
             raise Refused(_("This campaign is not closed."))
-        self._drop_copy()  # A closed file of an older format was read from an upgraded copy.
+        self._source.drop_copy()  # A closed file of an older format was read from an upgraded copy.
         with self.writing(even_if_closed=True) as connection:
             connection.execute(DropTable(table(ClosedRow), if_exists=True))
         self._make_current()
@@ -342,7 +189,7 @@ class CampaignFile:
             if self._reading.connection:
                 yield self._reading.connection
                 return
-            connections, version = self._connections_and_version()
+            connections, version = self._source.connections_and_version()
             with connections.connection() as connection, self._shared(connection, version):
                 connection.exec_driver_sql("BEGIN")
                 yield connection
@@ -355,7 +202,7 @@ class CampaignFile:
             return
         with ExitStack() as stack:
             with explained_faults(self.path):
-                connections, version = self._connections_and_version()
+                connections, version = self._source.connections_and_version()
                 connection = stack.enter_context(in_memory(connections))
             stack.enter_context(self._shared(connection, version))
             yield
@@ -366,7 +213,7 @@ class CampaignFile:
         assert not self._reading.connection, "a write would wait for ever for the read that it is in"
         if not even_if_closed:
             self._require_writable()
-        connections = self._checked_connections()
+        connections = self._source.checked_connections()
         try:
             with explained_faults(self.path), connections.connection() as connection:
                 connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
@@ -377,21 +224,12 @@ class CampaignFile:
                 yield connection
                 write = record_write(connection)
                 leftovers.leave_mark(connection, connections.path)
-                self._refuse_if_lost(thorough=True)
+                self._source.refuse_if_lost(thorough=True)
                 connection.commit()
         except Refused:
-            self._refuse_if_lost(thorough=False)  # SQLite calls a file that has been moved read-only.
+            self._source.refuse_if_lost(thorough=False)  # SQLite calls a file that has been moved read-only.
             raise
-        with self._lock:
-            connections.last_write = max(write, connections.last_write or write)
-        if self._safety_copy:
-            self._safety_copy.renew_if_small()
-
-    def _connections_and_version(self) -> tuple[Connections, int]:
-        with self._lock:
-            connections = self._checked_connections()
-            # New connections count their versions from the start again.
-            return connections, (self._times_connected << 32) + connections.version
+        self._source.note_write(connections, write)
 
     def data_version(self) -> int:
         """Return a number that changes whenever the file changes. It is cheap enough to poll.
@@ -400,48 +238,12 @@ class CampaignFile:
         """
         if self._reading.connection:
             return self._reading.version
-        return self._connections_and_version()[1]
-
-    def _copy_to(self, empty: Path) -> None:
-        with self._checked_connections(thorough=True).connection() as connection:
-            copy(driver(connection), empty)
+        return self._source.connections_and_version()[1]
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         """Copy the whole file to `destination`. This is safe while others write."""
-        check_new_name(destination)
-        self._checked_connections()
-        with explained_faults(destination):
-            own = [leftovers.beside(self._real, suffix) for suffix in ("", leftovers.JOURNAL, leftovers.LOG)]
-            if not self._loss and (destination.resolve() in own or identity(destination) == self._identity):
-                raise refusal(_("{path} is the campaign itself. Give the copy another name."), destination)
-        with new_file(destination, overwrite=overwrite) as draft:
-            self._copy_to(draft)
+        self._source.backup(destination, overwrite=overwrite)
 
     def automatic_backup(self, occasion: backups.Occasion, number: int) -> Path:
         """Make an automatic backup in the campaign's folder of backups, and return its path."""
-        return backups.back_up(self.path, self.backup, occasion, number)
-
-
-class FileSummary(Value):
-    """What a list of campaigns shows about a file."""
-
-    title: str
-    game: str
-    clock: int
-    calendar: dict[str, str]
-    """The calendar's rule table, with the house rules applied."""
-    closed: bool
-
-
-def read_summary(path: Path) -> FileSummary:
-    """Read a campaign's summary without migrating the file. Every format keeps the columns that this reads."""
-    with explained_faults(path):
-        file_format.check_header(path)
-    with closing(CampaignFile(path)) as file, file.reading() as connection:
-        row = connection.exec_driver_sql(
-            "SELECT title, game, clock, json_patch(json_extract(tables, '$.calendar'),"
-            " coalesce(json_extract(overrides, '$.calendar'), '{}')) AS calendar FROM campaign, rulebook"
-        ).first()
-        if row is None:
-            raise damaged(path, "campaign")
-        return FileSummary(row.title, row.game, row.clock, json.loads(row.calendar or "{}"), is_closed(connection))
+        return self._source.automatic_backup(occasion, number)

@@ -5,7 +5,7 @@ from pathlib import Path
 from sequelae.errors import Refused
 from sequelae.rules.calendar import COUNTED, Calendar, read_calendar
 from sequelae.rules.registry import title_of
-from sequelae.store.file import read_summary
+from sequelae.store.summary import read_summary
 from sequelae.text import clean
 from sequelae.value import Value
 
