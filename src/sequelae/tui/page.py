@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from textual.containers import Vertical
 from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
+from sequelae.tui.widgets.boxes import Box
 
 
-class Page(Vertical):
+class Page(Box):
     """The content of one tab. A subclass lays out its widgets, and fills them in `show`."""
 
     about: ClassVar[str]

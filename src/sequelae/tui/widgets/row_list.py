@@ -19,6 +19,7 @@ from sequelae.tui.widgets.styled_text import text
 CURSOR = "▸"
 """The sign before the cursor's row, for terminals that have no colour."""
 _RIGHT_BUTTON = 3
+_STEPS = {"up": -1, "down": 1}
 MARGINS = 4
 """The width that a list needs besides its text: the cursor's sign, two gaps and the scrollbar."""
 
@@ -176,6 +177,16 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
             self.reveal_cursor()
         if self.cursor_row != previous:
             self.post_message(self.Highlighted())
+
+    def on_key(self, event: events.Key) -> None:
+        """Move the cursor of a page's list at once. A binding would run only after the key had passed every ancestor.
+
+        In a dialog, the key goes the long way, because the dialog may have its own use for it.
+        """
+        if event.key in _STEPS and not self.screen.is_modal:
+            event.stop()
+            event.prevent_default()
+            self.action_step(_STEPS[event.key])
 
     def action_step(self, direction: int) -> None:
         self.move_cursor(self.cursor_row + direction)

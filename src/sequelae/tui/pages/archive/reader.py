@@ -8,7 +8,6 @@ from typing import Literal
 from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
 from textual.message import Message
 
 from sequelae.campaign.chronicle import Chronicle, Heading, Passage
@@ -19,6 +18,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive import paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph, ProsePane, Writer
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.labels import Panel
 from sequelae.tui.widgets.passages import SECRET
 from sequelae.tui.widgets.rows import Column, Rows
@@ -41,7 +41,7 @@ def _chapter_row(heading: Heading) -> list[TextPart]:
     return [(str(heading.number), "dim"), heading.name or heading.date]
 
 
-class Reader(Container):
+class Reader(Box):
     """The lists of chapters, lives, notes and records, beside a pane that shows the text of the selected item."""
 
     DEFAULT_CSS = """
@@ -83,7 +83,7 @@ class Reader(Container):
         self._reading: asyncio.Task[None] | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (Vertical(*self._panels, id="lists"), self._frame)
+        yield from (Box(*self._panels, id="lists"), self._frame)
 
     @property
     def _chronicle(self) -> Chronicle:

@@ -6,7 +6,6 @@ from functools import partial
 from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, PieceView
@@ -24,6 +23,7 @@ from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
 from sequelae.tui.widgets.labels import Panel, TextLabel
@@ -103,6 +103,7 @@ def _location_odds(odds: Sequence[tuple[str, str]]) -> list[TextPart]:
 class ArmourPage(Page):
     DEFAULT_CSS = """
     ArmourPage #name { height: 1; padding: 0 1; }
+    ArmourPage #details { layout: horizontal; }
     ArmourPage #body { min-height: 100%; align-vertical: middle; }
     ArmourPage #figure, ArmourPage #totals { text-wrap: nowrap; }
     ArmourPage #bare { padding: 0 2; }
@@ -138,7 +139,7 @@ class ArmourPage(Page):
         protection = Panel(_("Protection"), self.totals, classes="-flush")
         self._has_totals = controller.game.armour.protects_locations
         protection.display = self._body.display = self._against.display = self._has_totals
-        self._details = Horizontal(self._body, Vertical(protection, self._list, self._against))
+        self._details = Box(self._body, Box(protection, self._list, self._against), id="details")
 
     def compose(self) -> ComposeResult:
         yield self._name_line

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 
 from sequelae.campaign import (
     ComplicationView,
@@ -37,6 +37,7 @@ from sequelae.tui.pages.healing.cases import Case, Key, next_step
 from sequelae.tui.pages.healing.recovery import RecoveryChart, care_table
 from sequelae.tui.pages.healing.tables import origin_note, origin_text, slowdown_text
 from sequelae.tui.pages.healing.ward import has_card
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import HOUSE_MARK, Entries, house_legend, without_arithmetic
 from sequelae.tui.widgets.labels import Heading, Panel, TextLabel
@@ -124,11 +125,10 @@ def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None, *, origi
         yield labelled_value(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
 
 
-class CaseDetail(Vertical):
+class CaseDetail(Box):
     """A case's facts and history and, when there is room under them, a stable wound's chart."""
 
     DEFAULT_CSS = """
-    CaseDetail { width: 1fr; height: 1fr; }
     CaseDetail #case VerticalScroll { scrollbar-gutter: stable; }
     CaseDetail #case Heading { margin-top: 1; }
     """

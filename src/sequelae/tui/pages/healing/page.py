@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.widget import Widget
 
 from sequelae.campaign import (
@@ -38,6 +37,7 @@ from sequelae.tui.pages.healing.sequela_forms import SequelaForm
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
 from sequelae.tui.pages.healing.wound_forms import PaperWoundForm
 from sequelae.tui.shell import Shell, clickable
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.labels import TextLabel
@@ -83,7 +83,7 @@ class HealingPage(Page):
 
     def compose(self) -> ComposeResult:
         yield self._notice
-        yield Container(self.rows, self.detail, id="round")
+        yield Box(self.rows, self.detail, id="round")
 
     def on_resize(self) -> None:
         self.set_class(self.size.width < _SIDE_BY_SIDE_FROM, "-stacked")

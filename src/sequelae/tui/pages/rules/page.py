@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Vertical
 
 from sequelae.campaign import SEPARATOR, Rule, rule_book
 from sequelae.campaign.actions import ChangeRules
@@ -24,6 +23,7 @@ from sequelae.tui.pages.rules.places import PlaceForm
 from sequelae.tui.pages.rules.rule_list import RuleList
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import Panel, ReflowingText, TextLabel
 
@@ -65,7 +65,7 @@ class RulesPage(Page):
 
     def compose(self) -> ComposeResult:
         yield self._list
-        yield Vertical(self._pane, Panel(_("This table's changes"), self._changes, id="changes"), classes="beside")
+        yield Box(self._pane, Panel(_("This table's changes"), self._changes, id="changes"), classes="beside")
 
     def offers(self) -> Mapping[str, str]:
         return {"undo": ""}

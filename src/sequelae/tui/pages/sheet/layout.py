@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Grid, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, SheetDescription, WeaponView, describe_sheet
@@ -24,6 +24,7 @@ from sequelae.tui.pages.sheet.story import armour_lines, health_lines, notes_lin
 from sequelae.tui.pages.sheet.values import SheetNumber, sheet_numbers
 from sequelae.tui.shell import WIDE
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.figure import small_body
 from sequelae.tui.widgets.labels import Panel, ReflowingText, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
@@ -60,7 +61,7 @@ class SheetLayout(Page):
     DEFAULT_CSS = """
     SheetLayout #name { height: 1; padding: 0 1; }
     SheetLayout #standing { padding: 0 1; max-height: 4; }
-    SheetLayout #details { height: 1fr; grid-size: 3 2; grid-columns: 30fr 26fr 24fr; grid-rows: 12fr 7fr; }
+    SheetLayout #details { layout: grid; grid-size: 3 2; grid-columns: 30fr 26fr 24fr; grid-rows: 12fr 7fr; }
     SheetLayout #details Panel, SheetLayout VerticalScroll, SheetLayout #stats, SheetLayout #goods { height: 1fr; }
     SheetLayout #body { padding: 0; }
     SheetLayout #numbers { row-span: 2; }
@@ -103,7 +104,7 @@ class SheetLayout(Page):
         self._carried_panel = Panel("", self.weapons.rows, self._about_weapon, self.goods, classes="-flush")
         self._stats_panel = Panel("", self._no_skill, self.stats, id="numbers", classes="-flush")
         self._health_panel = Panel("", VerticalScroll(self._health), id="health")
-        self._details = Grid(
+        self._details = Box(
             self._body_panel,
             self._carried_panel,
             self._stats_panel,

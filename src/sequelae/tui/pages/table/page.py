@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
 from textual.geometry import Size
 
 from sequelae.campaign import CharacterView, Habits, weapon_chances
@@ -26,6 +25,7 @@ from sequelae.tui.pages.table.panels import FRAME, RequestsPanel, TalkPanel, Tex
 from sequelae.tui.pages.table.urgent import UrgentPanel
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
@@ -82,11 +82,11 @@ class TablePage(Page):
         self.pane = CharacterPane(controller)
         self.card = LastActionCard(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]
-        self._side = Vertical(*self._extras)
+        self._side = Box(*self._extras)
         self.actor_pane = CharacterPane(controller)
         self.urgent = UrgentPanel(controller)
-        self._cards = Container(self.actor_pane, self.pane, self.urgent, id="cards")
-        self._top = Container(self._order, self._cards, id="top")
+        self._cards = Box(self.actor_pane, self.pane, self.urgent, id="cards")
+        self._top = Box(self._order, self._cards, id="top")
         self._opened: set[Fold] = set()
         self._alarm_room = Size(0, 0)
         self._turn: object = None
@@ -96,7 +96,7 @@ class TablePage(Page):
     def compose(self) -> ComposeResult:
         yield self._top
         yield self.alarms
-        yield Container(self.card, self._side, id="bottom")
+        yield Box(self.card, self._side, id="bottom")
 
     def selection(self, browsed: int | None) -> int | None:
         return None if browsed == self._last_character else browsed
@@ -115,8 +115,10 @@ class TablePage(Page):
         side = width if stacked else width * _PANE_PERCENT // 100
         wide = width >= _WIDE and height >= _TALL and bool(table.characters)
         left = width if stacked or wide else width - side
-        chances = self.controller.cached("weapon chances", lambda: weapon_chances(self.controller.views))
-        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game, chances if wide else None)
+        chances = (
+            self.controller.cached("weapon chances", lambda: weapon_chances(self.controller.views)) if wide else None
+        )
+        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game, chances)
         rows = order.rows(self._opened)
         self._alarm_room = Size(width, alarm_count(self.controller, 4 if height >= _TALL else 2))
         self.alarms.display = bool(self._alarm_room.height)
