@@ -16,7 +16,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import ConditionView
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
-from sequelae.rules import aid, danger, wounds
+from sequelae.rules import aid, threats, wounds
 from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
@@ -235,7 +235,7 @@ def _advice(
     game = context.game
     if patient.exposures and patient.crisis_due_at is None:
         return "release", _(game.exposures.types[patient.exposures[0].type].remedy)
-    if danger.can_be_helped(patient):
+    if threats.can_be_helped(patient):
         blocked = all(game.aid.untreatable(patient, wound) for wound in game.wounds.of(patient, "unstable"))
         if patient.crisis_due_at is not None:
             must_wait = (patient.crisis_retry_from or 0) > context.now

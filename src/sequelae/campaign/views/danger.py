@@ -11,12 +11,13 @@ from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import Views, aid_place_in
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import aid, danger
+from sequelae.rules import aid, danger, threats
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
-from sequelae.rules.danger import Mortality, Sample
+from sequelae.rules.danger import Mortality
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import Values
+from sequelae.rules.simulation import Sample
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import total
 from sequelae.value import Value, replace
@@ -172,7 +173,7 @@ def _candidates(
     for helper in aid.at_hand(sorted(skilled, key=lambda pair: busy.get(pair[1].id, 0)), patient):
         kit = _useful_kit(context, viewer, helper, patient)
         medic = Medic(helper=helper.id, options=place | kit.options if kit else place)
-        (late if danger.comes_late(context, patient, medic) else in_time).append(medic)
+        (late if threats.comes_late(context, patient, medic) else in_time).append(medic)
         if helper.id != patient.id and helper.id not in busy:
             break
     return in_time, late
@@ -186,7 +187,7 @@ def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Me
         game.wounds.of(patient, "unstable"), key=lambda wound: game.wounds.aid_urgency(patient, wound), default=None
     )
     for medic in medics if len(medics) > 1 else ():
-        start = danger.free_at(context, patient, medic)
+        start = threats.free_at(context, patient, medic)
         then = replace(context, world=replace(context.world, clock=start))
         if not (wound and (death := game.odds.death(then, patient, wound, medic))):
             return medics[0]
@@ -247,10 +248,10 @@ def danger_in(
         helper_id=helper.id if helper else None,
         helper_skill=helper_skill,
         under_way=patient.treatment is not None,
-        busy_for=danger.free_at(context, patient, medic) - context.now,
+        busy_for=threats.free_at(context, patient, medic) - context.now,
         counts_npcs=viewer.gm,
         exposed=bool(patient.exposures),
-        can_be_helped=danger.can_be_helped(patient),
+        can_be_helped=threats.can_be_helped(patient),
         rank=(
             not patient.npc,
             patient.crisis_due_at is not None,
@@ -268,7 +269,7 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
     with views.now() as context:
         owned = filter(views.viewer.owns, context.world.on_table)
         wanted = (character for character in owned if among is None or character.id in among)
-        patients = [patient for patient in wanted if danger.in_danger(context.game, patient)]
+        patients = [patient for patient in wanted if threats.in_danger(context.game, patient)]
         skilled = _first_aiders(context, views.viewer) if patients else []
         place = aid_place_in(context) if patients else {}
         found = [best_danger(context, patient, views.viewer, skilled, place) for patient in patients]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sequelae.campaign.views.resisting import Course, courses
 from sequelae.i18n import _
-from sequelae.rules import danger, tracks
+from sequelae.rules import danger, threats, tracks
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.odds import Recovery
@@ -142,7 +142,7 @@ def _in_words(context: RulesContext, at: int, *, sure: bool) -> str:
 
 def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> Fitness:
     """Return when a patient whose stable wounds have these futures is likely to be fit, and to stay so."""
-    if danger.can_be_helped(patient):
+    if threats.can_be_helped(patient):
         return Fitness(None, _("Not out of danger yet"))
     conditions = list(filter(holds_back, [*patient.conditions, *map(_broken_out, patient.incubations)]))
     found = [_fit_after(context, patient, recoveries, course) for course in courses(context.game, patient, conditions)]
@@ -199,7 +199,7 @@ def _risk_of_dying(context: RulesContext, patient: Character, conditions: list[C
 def risk_from_conditions(context: RulesContext, patient: Character) -> float:
     """Return the chance that the patient's conditions kill them at their present level of care, wounds aside."""
     ill = replace(patient, wounds=[], care=Care(level=patient.care.level))
-    if not danger.in_danger(context.game, ill) or danger.can_be_helped(ill):
+    if not threats.in_danger(context.game, ill) or threats.can_be_helped(ill):
         return 0.0
     if pending := danger.estimate(context, ill, None).pending:
         pending.finish()
