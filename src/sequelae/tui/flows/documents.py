@@ -1,4 +1,4 @@
-"""The form that saves a recap or a handout as HTML or Markdown."""
+"""Saving or copying a recap or a handout, as HTML or Markdown."""
 
 import asyncio
 import re
@@ -10,7 +10,9 @@ from textual.app import ComposeResult
 from sequelae.i18n import _
 from sequelae.text import fold
 from sequelae.tui.controller import Controller
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
+from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.saving import owners_path, save_text
 from sequelae.tui.widgets.styled_text import TextPart
@@ -57,3 +59,28 @@ class SaveForm(Form[Path]):
         written = await asyncio.to_thread(self._write, self["format"])
         campaign = self.controller.campaign.path
         return await save_text(self.heading, self.get_text("file"), written, campaign, shared=not self._with_secrets)
+
+
+async def save_or_copy(
+    controller: Controller,
+    offer: Callable[[], Choice],
+    heading: str,
+    subject: str,
+    write: Callable[[str], str],
+    *,
+    with_secrets: bool,
+    saved: str,
+    copied: str,
+) -> None:
+    """Ask what to do with a document, and do it. The question comes back if the user gives up saving.
+
+    The keys of the `offer` are `s` to save, `h` to copy HTML, and any other to copy Markdown. `saved`, which has a
+    `{path}`, and `copied` are the messages that report the result.
+    """
+    while (key := await offer().ask()) == "s":
+        if path := await SaveForm(controller, heading, subject, write, with_secrets=with_secrets).ask():
+            controller.screen.say(saved.format(path=path), "good")
+            return
+    if key:
+        current_app().copy_to_clipboard(await asyncio.to_thread(write, "html" if key == "h" else "md"))
+        controller.screen.say(copied)

@@ -11,7 +11,7 @@ from sequelae.exchange.handout.document import Handout, make_handout
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows.documents import SaveForm
+from sequelae.tui.flows.documents import save_or_copy
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl
 from sequelae.tui.widgets.dialogs import Choice
@@ -67,15 +67,13 @@ async def hand_out(controller: Controller) -> None:
     if not (answer := await HandoutForm(controller).ask()):
         return
     handout, warning = answer
-
-    def write(extension: str) -> str:
-        return WRITERS[extension](handout)
-
-    while (key := await _offer(handout, warning).ask()) == "s":
-        form = SaveForm(controller, _("Handout"), handout.name, write, with_secrets=handout.with_secrets)
-        if path := await form.ask():
-            controller.screen.say(_("The sheet is in {path}").format(path=path), "good")
-            return
-    if key:
-        current_app().copy_to_clipboard(await asyncio.to_thread(write, "html" if key == "h" else "md"))
-        controller.screen.say(_("Your terminal was asked to copy the sheet. Some terminals ignore that."))
+    await save_or_copy(
+        controller,
+        lambda: _offer(handout, warning),
+        _("Handout"),
+        handout.name,
+        lambda extension: WRITERS[extension](handout),
+        with_secrets=handout.with_secrets,
+        saved=_("The sheet is in {path}"),
+        copied=_("Your terminal was asked to copy the sheet. Some terminals ignore that."),
+    )

@@ -15,7 +15,7 @@ from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import _, labelled
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows.documents import SaveForm
+from sequelae.tui.flows.documents import save_or_copy
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl
 from sequelae.tui.widgets.dialogs import Choice
@@ -124,15 +124,13 @@ async def make_recap(controller: Controller) -> None:
     if not (answer := await RecapForm(controller).ask()):
         return
     recap, warning = answer
-
-    def write(extension: str) -> str:
-        return WRITERS[extension](recap)
-
-    while (key := await _reading(recap, warning).ask()) == "s":
-        subject = f"{recap.campaign} {recap.title}"
-        if path := await SaveForm(controller, _("Recap"), subject, write, with_secrets=recap.with_secrets).ask():
-            controller.screen.say(_("The recap is in {path}").format(path=path), "good")
-            return
-    if key:
-        current_app().copy_to_clipboard(await asyncio.to_thread(write, "md"))
-        controller.screen.say(_("Your terminal was asked to copy the recap. Some terminals ignore that."))
+    await save_or_copy(
+        controller,
+        lambda: _reading(recap, warning),
+        _("Recap"),
+        f"{recap.campaign} {recap.title}",
+        lambda extension: WRITERS[extension](recap),
+        with_secrets=recap.with_secrets,
+        saved=_("The recap is in {path}"),
+        copied=_("Your terminal was asked to copy the recap. Some terminals ignore that."),
+    )
