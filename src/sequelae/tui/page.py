@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.rules.parts import OptionalPart
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, ListedCommand
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.boxes import Box
 
@@ -33,6 +33,10 @@ class Page(Box):
     def show(self) -> None:
         """Draw the campaign as it is now, without moving a cursor. This is called after any change, by anyone."""
         raise NotImplementedError
+
+    def own_command(self, command_id: str) -> ListedCommand:
+        """Return one of the page's `commands`, for a hint to name."""
+        return next(command for command in self.commands if command.id == command_id)
 
     def selection(self, browsed: int | None) -> int | None:
         """Return the id of the character that commands apply to. On most pages, it is the one last browsed."""

@@ -13,7 +13,7 @@ from sequelae.rules.fields import MONEY
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
-from sequelae.tui.commands import ListedCommand, for_gm
+from sequelae.tui.commands import for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.gear import GearList
@@ -130,12 +130,9 @@ class SheetLayout(Page):
     def _is_spelt_out(self) -> bool:
         return self.app.size.width >= _SPELT_OUT
 
-    def _command(self, command_id: str) -> ListedCommand:
-        return next(command for command in self.commands if command.id == command_id)
-
     def _hint(self, command_id: str) -> Text:
         """Return a command's key and label, without the gap before them, for the border of a panel."""
-        return key_hint(self._command(command_id))[2:]
+        return key_hint(self.own_command(command_id))[2:]
 
     def _body_lines(self, sheet: SheetDescription, width: int) -> Iterator[Text]:
         character = sheet.character
@@ -154,7 +151,7 @@ class SheetLayout(Page):
             yield from self._notes_lines(sheet, width)
 
     def _notes_lines(self, sheet: SheetDescription, width: int) -> list[Text]:
-        key = self._command("sheet.edit").key
+        key = self.own_command("sheet.edit").key
         hint = text((_("No notes. Press {key} to write some.").format(key=key), "dim"))
         return list(notes_lines(sheet, width, titled=not self._is_roomy)) or [hint]
 
@@ -221,7 +218,7 @@ class SheetLayout(Page):
         rows = skills.tested_stats(sheet)
         self.stats.show({row.stat.key: skills.brief_stat_cells(row, spelt_out=self._is_spelt_out) for row in rows})
         self._no_skill.display = not rows
-        hint = _("No skills. Press {key} to add some.").format(key=self._command("sheet.edit").key)
+        hint = _("No skills. Press {key} to add some.").format(key=self.own_command("sheet.edit").key)
         self._no_skill.show((for_gm(hint, "-"), "dim"))
 
     def _show_carried(self, character: CharacterView) -> None:
