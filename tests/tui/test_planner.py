@@ -255,7 +255,7 @@ async def test_warnings_that_do_not_fit_are_shown_by_page_down(street):
         await gm.press("D")
         shown = await gm.text()
         assert "a private clinic" in shown
-        assert "PgDn shows the rest" in shown
+        assert "= shows the rest" in shown
         assert "and 1 more note" not in shown
         await gm.press("pagedown")
         assert "and 1 more note" in await gm.text()

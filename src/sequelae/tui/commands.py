@@ -4,9 +4,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Generic, Literal, Never, Self, TypeVar
 
+from sequelae.i18n import _
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
-from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.dialogs import MENU_KEY, key_name
 from sequelae.value import Value, replace
 
 C = TypeVar("C")
@@ -14,9 +15,10 @@ Subject_contra = TypeVar("Subject_contra", contravariant=True)
 About = Literal["row", "character", "page"]
 """What a command acts on: the wound, item or other row under the cursor, the selected character, or neither."""
 MENU_ID = "menu"
-MENU_KEY = "."
 PALETTE_ID = "palette"
 PALETTE_KEY = ":"
+INSIDE = "▸"
+"""The sign between the menu's name and the name of a command that is in it."""
 ROUTINE = range(10, 50)
 """The footer ranks of routine commands, which a page can replace with its own suggestions (`Page.offers`).
 
@@ -55,6 +57,8 @@ class Command(Value, Generic[Subject_contra]):
     """
     finds_target: bool = False
     """Whether the command looks for another character when the selected one does not suit it."""
+    is_awaited: bool = False
+    """Whether someone is waiting for the command whenever it suits. It then heads the menu of every page."""
     replaces: str = ""
     """The id of a command of every page whose place this one takes in the menu."""
     without_points: tuple[str, str] | None = None
@@ -74,8 +78,8 @@ class Command(Value, Generic[Subject_contra]):
 
     @property
     def hint_key(self) -> str:
-        """The name of the key that a hint shows: the command's own, or the menu's if it has none."""
-        return key_name(self.key) if self.key else menu_key()
+        """What a hint shows before the command's name: its key or, if it has none, the way to it through the menu."""
+        return key_name(self.key) if self.key else f"{menu_key()} {_('Menu')} {INSIDE}"
 
     @property
     def is_in_game(self) -> bool:

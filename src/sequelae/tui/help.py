@@ -202,7 +202,7 @@ class HelpDialog(Dialog[None]):
         yield self._list_and_text
 
     def buttons(self) -> Mapping[str, str]:
-        return {"down": _("Next topic"), "space": _("Read on"), "escape": _("Close")}
+        return {"down": _("Next topic"), "right": _("Read on"), "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
         width, height = self.app.size
@@ -225,7 +225,7 @@ class HelpDialog(Dialog[None]):
 
     def press(self, key: str) -> bool:
         steps = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1, "space": 1, "pagedown": 1}
-        if key in ("space", "pagedown") and self._reading.scroll_y < self._reading.max_scroll_y:
+        if key in ("right", "space", "pagedown") and self._reading.scroll_y < self._reading.max_scroll_y:
             self._reading.scroll_page_down(animate=False)
         elif key == "pageup":
             self._reading.scroll_page_up(animate=False)

@@ -214,12 +214,12 @@ class MainScreen(Shell):
         return joined(selected.name, self.page.row_title()) if selected and self.page else _(self.tab.title)
 
     def menu_commands(self) -> list[BoundCommand]:
-        """Return the page's own commands, those that it suggests, and those about its selected character."""
+        """Return the page's own and suggested commands, those about its character, and any that is awaited."""
         wanted = {*(command.id for command in self._page_commands()), *(self.offers() or {})}
         return [
             bound
             for bound in super().menu_commands()
-            if bound.command.id in wanted or bound.command.about == "character"
+            if bound.command.id in wanted or bound.command.about == "character" or bound.command.is_awaited
         ]
 
     def own_commands(self) -> list[ListedCommand]:

@@ -12,7 +12,6 @@ from sequelae.tui.commands import ROUTINE, About, BoundCommand
 from sequelae.tui.widgets.dialogs import BasePicker, key_name
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.styled_text import text
 from sequelae.value import Value
 
 _HELP_LINES = 2
@@ -34,10 +33,12 @@ def menu_entries(
 ) -> list[MenuEntry]:
     """Return an entry for each candidate that suits the selection, the likeliest first.
 
-    Commands about the row come first, then those about its character, and then the rest. Within each group, the page's
-    `offers` come first, and the others follow by their rank in the footer. `keyed` gives the command of each key.
+    A command that someone is waiting for comes first, then those about the row, those about its character, and the
+    rest. Within each group, the page's `offers` come first, and the others follow by their rank in the footer. `keyed`
+    gives the command of each key.
 
-    An offer that the footer shows with the menu's key is listed among the rest if it is for another character.
+    The footer sends the user here for an offer that has no key. Such an offer is therefore listed early, with the
+    commands about the character, even if it is about the page or is for another character.
     """
     keys = {bound.command.id: key for key, bound in keyed.items()}
     replaced = {bound.command.replaces for bound in candidates}
@@ -52,7 +53,10 @@ def menu_entries(
 
     def likelihood(bound: BoundCommand) -> tuple[int, int, int]:
         command = bound.command
-        group = get_args(About).index(command.about if command.id in suiting else "page")
+        about = command.about
+        if command.id in offers and not command.key and (about == "page" or command.id not in suiting):
+            about = "character"
+        group = -1 if command.is_awaited else get_args(About).index(about)
         return group, urgency.get(command.id, len(urgency)), command.footer or ROUTINE.stop
 
     return [
@@ -115,11 +119,7 @@ class Menu(BasePicker[int, BoundCommand]):
 
     def _narrow(self, cursor: int | None) -> None:
         shown = {index: self._entries[index] for index in self._matches()}
-        self.query_one("#frame").border_subtitle = None if shown else text((_("Nothing matches."), "bad"))
-        self.rows.show(
-            {index: [(key_name(entry.key), "accent"), entry.label] for index, entry in shown.items()},
-            next(iter(shown), None),
-        )
+        self._show_matches({index: [(key_name(entry.key), "accent"), entry.label] for index, entry in shown.items()})
         self.on_rows_highlighted()
 
     def _answer_for(self, key: int) -> BoundCommand:

@@ -7,7 +7,7 @@ from sequelae.text import capitalised
 from sequelae.tui.command_search import Candidate, search
 from sequelae.tui.commands import BoundCommand
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.styled_text import TextPart, text
+from sequelae.tui.widgets.styled_text import TextPart
 
 
 class Palette(Picker[int]):
@@ -19,8 +19,7 @@ class Palette(Picker[int]):
 
     def _narrow(self, cursor: int | None) -> None:
         found = search(self._filter.value, self.candidates)
-        self.query_one("#frame").border_subtitle = None if found else text((_("Nothing matches."), "bad"))
-        self.rows.show({index: self._all[index] for index in found}, found[0] if found else None)
+        self._show_matches({index: self._all[index] for index in found})
 
 
 def _cells(candidate: Candidate, keys: Mapping[str, str]) -> list[TextPart]:

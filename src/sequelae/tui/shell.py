@@ -1,10 +1,11 @@
 """What every full screen has: commands on keys, a line for messages, a footer, the menu, the help and the palette."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -16,8 +17,8 @@ from textual.widget import Widget
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import (
+    INSIDE,
     MENU_ID,
-    MENU_KEY,
     PALETTE_ID,
     PALETTE_KEY,
     ROUTINE,
@@ -30,7 +31,7 @@ from sequelae.tui.help import HelpDialog, topics
 from sequelae.tui.menu import Menu, menu_entries
 from sequelae.tui.palette import pick_command
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Dialog, key_name, key_of
+from sequelae.tui.widgets.dialogs import MENU_KEY, Dialog, key_name, key_of
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import StyleName
@@ -93,8 +94,25 @@ class Hint(Value):
 
     command: ListedCommand
     key: str
-    """The name of the key to show."""
+    """The name of the key to show. It is empty for a command that is reached through the menu."""
     label: str
+
+    @property
+    def width(self) -> int:
+        """The columns that the hint takes, with its spaces. A hint that has no key has a sign in its place."""
+        return cell_len(f" {self.key} {self.label} ")
+
+
+def _with_key(hint: Hint) -> Text:
+    return clickable(hint.command, " ", (hint.key, "accent"), f" {hint.label} ")
+
+
+def _footer_halves(hints: Sequence[Hint], menu: Hint, help_hint: Hint) -> tuple[Text, Text]:
+    """Return the left and the right of the footer. Commands that have no key are named after the menu, on the right."""
+    left = text(*(_with_key(hint) for hint in hints if hint.key))
+    in_menu = [clickable(hint.command, f" {hint.label} ") for hint in hints if not hint.key]
+    contents = text((INSIDE, "dim"), text(("·", "dim")).join(in_menu)) if in_menu else Text()
+    return left, text(_with_key(menu), contents, _with_key(help_hint))
 
 
 class Footer(Bar):
@@ -120,23 +138,24 @@ class Footer(Bar):
         for bound in ranked:
             command = bound.command
             is_for_another = command.id in labels and command.finds_target
-            # A command that has no key is shown with the menu's, and one whose key was taken is left out.
-            key = keys.get(command.id) if command.key else command.hint_key
-            if key and screen.is_relevant(bound) and (is_for_another or bound.suits()):
-                hints.append(Hint(command, key, labels.get(command.id) or _(command.label)))
+            has_lost_its_key = bool(command.key) and command.id not in keys
+            if not has_lost_its_key and screen.is_relevant(bound) and (is_for_another or bound.suits()):
+                hints.append(Hint(command, keys.get(command.id, ""), labels.get(command.id) or _(command.label)))
         return hints + [Hint(command, keys.get(command.id, ""), _(command.label)) for command in _ALWAYS_SHOWN]
 
     def render(self) -> Text:
         if self.app.size.width < SMALLEST.width or self.app.size.height < SMALLEST.height:
             warning = _("Window too small: {width}x{height} is needed").format(**SMALLEST._asdict())
             return text((fitted(warning, self.size.width).plain, "alarm"))
-        hints = [clickable(hint.command, " ", (hint.key, "accent"), f" {hint.label} ") for hint in self.state()]
-        end = text(*hints[-len(_ALWAYS_SHOWN) :])
-        line = Text()
-        for hint in hints[: -len(_ALWAYS_SHOWN)]:
-            if line.cell_len + hint.cell_len + end.cell_len <= self.size.width:
-                line += hint
-        return fitted(line, self.size.width - end.cell_len) + end
+        *hints, menu, help_hint = self.state()
+        room = self.size.width - menu.width - help_hint.width
+        shown = []
+        for hint in hints:
+            if hint.width <= room:
+                shown.append(hint)
+                room -= hint.width
+        left, right = _footer_halves(shown, menu, help_hint)
+        return fitted(left, self.size.width - right.cell_len) + right
 
 
 class KeyCatcher(Dialog[str]):
@@ -151,6 +170,8 @@ class KeyCatcher(Dialog[str]):
         return {"backspace": _("Default key"), "escape": _("Cancel")}
 
     def press(self, key: str) -> bool:
+        if key == "tab":
+            return False  # Tab cannot be given to a command, so it leads to the buttons.
         self.finish(None if key == "escape" else key)
         return True
 

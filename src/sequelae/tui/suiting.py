@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from sequelae.campaign import CharacterView, needs_aid
+from sequelae.campaign import CharacterView, RequestView, needs_aid
 from sequelae.campaign.actions import CharacterState
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
@@ -83,6 +83,13 @@ def can_release(target: Controller | Page) -> bool:
     controller = controller_of(target)
     is_exposed = controller.selected is not None and any(harm.is_exposure for harm in controller.selected.ongoing)
     return is_exposed and (controller.views.viewer.gm or _can_act(controller))
+
+
+def requests_due(controller: Controller) -> list[RequestView]:
+    """Return the requests that wait for this user: those for a GM to accept, then those that await a die."""
+    gm = controller.views.viewer.gm
+    due = [request for request in controller.queue if gm and request.state == "waiting"]
+    return due + [request for request in controller.queue if request.roll and (gm or request.roll.mine)]
 
 
 def is_in_turn_order(target: Controller | Page) -> bool:

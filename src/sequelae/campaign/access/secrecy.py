@@ -6,7 +6,7 @@ from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.dice import Roll
-from sequelae.rules.events import Event, Tone
+from sequelae.rules.events import Arithmetic, Event, Tone
 from sequelae.rules.events.characters import Carried
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.storage import secret_fields
@@ -142,5 +142,5 @@ def public_entry(source: Event | Recorded, game: Game) -> Entry | None:
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
     author = _("GM") if entry.by_gm and entry.author else entry.author
     if event.audience == "npc":
-        entry = replace(entry, detail=event.damage_text(game) if isinstance(event, HitTaken) else "")
+        entry = replace(entry, details=(Arithmetic(event.damage_text(game)),) if isinstance(event, HitTaken) else ())
     return replace(entry, author=author)

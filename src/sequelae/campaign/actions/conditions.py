@@ -27,7 +27,7 @@ _CONDITION = Argument(
     CONDITION, N_("A preset's key, or your own words."), suggest=lambda context: context.game.tables.condition_presets
 )
 
-PENALTY = replace(modifier_field("penalty", N_("Penalty")), hint=N_("off all tests; +2 is a bonus"))
+PENALTY = modifier_field("penalty", N_("Penalty"))
 LASTS = line_field("lasts", N_("For"), hint=N_("3r, 20min, 2d; empty: until you end it"))
 ONSET = line_field("onset", N_("Starts in"), hint=N_("2d, 1d6 days; empty: at once"))
 SECRET_CONDITION = FlagField("secret", N_("Secret"))

@@ -86,19 +86,19 @@ class Corrected(Event):
         places = (NumberField(key, location.label) for key, location in game.anatomy.locations.items())
         own: tuple[Field, ...] = (POINTS, STATUS, *places)
         fields = wound_correction_fields(game) if self.wound else own
-        detail = changes_text(self.changes, fields, game)
+        details = [changes_text(self.changes, fields, game)]
         if not self.wound:
-            detail = joined(detail, rolls_text(self.rolls, game))
+            details.append(rolls_text(self.rolls, game))
         before, after = self.changes.get("points", (None, None))
         if not self.reason and isinstance(before, int) and isinstance(after, int):
             form = _("{name} regains {points}") if after > before else _("{name} loses {points}")
-            return Wording(form.format(name=self.name, points=counted_points(abs(after - before), game)), detail)
+            return Wording(form.format(name=self.name, points=counted_points(abs(after - before), game)), details)
         if not self.reason:
-            return Wording(_("{name}: {change}").format(name=self.name, change=detail))
+            return Wording(_("{name}: {change}").format(name=self.name, change=joined(*details)))
         subject = self.name
         if self.wound:
             subject = _("{name}'s {wound}").format(name=self.name, wound=wound_name(self, game, self.own_name))
-        return Wording(_("The GM corrects {subject}: {reason}").format(subject=subject, reason=self.reason), detail)
+        return Wording(_("The GM corrects {subject}: {reason}").format(subject=subject, reason=self.reason), details)
 
 
 def _record_first(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import COUNTED, Calendar
-from sequelae.rules.events import Event, Tone, Wording
+from sequelae.rules.events import Arithmetic, Event, Tone, Wording
 from sequelae.rules.events.care import PointsRecovered
 from sequelae.rules.events.conditions import UNNAMED, ConditionResisted, ConditionTookPoints
 from sequelae.rules.events.harm import HitTaken
@@ -12,7 +12,7 @@ from sequelae.rules.events.remedies import CarePaid
 from sequelae.rules.game import Game
 from sequelae.rules.parts.words import Words
 from sequelae.rules.wording.descriptions import money_text
-from sequelae.rules.wording.phrases import counted_points
+from sequelae.rules.wording.phrases import counted_points, joined
 from sequelae.store.journal import Recorded
 from sequelae.value import Value, replace
 
@@ -22,7 +22,8 @@ class Entry(Value, kw_only=True):
 
     event: Event
     text: str
-    detail: str
+    details: tuple[str, ...]
+    """The sums and rolls, which are `Arithmetic`, and the words for what followed, in reading order."""
     tone: Tone
     points_unit: tuple[str, str] = Words.points_unit
     calendar: Calendar = COUNTED
@@ -36,6 +37,16 @@ class Entry(Value, kw_only=True):
     """Whether the entry counts for nothing, because its action was undone or struck out."""
     struck: bool = False
     by_gm: bool = True
+
+    @property
+    def detail(self) -> str:
+        """All the details, as one line."""
+        return joined(*self.details)
+
+    @property
+    def consequences(self) -> str:
+        """The details that say what followed, such as a wound's look, without the sums and rolls."""
+        return joined(*(part for part in self.details if not isinstance(part, Arithmetic)))
 
     @property
     def cost(self) -> str:
@@ -65,7 +76,7 @@ def entry_of(source: Event | Recorded, game: Game, wording: Wording | None = Non
     entry = Entry(
         event=event,
         text=wording.text,
-        detail=wording.detail,
+        details=wording.parts,
         tone=wording.tone,
         points_unit=game.words.points_unit,
         calendar=game.calendar,
@@ -128,7 +139,7 @@ def _summed_up(run: list[Entry], game: Game) -> Entry:
             form = _("{name} loses {points} in {count} goes")
         condition = last.condition.words(game)
         words = form.format(name=last.name, points=counted_points(loss, game), count=len(run), condition=condition)
-        return replace(run[-1], text=words, detail="")
+        return replace(run[-1], text=words, details=())
     if isinstance(last, CarePaid):
         bill = _whole_bill([event for event in events if isinstance(event, CarePaid)], game)
         return replace(run[-1], text=bill.text, tone=bill.tone)

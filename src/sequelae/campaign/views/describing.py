@@ -37,7 +37,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
 from sequelae.rules.parts.combat import DEFENCES
 from sequelae.rules.wording.descriptions import money_text, xp_text
-from sequelae.rules.wording.phrases import column_label
+from sequelae.rules.wording.phrases import column_label, with_asides
 from sequelae.text import capitalised
 from sequelae.value import Value
 
@@ -55,10 +55,22 @@ def _due_text(label: str, seconds: int | None) -> str:
     return "" if seconds is None else format_due(label, seconds)
 
 
+def _deadline_text(character: CharacterView) -> str:
+    """Return the next thing that falls due. Its wound is named if the character has several that are open."""
+    deadline = character.deadline
+    if deadline is None:
+        return ""
+    due = format_due(deadline.label, deadline.seconds)
+    unhealed = [wound for wound in character.wounds if wound.state != "healed"]
+    timed = [wound for wound in unhealed if wound.deadline == deadline]
+    if not timed or len(timed) == len(unhealed):
+        return due
+    return with_asides(due, timed[0].location_label or timed[0].severity)
+
+
 def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
     """Return the heading of a character's sheet, which also serves as their line in a list."""
     points = Points(_(game.words.points), character.points, character.max_points)
-    deadline = character.deadline
     return SheetHeading(
         name=character.name,
         role=_("hidden NPC") if character.hidden else _("NPC") if character.npc else "",
@@ -66,7 +78,7 @@ def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
         tone=character.tone,
         points=points if character.max_points else None,
         penalty="" if character.status == "dead" else penalty_text(character.penalty),
-        deadline=format_due(deadline.label, deadline.seconds) if deadline else "",
+        deadline=_deadline_text(character),
     )
 
 

@@ -4,6 +4,7 @@ The kind of an event and the names of its fields are stored, so they are permane
 default. Declaring a class is enough to register it; a game lists those that only it has in `Game.event_types`.
 """
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
 
@@ -53,12 +54,32 @@ Players get None if that character is an NPC, or if the event is about an NPC.
 """
 
 
+class Arithmetic(str):
+    """Text that gives a sum or a roll. The screens leave it out until the reader asks for the arithmetic."""
+
+    __slots__ = ()
+
+
 class Wording(Value):
-    """An event in the reader's language: what happened, then the arithmetic."""
+    """An event in the reader's language: what happened, then its details."""
 
     text: str
-    detail: str = ""
+    details: str | Sequence[str] = ""
+    """One detail or several. Each is `Arithmetic`, or else says in words what followed, such as a wound's look.
+
+    Give several details as a list, because a string that joins them no longer says which are arithmetic.
+    """
     tone: Tone = "plain"
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The details that are not empty."""
+        return tuple(filter(None, [self.details] if isinstance(self.details, str) else self.details))
+
+    @property
+    def detail(self) -> str:
+        """All the details, as one line."""
+        return " · ".join(self.parts)
 
 
 class Doer(Value):

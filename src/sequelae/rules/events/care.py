@@ -104,15 +104,15 @@ class ComplicationSet(Event):
 
     def describe(self, game: Game) -> Wording:
         wound = wound_name(self, game)
-        detail = joined(_("by the GM's hand") if self.by_gm else "", rolls_text(self.rolls, game))
+        details = [_("by the GM's hand") if self.by_gm else "", rolls_text(self.rolls, game)]
         if self.key is None:
-            return Wording(_("{name}'s {wound} has no complication").format(name=self.name, wound=wound), detail)
+            return Wording(_("{name}'s {wound} has no complication").format(name=self.name, wound=wound), details)
         if self.eased:
             form = _("The complication of {name}'s {wound} is no longer grave: {complication}")
         else:
             form = _("{name}'s {wound} has a complication: {complication}")
         text = form.format(name=self.name, wound=wound, complication=self.complication_words(game))
-        return Wording(text, detail, "good" if self.eased else "bad")
+        return Wording(text, details, "good" if self.eased else "bad")
 
 
 _CHANGES_OF_LEVEL = {
@@ -156,14 +156,14 @@ class CarePlanned(Event):
         text = self._headline(game)
         if self.place:
             text = joined(text, place_name(game, self.place))
-        detail = joined(
+        details = [
             self.doer_name,
             options_text(game.care.fields, self.options),
             _("{money} a day").format(money=money_text(game, self.cost)) if self.cost else "",
             _("paid by {name}").format(name=self.payer) if self.payer else "",
             _("the doctor treats complications") if self.treats else "",
-        )
-        return Wording(text, detail)
+        ]
+        return Wording(text, details)
 
 
 class CareLapsed(Event):

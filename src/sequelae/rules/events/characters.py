@@ -126,7 +126,7 @@ class Carried(Event):
 
     def describe(self, game: Game) -> Wording:
         old = self.event.describe(game)
-        return Wording(joined(old.text, self.campaign), old.detail, old.tone)
+        return Wording(joined(old.text, self.campaign), old.details, old.tone)
 
 
 class CarriedCondition(Carried):

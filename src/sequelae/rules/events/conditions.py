@@ -16,7 +16,6 @@ from sequelae.rules.wording.descriptions import (
 )
 from sequelae.rules.wording.phrases import (
     counted_points,
-    joined,
     points_text,
     rolls_text,
     test_text,
@@ -137,9 +136,9 @@ class ConditionBegan(ConditionEvent):
             text = _("{what} for {time}").format(what=text, time=spell_duration(self.lasts))
         if self.again:
             text = _("{what} (a further dose: the stronger figures and the later end apply)").format(what=text)
-        detail = joined(condition_text(game, self), rolls_text(self.rolls, game))
+        details = [condition_text(game, self), rolls_text(self.rolls, game)]
         harmful = self.loses or self.penalty < 0 or any(change < 0 for change in self.effects.values())
-        return Wording(text, detail, "bad" if harmful or self.no_turn or self.no_defence else "plain")
+        return Wording(text, details, "bad" if harmful or self.no_turn or self.no_defence else "plain")
 
 
 class ConditionTookPoints(ConditionEvent):

@@ -3,12 +3,12 @@
 from typing import Self
 
 from sequelae.i18n import _, ngettext
-from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
+from sequelae.rules.events import Arithmetic, Attempt, Event, PartyOnly, Public, Wording
 from sequelae.rules.game import Game
 from sequelae.rules.state import Side
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import members_text
-from sequelae.rules.wording.phrases import joined, listed, special_result, test_text, with_asides
+from sequelae.rules.wording.phrases import listed, special_result, test_text, with_asides
 from sequelae.value import Value, replace
 
 
@@ -54,7 +54,7 @@ class FightRetold(Event):
 
     def describe(self, game: Game) -> Wording:
         words = _("A fight is retold") if self.text else _("A fight has its automatic telling again")
-        return Wording(words, joined(_("action {number}").format(number=self.fight), self.text))
+        return Wording(words, [_("action {number}").format(number=self.fight), self.text])
 
 
 class InitiativeRolled(Event):
@@ -138,7 +138,7 @@ class Attacked(Attempt):
         stock = self.ammunition
         left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
         needed = "" if self.needed is None else _("the die needed {number}").format(number=self.needed)
-        return Wording(text, joined(test_text(self.terms, self, game), needed, left))
+        return Wording(text, [test_text(self.terms, self, game), Arithmetic(needed), left])
 
 
 class Defended(Attempt):

@@ -6,7 +6,7 @@ import msgspec
 
 from sequelae.i18n import N_, _, format_decimal, labelled
 from sequelae.rules.clock import spell_duration
-from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
+from sequelae.rules.events import Arithmetic, Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
@@ -138,7 +138,7 @@ class HitTaken(Event, kw_only=True):
             # A player sees what their own blow does to an NPC, though not in figures.
             seen = {"harmless": _("it does no harm"), "harmful": _("it hurts"), "terrible": _("a terrible blow")}
             text = joined(text, seen[self.outcome], self.described)
-        detail = self.arithmetic(game) or self.damage_text(game)
+        detail = Arithmetic(self.arithmetic(game) or self.damage_text(game))
         return Wording(text, detail, "plain" if self.outcome == "harmless" else "bad")
 
 
@@ -171,7 +171,7 @@ class Fell(Event):
         form = _("{name} falls {metres} m, too little to hurt") if self.harmless else _("{name} falls {metres} m")
         whole = int(self.metres)
         rounding = "" if whole == self.metres else _("it counts as {metres} m").format(metres=whole)
-        return Wording(form.format(name=self.name, metres=format_decimal(self.metres)), rounding)
+        return Wording(form.format(name=self.name, metres=format_decimal(self.metres)), Arithmetic(rounding))
 
 
 def _exposure_words(event: Event, game: Game) -> dict[str, str]:
@@ -208,7 +208,7 @@ class Exposed(Event):
             text = _("The fire on {name} spreads: {location}").format(**_exposure_words(self, game))
         else:
             text = with_asides(self.summary(game), game.anatomy.label(self.location))
-        return Wording(text, joined(rate, rolls_text(self.rolls, game)), "bad")
+        return Wording(text, [rate, rolls_text(self.rolls, game)], "bad")
 
 
 class ExposureEnded(Event):
@@ -235,7 +235,9 @@ class ExposureEnded(Event):
             forms["released"] = _("The grip on {name} loosens ({location})")
         strikes = self.seen_strikes if self.costs is None else len(self.costs)
         text = forms[self.reason].format(strikes=strikes, **_exposure_words(self, game))
-        return Wording(text, costs_text(self.costs or [], game), "good")
+        costs = self.costs or []
+        lost = costs_text(costs, game)
+        return Wording(text, Arithmetic(lost) if len(costs) > 1 else lost, "good")
 
 
 class WoundEntered(Event):
@@ -253,15 +255,15 @@ class WoundEntered(Event):
 
     def describe(self, game: Game) -> Wording:
         text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game, self.own_name))
-        detail = joined(
+        details = [
             unusual_type(self, game),
             options_text(game.wounds.fields(), self.options),
             _(WOUND_STATES[self.state]) if game.wounds.has_course or self.state == "healed" else "",
             complication_name(game, self.complication) if self.complication else "",
             rolls_text(self.rolls, game),
             _("entered by hand"),
-        )
-        return Wording(text, detail, "bad")
+        ]
+        return Wording(text, details, "bad")
 
 
 class KnockedOut(Event):

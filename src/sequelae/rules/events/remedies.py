@@ -7,7 +7,7 @@ from sequelae.rules.events import Event, PartyDoerOnly, Public, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import complication_name, money_text, remedy_name
-from sequelae.rules.wording.phrases import joined, test_text, with_result, wound_name
+from sequelae.rules.wording.phrases import test_text, with_result, wound_name
 from sequelae.value import replace
 
 GraveCause = Literal["neglect", "operation", "gm"]
@@ -37,9 +37,7 @@ class RemedyTried(Treated):
         else:
             form = _("{by} tries to {remedy} for {name}")
         attempt = form.format(by=self.doer_name, name=self.name, remedy=remedy_name(game, self.key, self.label))
-        return Wording(
-            with_result(attempt, self, game), joined(self.supply, test_text(self.terms, self, game)), self.tone
-        )
+        return Wording(with_result(attempt, self, game), [self.supply, test_text(self.terms, self, game)], self.tone)
 
 
 class ComplicationTurnedGrave(Event):

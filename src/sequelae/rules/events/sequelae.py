@@ -11,7 +11,7 @@ from sequelae.rules.wording.descriptions import (
     prosthesis_text,
     sequela_name,
 )
-from sequelae.rules.wording.phrases import joined, rolls_text, with_asides, wound_name
+from sequelae.rules.wording.phrases import rolls_text, with_asides, wound_name
 from sequelae.value import replace
 
 
@@ -47,7 +47,7 @@ class SequelaGained(SequelaEvent):
 
     def describe(self, game: Game) -> Wording:
         text = _("{name} keeps a sequela: {sequela}").format(name=self.name, sequela=self.full_name(game))
-        return Wording(text, joined(effects_text(game, self.effects or {}), rolls_text(self.rolls, game)), "bad")
+        return Wording(text, [effects_text(game, self.effects or {}), rolls_text(self.rolls, game)], "bad")
 
 
 class SequelaEdited(SequelaEvent):

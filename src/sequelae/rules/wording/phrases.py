@@ -8,7 +8,7 @@ from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day, format_every, spell_duration
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Roll
-from sequelae.rules.events import Attempt, Event, PointsChange
+from sequelae.rules.events import Arithmetic, Attempt, Event, PointsChange
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms
@@ -106,13 +106,13 @@ def roll_text(roll: Roll, game: Game) -> str:
     return f"{purpose} {roll.value}{faces} {sign} {roll.target}"
 
 
-def rolls_text(rolls: Iterable[Roll], game: Game) -> str:
-    return " · ".join(roll_text(roll, game) for roll in rolls)
+def rolls_text(rolls: Iterable[Roll], game: Game) -> Arithmetic:
+    return Arithmetic(" · ".join(roll_text(roll, game) for roll in rolls))
 
 
-def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
+def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> Arithmetic:
     """Write some of an event's rolls, each followed by its origin if that differs from the event's."""
-    return joined(*(marked(roll_text(roll, game), event.origin_of(roll.purpose)) for roll in rolls))
+    return Arithmetic(joined(*(marked(roll_text(roll, game), event.origin_of(roll.purpose)) for roll in rolls)))
 
 
 def term_label(key: str, game: Game) -> str:
@@ -121,7 +121,7 @@ def term_label(key: str, game: Game) -> str:
     return game.sheet.label(key) if label is None else _(label)
 
 
-def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> str:
+def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> Arithmetic:
     """Write a sum, as in `skill 70 - wound 35 = 35`. Terms of zero are left out, except the first."""
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
@@ -130,12 +130,13 @@ def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None)
         sign = "-" if value < 0 else "+"
         term = f"{sign} {label} {abs(value)}" if words else f"{label} {value}"
         words.append(marked(term, (origins or {}).get(key)))
-    return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
+    total = f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else ""
+    return Arithmetic(" ".join(words) + total)
 
 
-def test_text(terms: Terms | None, event: Event, game: Game) -> str:
+def test_text(terms: Terms | None, event: Event, game: Game) -> Arithmetic:
     """Write the sum of a test's chance, if the reader is given it, and then its roll."""
-    return joined(sum_text(terms or [], game, event.term_origins), rolls_text(event.rolls, game))
+    return Arithmetic(joined(sum_text(terms or [], game, event.term_origins), rolls_text(event.rolls, game)))
 
 
 def special_result(event: Attempt, game: Game) -> str:
@@ -211,7 +212,7 @@ def unusual_type(event: Event, game: Game) -> str:
     return "" if event.type == game.harm.usual_type else game.harm.type_label(event.type)
 
 
-def rolls_for(purpose: str, event: Event, game: Game) -> str:
+def rolls_for(purpose: str, event: Event, game: Game) -> Arithmetic:
     """Write the rolls that an event made for one purpose."""
     return marked_rolls((roll for roll in event.rolls if roll.purpose == purpose), event, game)
 

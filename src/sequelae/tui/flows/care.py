@@ -98,8 +98,7 @@ class CareForm(ActionForm):
         if not self._proposes:
             right.append(control(COST, care.cost or None))
         left.append(ChoiceControl("paid_by", _("Paid by"), patients, care.payer, none=_("the patient")))
-        yield columns(*filter(None, [left, right]))
-        yield from below
+        yield columns(*filter(None, [left, right]), below=below)
 
     def opened(self) -> None:
         super().opened()

@@ -336,6 +336,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Accept the oldest request of a player, or give the die that is awaited"),
         lambda controller: flows.requests.answer_next(controller),
         who="player",
+        suits=lambda controller: bool(suiting.requests_due(controller)),
+        is_awaited=True,
     ),
     Command(
         "week",

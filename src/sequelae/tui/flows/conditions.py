@@ -15,19 +15,31 @@ from sequelae.campaign.actions import (
     RevealCondition,
 )
 from sequelae.i18n import _
+from sequelae.rules.fields import Field
+from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.entries import detail_lines
+from sequelae.tui.widgets.entries import detail_lines, without_arithmetic
 from sequelae.tui.widgets.styled_text import TextPart, lines
+from sequelae.value import replace
 
 
 class _ConditionForm(QuickForm):
+    HAS_ARITHMETIC = True
+
     def preview(self) -> TextPart:
-        """Return what the condition will do, and where its rule comes from."""
+        """Return what the condition will do. Its dice and the origin of its rule are shown only on demand."""
         entry = self.controller.campaign.preview(self.action()).entries[0]
+        entry = entry if self.shows_arithmetic else without_arithmetic(entry)
         return lines((entry.text, entry.tone), *detail_lines(entry, self.WIDTH - 5))
+
+
+def _penalty_field(game: Game) -> Field:
+    """Return the field of a condition's penalty, with a hint that says what a penalty does in this game."""
+    effect = _(game.words.penalty).format(penalty=-1)
+    return replace(PENALTY, hint=_("1 is {effect}; +1 is a bonus").format(effect=effect))
 
 
 async def _add_preset(controller: Controller, character: CharacterView, key: str) -> None:
@@ -38,7 +50,7 @@ async def _add_preset(controller: Controller, character: CharacterView, key: str
         f"{character.name} · {condition_name(controller.game, key)}",
         [
             control(LASTS, preset.lasts),
-            control(PENALTY, penalty),
+            control(_penalty_field(controller.game), penalty),
             control(ONSET, preset.onset),
             control(NO_TURN, preset.no_turn),
             control(NO_DEFENCE, preset.no_defence),
@@ -55,7 +67,8 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
         return AddCondition(character.id, form.get_text(CONDITION.key), figures)
 
     fields = form_fields(controller.views, AddCondition, character.id)
-    controls = [control(field) for group in fields.values() for field in group]
+    penalty = _penalty_field(controller.game)
+    controls = [control(penalty if field.key == penalty.key else field) for group in fields.values() for field in group]
     await _ConditionForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()
 
 

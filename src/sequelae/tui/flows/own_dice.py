@@ -80,6 +80,8 @@ class OwnRollPrompt(DiePrompt):
             self.finish(STEP_BACK)
         elif self._typing or key == "escape":
             return super().press(key)
+        else:
+            return False
         return True
 
 

@@ -163,6 +163,9 @@ class Planner(Form[Outcome]):
         care = {"tab": _("Set their care")} if self._controller.game.care else {}
         return {"enter": _("Preview"), **care, "escape": _("Discard")}
 
+    def takes_from_box(self, key: str, typed: str) -> bool:
+        return key == "="
+
     def edits(self) -> dict[str, object]:
         return super().edits() | ({"plans": self._care.chosen} if self._care.chosen else {})
 
@@ -280,7 +283,7 @@ class Planner(Form[Outcome]):
         The comparison of places gives way when someone's life is in danger, or when the warnings would have too
         little room.
         """
-        hint: TextPart = (_("… PgDn shows the rest"), "accent")
+        hint: TextPart = (_("… = shows the rest"), "accent")
         room = self._room() - self._height(self._top(), hint)
         is_urgent = any(danger.untreated.death != 0 for danger in self._dangers.values())
         if is_urgent or room - len(comparison) < min(_FEWEST_WARNING_LINES, self._height(*warnings)):
@@ -341,9 +344,9 @@ class Planner(Form[Outcome]):
             self.rows.move_cursor(self.rows.cursor_row + (1 if key == "down" else -1))
         elif key == "tab":
             current_app().key_queue.start(self._set_care)
-        elif key == "pagedown":
+        elif key in ("=", "pagedown"):
             current_app().key_queue.start(self._show_whole_preview)
-        return key in ("up", "down", "tab", "pagedown") or super().press(key)
+        return key in ("up", "down", "tab", "=", "pagedown") or super().press(key)
 
     async def _set_care(self) -> None:
         if self._controller.game.care and (patient := self._care.table.character(self.rows.current)):

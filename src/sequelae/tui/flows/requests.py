@@ -33,6 +33,7 @@ from sequelae.tui.flows.game_actions import form_for_game_action
 from sequelae.tui.flows.newcomers import form_for_newcomer
 from sequelae.tui.flows.purchases import form_for_purchase
 from sequelae.tui.flows.remedy import RemedyForm
+from sequelae.tui.suiting import requests_due
 from sequelae.tui.widgets.controls import Control, TextControl, control
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
@@ -70,8 +71,7 @@ async def answer_next(controller: Controller) -> None:
     The GM accepts the oldest request, or else rolls for a player. A player enters the die that they were asked for.
     """
     gm = controller.views.viewer.gm
-    due = [request for request in controller.queue if gm and request.state == "waiting"]
-    due += [request for request in controller.queue if request.roll and (gm or request.roll.mine)]
+    due = requests_due(controller)
     if not due:
         raise Refused(_("No request is waiting.") if gm else _("No die of yours is awaited."))
     await accept(controller, due[0])

@@ -15,7 +15,7 @@ from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.text import fold
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import MultiPicker, Picker, line_input
+from sequelae.tui.widgets.dialogs import MENU_KEY, MultiPicker, Picker, line_input
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import background_style
 from sequelae.tui.widgets.type_ahead import TypeAhead
@@ -253,13 +253,13 @@ class FlagControl(DrawnControl):
         return text(f"[x] {_('yes')}") if self._value else text((f"[ ] {_('no')}", "dim"))
 
     def press(self, key: str, character: str | None) -> bool:
-        if toggles := key in ("space", "left", "right", "x"):
+        if toggles := key in ("space", "left", "right", "x") or character == MENU_KEY:
             self.choose(not self._value)
         return toggles
 
 
 class _ListControl(DrawnControl):
-    """A control with choices. Arrows step through them, letters jump to one, and Space lists them."""
+    """A control with choices. Arrows step through them, letters jump to one, and Space or the menu key lists them."""
 
     def __init__(self, key: str, label: str) -> None:
         super().__init__(key, label, None)
@@ -295,7 +295,7 @@ class _ListControl(DrawnControl):
         elif key in ("backspace", "delete"):
             self._type_ahead.forget()
             self._clear()
-        elif key == "space" and not self._type_ahead.continuations(self._choices, " "):
+        elif character in (" ", MENU_KEY) and not self._type_ahead.continuations(self._choices, character):
             self._type_ahead.forget()
             current_app().key_queue.start(self._list)
         elif character and (character not in _FORM_KEYS or self._type_ahead.continuations(self._choices, character)):

@@ -13,7 +13,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Input, Static, TextArea
 
 from sequelae.i18n import _
 from sequelae.text import fold
@@ -30,6 +30,9 @@ _FRAME_LINES = 3
 _FRAME_COLUMNS = 4
 _LIST_MARGINS = 8
 _AROUND_A_LIST = 10
+MENU_KEY = "."
+"""The key that opens the menu. In a dialog, it opens the list of the focused field, or else goes to the buttons."""
+_BUTTON_STEPS = {"tab": 1, "right": 1, MENU_KEY: 1, "shift+tab": -1, "left": -1}
 
 
 def key_name(key: str) -> str:
@@ -45,25 +48,35 @@ def key_of(event: events.Key) -> str:
 
 
 class Buttons(Static):
-    """A dialog's keys and what they do, on as many lines as they need. Clicking one acts as pressing its key."""
+    """A dialog's keys and what they do, on as many lines as they need.
+
+    Clicking a button acts as pressing its key, and so does Enter once the button is marked.
+    """
 
     def __init__(self, labels: Mapping[str, str], width: int) -> None:
         self._labels = list(labels.items())
         self._width = width
         self._hovered = ""
+        self.marked = ""
+        """The key of the button that the user has moved to, or an empty string."""
         super().__init__(self._drawn(), id="buttons")
 
     @property
     def height(self) -> int:
         return str(self.content).count("\n") + 1
 
+    @property
+    def rare_keys(self) -> list[str]:
+        """The keys of the buttons, apart from those that every form has."""
+        return [key for key, _label in self._labels if key not in ("enter", "tab", "escape", "=")]
+
     def _drawn(self) -> Text:
         rows: list[list[Text]] = [[]]
         for key, label in self._labels:
-            button = text(" ", (key_name(key), "accent"), f" {label} ")
-            button.stylize_before(
-                background_style("secondary" if key == self._hovered else "panel") + Style(meta={"key": key})
-            )
+            before, after = "[]" if key == self.marked else "  "
+            button = text(before, (key_name(key), "accent"), f" {label}{after}")
+            background = background_style("secondary" if key in (self._hovered, self.marked) else "panel")
+            button.stylize_before(background + Style(meta={"key": key}))
             if rows[-1] and sum(placed.cell_len + 1 for placed in rows[-1]) + button.cell_len > self._width:
                 rows.append([])
             rows[-1].append(button)
@@ -79,6 +92,21 @@ class Buttons(Static):
         if key != self._labels[0][0]:
             self._labels[0] = (key, self._labels[0][1])
             self.update(self._drawn())
+
+    def mark(self, key: str) -> None:
+        """Mark the button that has this key, or none if the key is empty."""
+        if key != self.marked:
+            self.marked = key
+            self.update(self._drawn(), layout=False)
+
+    def move_mark(self, step: int) -> None:
+        """Mark the next or the previous button. Past either end, none is marked.
+
+        A button whose key is Enter is passed over, since Enter presses it while none is marked.
+        """
+        stops = ["", *(key for key, _label in self._labels if key != "enter")]
+        place = stops.index(self.marked) if self.marked in stops else 0
+        self.mark(stops[(place + step) % len(stops)])
 
     def _hover(self, key: str) -> None:
         if key != self._hovered:
@@ -191,9 +219,34 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         if not self._listening:
             return
         key = key_of(event)
-        if self.press("escape" if key in ("ctrl+c", "ctrl+q") else key):
+        if self._take_key("escape" if key in ("ctrl+c", "ctrl+q") else key):
             event.stop()
             event.prevent_default()
+
+    def _take_key(self, key: str) -> bool:
+        """Act on a key, and return whether it meant anything.
+
+        Tab, the side arrows and the menu key move along the buttons, unless the dialog has another use for them.
+        """
+        marked = self.button_bar.marked
+        if marked and key in _BUTTON_STEPS:
+            self.button_bar.move_mark(_BUTTON_STEPS[key])
+            if not self.button_bar.marked:
+                self.buttons_left(_BUTTON_STEPS[key])
+            return True
+        if marked:
+            self.button_bar.mark("")
+            self.buttons_left(0)
+        if self.press(marked if marked and key == "enter" else key):
+            return True
+        moves_in_text = key in ("left", "right") and isinstance(self.focused, Input | TextArea)
+        if key in _BUTTON_STEPS and not moves_in_text:
+            self.button_bar.move_mark(_BUTTON_STEPS[key])
+            return True
+        return False
+
+    def buttons_left(self, step: int) -> None:
+        """Act on the mark's leaving the buttons. `step` is 1 past the last, -1 before the first, and otherwise 0."""
 
     def finish(self, answer: T | None) -> None:
         """Close the dialog with this answer. Keys are held back until the flow ends or opens another dialog."""
@@ -254,8 +307,12 @@ async def tell(title: str, content: TextPart | Widget) -> None:
 
 class _LineInput(Input):
     def on_key(self, event: events.Key) -> None:
-        if isinstance(self.screen, Dialog) and self.screen.takes_from_box(key_of(event), self.value):
+        if not isinstance(self.screen, Dialog):
+            return
+        if self.screen.takes_from_box(key_of(event), self.value):
             event.prevent_default()
+        elif event.is_printable:
+            self.screen.button_bar.mark("")
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = event.text.strip("\n").replace("\n", " ")  # Input would keep the first line only.
@@ -288,6 +345,11 @@ class BasePicker(Dialog[T], Generic[K, T]):
 
     def _answer_for(self, key: K) -> T:
         raise NotImplementedError
+
+    def _show_matches(self, rows: Mapping[K, Sequence[TextPart]], cursor: K | None = None) -> None:
+        """Show these rows, or say that there are none. The cursor goes to the given key, or else to the first row."""
+        self.query_one("#frame").border_subtitle = None if rows else text((_("Nothing matches."), "bad"))
+        self.rows.show(rows, next(iter(rows), None) if cursor is None else cursor)
 
     def _move_to(self, row: int) -> None:
         self.rows.move_cursor(row)
@@ -336,17 +398,16 @@ class Picker(BasePicker[K, K]):
         words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
         keys = [key for key in words if all(term in words[key] for term in wanted.split())]
         keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))
-        self.query_one("#frame").border_subtitle = None if keys else text((_("Nothing matches."), "bad"))
-        self.rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
+        self._show_matches({key: self._all[key] for key in keys}, cursor)
 
     def _answer_for(self, key: K) -> K:
         return key
 
 
 class MultiPicker(Dialog[list[K]]):
-    """A list from which several rows are chosen. Each row has a letter that ticks it."""
+    """A list from which several rows are chosen. A side arrow or Space ticks a row, and so does its letter."""
 
-    ROW_KEY = "space"
+    ROW_KEY = "right"
     WIDTH = 60
 
     def __init__(self, title: str, labels: Mapping[K, TextPart], chosen: Sequence[K]) -> None:
@@ -361,7 +422,7 @@ class MultiPicker(Dialog[list[K]]):
         yield self._rows
 
     def buttons(self) -> Mapping[str, str]:
-        return {"enter": _("Done"), "space": _("Tick"), "escape": _("Cancel")}
+        return {"enter": _("Done"), "right": _("Tick"), "escape": _("Cancel")}
 
     def opened(self) -> None:
         super().opened()
@@ -380,7 +441,7 @@ class MultiPicker(Dialog[list[K]]):
         if key == "enter":
             self.finish([row for row in self._labels if row in self._chosen])
             return True
-        row = self._rows.current if key == "space" else self._letters.get(key)
+        row = self._rows.current if key in ("space", "left", "right") else self._letters.get(key)
         if row is None:
             return super().press(key)
         self._chosen ^= {row}

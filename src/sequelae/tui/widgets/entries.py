@@ -1,6 +1,5 @@
 """Journal entries as lines of text."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
@@ -11,7 +10,6 @@ from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.fights import MovedInOrder, TurnBegan
-from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.labels import ReflowingText
@@ -24,9 +22,6 @@ _BETWEEN = " · "
 SIGNS = {"plain": " ", "good": "+", "bad": "!", "grave": "▲"}
 HOUSE_MARK = "*"
 """The sign that follows what a house rule decided, wherever the origins of rules are left out."""
-_SUM_OR_ROLL = re.compile(r" [=<>≤≥] -?[0-9]|\b[0-9]*d[0-9]+\b")
-_LONE_TERM = re.compile(r"[^:]*[^→] [0-9]+")
-"""A figure that a roll is made with or against, such as `skill 70`."""
 
 
 def origin_of(entry: Entry) -> str:
@@ -44,20 +39,10 @@ def house_legend() -> str:
     return f"{HOUSE_MARK} {_(ORIGINS['house'])}"
 
 
-def consequences(entry: Entry) -> str:
-    """Return the parts of an entry's detail that say what happened, such as a wound's look, without sums or dice."""
-    parts = [part for line in entry.detail.splitlines() for part in line.split(_BETWEEN)]
-    if any(map(_SUM_OR_ROLL.search, parts)):
-        parts = [part for part in parts if not _SUM_OR_ROLL.search(part) and not _LONE_TERM.fullmatch(part)]
-    if entry.cost and isinstance(entry.event, HitTaken) and (points := entry.event.points):
-        parts = [part for part in parts if not part.endswith(f" {points.before} → {points.after}")]
-    return _BETWEEN.join(parts)
-
-
 def without_arithmetic(entry: Entry) -> Entry:
     """Return a copy of the entry that has no sums, dice or origin. A house rule keeps its sign."""
     words = text_with_cost(entry) + house_mark(entry)
-    return replace(entry, text=words, detail=consequences(entry), event=replace(entry.event, rule_origin=None))
+    return replace(entry, text=words, details=(entry.consequences,), event=replace(entry.event, rule_origin=None))
 
 
 def only_advances_turns(entries: Sequence[Entry]) -> bool:

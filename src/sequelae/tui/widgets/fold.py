@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.message import Message
 
+from sequelae.i18n import _
 from sequelae.tui.widgets.controls import Control, DrawnControl
-from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.dialogs import MENU_KEY, key_name
 from sequelae.tui.widgets.styled_text import fitted, text
 
 
@@ -38,10 +39,10 @@ class Fold(DrawnControl):
     def drawn(self, width: int) -> Text:
         if self.is_open:
             return fitted(self._summary, width)
-        key = f" {key_name('space')} ▸"
+        key = f" {key_name('right')} {_('Open')}"
         return text(fitted(self._summary, width - len(key)), (key, "dim"))
 
     def press(self, key: str, character: str | None) -> bool:
-        if opens := key in ("space", "right"):
+        if opens := key in ("space", "right") or character == MENU_KEY:
             self.post_message(self.Opening())
         return opens

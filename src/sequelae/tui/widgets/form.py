@@ -1,7 +1,7 @@
 """The base class of forms, which are dialogs made of controls."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import dropwhile
 from typing import Any, ClassVar, TypeVar
@@ -36,15 +36,19 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     return widgets
 
 
-def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
+def columns(*groups: Iterable[Control], short: bool = False, below: Sequence[Control] = ()) -> Widget:
     """Lay out groups of controls side by side. Tab goes down each column in turn.
 
-    On a narrow screen they form a single column, unless they are `short`.
+    On a narrow screen they form a single column, unless they are `short`. The controls in `below` come under
+    the columns, in line with the first, and take the whole width.
     """
     if current_app().size.width < PHONE and not short:
-        return Vertical(*_aligned(item for group in groups for item in group), classes="column")
-    first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
-    return Horizontal(first, *(other.add_class("-following", update=False) for other in others), classes="columns")
+        return Vertical(*_aligned(item for group in (*groups, below) for item in group), classes="column")
+    first, *others = map(list, groups)
+    _aligned([*first, *below])
+    following = (Vertical(*_aligned(group), classes="column -following") for group in others)
+    side_by_side = Horizontal(Vertical(*first, classes="column"), *following, classes="columns")
+    return Vertical(side_by_side, *below, classes="columns") if below else side_by_side
 
 
 def _unfolded(fold: Fold) -> list[Widget]:
@@ -291,6 +295,9 @@ class Form(Dialog[T]):
         elif key == "=" and self.HAS_ARITHMETIC:
             self.shows_arithmetic = not self.shows_arithmetic
             self.refresh_preview()
+        elif key == "tab" and self._tab_leads_to_buttons():
+            self.set_focus(None)
+            self.button_bar.mark(self.button_bar.rare_keys[0])
         elif key in ("tab", "down"):
             self.focus_next()
         elif key in ("shift+tab", "up"):
@@ -302,6 +309,14 @@ class Form(Dialog[T]):
         else:
             return False
         return True
+
+    def _tab_leads_to_buttons(self) -> bool:
+        """Return whether the focus is on the last control, and a button has a key that a newcomer would not know."""
+        return bool(self.button_bar.rare_keys) and self.focus_chain[-1:] == [self.focused]
+
+    def buttons_left(self, step: int) -> None:
+        if self.focused is None and self.focus_chain:
+            self.set_focus(self.focus_chain[0 if step > 0 else -1])
 
     async def _submit(self) -> None:
         try:

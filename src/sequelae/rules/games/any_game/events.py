@@ -119,14 +119,14 @@ class FileWounded(Event):
             name = harm_name(game, self.own_grade, self.injury)
             look = recorded_look(self, game, self.looks) if game.wounds.looks or description else ""
         text = _("{name} takes a {wound}: {harm}").format(name=self.name, wound=wound_name(self, game), harm=name)
-        detail = joined(
+        details = [
             "" if look == game.harm.type_label(self.type) else look,
             _("{penalty} to all tests").format(penalty=self.penalty) if self.penalty else "",
             effects_text(game, self.effects),
             _("heals in {time}").format(time=format_duration(self.seconds)) if self.seconds else "",
             rolls_text(self.rolls, game),
-        )
-        return Wording(text, detail, "grave")
+        ]
+        return Wording(text, details, "grave")
 
 
 class Endangered(Event):

@@ -78,8 +78,8 @@ class Harmed(Event):
         no_room = _("more than the body can bear") if self.outcome in ("sequela", "death") else ""
         text = with_asides(text, level_text(self.level) if self.level else "", no_room)
         arithmetic = sum_text(self.terms, game) if self.terms and len(self.terms) > 1 else ""
-        detail = joined(arithmetic, rolls_text(self.rolls, game), _changes_text(game, self.changes or {}))
-        return Wording(text, detail, "good" if self.outcome == "avoided" else "bad")
+        details = [arithmetic, rolls_text(self.rolls, game), _changes_text(game, self.changes or {})]
+        return Wording(text, details, "good" if self.outcome == "avoided" else "bad")
 
 
 class HarmEased(Event):
@@ -121,5 +121,5 @@ class TracksMoved(Event):
         form, tone = _DEEDS[self.deed]
         is_extra = "activities" in self.changes and self.changes["activities"].after < 0
         cost = _("an extra activity costs 1 coin") if is_extra else ""
-        detail = joined(rolls_text(self.rolls, game), _changes_text(game, self.changes), cost)
-        return Wording(_(form).format(name=self.name), detail, tone)
+        details = [rolls_text(self.rolls, game), _changes_text(game, self.changes), cost]
+        return Wording(_(form).format(name=self.name), details, tone)

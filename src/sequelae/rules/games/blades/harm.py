@@ -109,7 +109,7 @@ class BladesHarm(Harm[Injury, Tables]):
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         terms = level_terms(self.game, target, Threat.of(blow.options))
-        lines = [sum_text(terms, self.game)]
+        lines: list[str] = [sum_text(terms, self.game)]
         if overflows(terms):
             lines.append(_("There is no room at level 3: the GM chooses death or a lasting sequela."))
         return lines

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sequelae.i18n import _
-from sequelae.rules.events import Attempt, Event, Mark, PartyOnly, PointsChange, Public, Wording
+from sequelae.rules.events import Arithmetic, Attempt, Event, Mark, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import AidGiven, Treated
 from sequelae.rules.events.harm import HitOutcome
 from sequelae.rules.events.tracks import SummedHit, track_text
@@ -11,7 +11,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.injuries import limb_words
 from sequelae.rules.wording.looks import Looks, recorded_look
-from sequelae.rules.wording.phrases import joined, place, test_text, with_result, wound_name
+from sequelae.rules.wording.phrases import place, test_text, with_result, wound_name
 
 from .tables import GRADES, MAJOR
 
@@ -62,8 +62,8 @@ class EnduranceTested(Attempt, kw_only=True):
     def describe(self, game: Game) -> Wording:
         form = _("{name} withstands the wound") if self.success else _("{name} does not withstand the wound")
         against = _("against an attack roll of {roll}").format(roll=self.attack_roll) if self.attack_roll else ""
-        detail = joined(test_text(self.terms, self, game), against)
-        return Wording(form.format(name=self.name), detail, "plain" if self.success else "bad")
+        details = [test_text(self.terms, self, game), Arithmetic(against)]
+        return Wording(form.format(name=self.name), details, "plain" if self.success else "bad")
 
 
 class LimbDisabled(Event):

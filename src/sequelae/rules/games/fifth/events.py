@@ -3,7 +3,18 @@
 from typing import Annotated, Literal
 
 from sequelae.i18n import _
-from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Tone, Wording
+from sequelae.rules.events import (
+    Arithmetic,
+    Attempt,
+    Event,
+    Mark,
+    PartyDoerOnly,
+    PartyOnly,
+    PointsChange,
+    Public,
+    Tone,
+    Wording,
+)
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.tracks import SummedHit
@@ -78,9 +89,9 @@ class Wounded(Event):
     def describe(self, game: Game) -> Wording:
         text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
         working = _("{left_over} left over, for a maximum of {maximum}")
-        detail = working.format(left_over=self.left_over, maximum=self.maximum)
+        detail = Arithmetic(working.format(left_over=self.left_over, maximum=self.maximum))
         text = joined(with_asides(text, grade_label(self.looks.grade)), recorded_look(self, game, self.looks))
-        return Wording(text, joined(detail, rolls_text(self.rolls, game)), "bad")
+        return Wording(text, [detail, rolls_text(self.rolls, game)], "bad")
 
 
 class DyingChanged(CrisisOnset):
@@ -127,7 +138,7 @@ class DeathSaveCounted(Attempt):
         else:
             form = _("{name} makes a death save") if self.success else _("{name} fails a death save")
         tone: Tone = "good" if self.success else "grave"
-        return Wording(form.format(name=self.name), joined(rolls_text(self.rolls, game), detail), tone)
+        return Wording(form.format(name=self.name), [rolls_text(self.rolls, game), detail], tone)
 
 
 class StabilisingTried(Treated):
@@ -151,8 +162,8 @@ class StabilisingTried(Treated):
         form = _("{by} tries to stabilise {name}") if self.by else _("Someone tries to stabilise {name}")
         text = with_result(form.format(name=self.name, by=self.doer_name), self, game)
         left = "" if self.uses_left is None else _("uses left: {count}").format(count=self.uses_left)
-        detail = joined(_("healer's kit"), left) if self.kit else test_text(self.terms, self, game)
-        return Wording(text, detail, self.tone)
+        details = (_("healer's kit"), left) if self.kit else test_text(self.terms, self, game)
+        return Wording(text, details, self.tone)
 
 
 class Restored(Event):
@@ -188,8 +199,8 @@ class Restored(Event):
         }
         if not self.points.after and self.means.endswith("rest"):
             return Wording(_("{name} has no points left, and gains nothing from the rest").format(name=self.name))
-        detail = joined(points_text(self.points, self, game), rolls_text(self.rolls, game))
-        return Wording(forms[self.means].format(name=self.name), detail, "good")
+        details = [points_text(self.points, self, game), rolls_text(self.rolls, game)]
+        return Wording(forms[self.means].format(name=self.name), details, "good")
 
 
 EVENT_TYPES = (Struck, SaveRolled, Wounded, DyingChanged, DeathSaveCounted, StabilisingTried, Restored)

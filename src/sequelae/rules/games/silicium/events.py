@@ -168,8 +168,8 @@ class CriticalTaken(Event):
         else:
             form = _("{name} takes a critical wound {where}, of gravity {gravity}")
         text = form.format(name=self.name, where=place(game, self.location), gravity=self.gravity)
-        detail = joined(recorded_look(self, game, self.looks), rolls_text(self.rolls, game), _next_check(self.seconds))
-        return Wording(text, detail, "grave")
+        details = [recorded_look(self, game, self.looks), rolls_text(self.rolls, game), _next_check(self.seconds)]
+        return Wording(text, details, "grave")
 
 
 class CriticalChecked(Event):
@@ -193,8 +193,8 @@ class CriticalChecked(Event):
         else:
             form = _("{name}'s {wound} holds at gravity {gravity}")
         text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
-        detail = joined(marked_rolls(self.rolls, self, game), _next_check(self.seconds))
-        return Wording(text, detail, "bad" if self.worsens_wound else "plain")
+        details = [marked_rolls(self.rolls, self, game), _next_check(self.seconds)]
+        return Wording(text, details, "bad" if self.worsens_wound else "plain")
 
 
 class DelayRolled(Event):
@@ -255,8 +255,8 @@ class HealingRolled(Treated):
         form = mends if self.success else _("{name}'s {wound} is no better")
         text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
         halved = _("risk halved to {risk} %").format(risk=self.risk) if self.success and self.special else ""
-        detail = joined(self.doer_name, test_text(self.terms, self, game), halved)
-        return Wording(with_asides(text, special_result(self, game)), detail, "good" if self.success else "plain")
+        details = [self.doer_name, test_text(self.terms, self, game), halved]
+        return Wording(with_asides(text, special_result(self, game)), details, "good" if self.success else "plain")
 
 
 class Operated(Treated):
@@ -306,7 +306,7 @@ class Operated(Treated):
             form = _("{name} has surgery to remove a sequela, {sequela}")
             aim = f"{sequela_name(game, self.aim.key, self.aim.label, self.location)} ({location})"
         text = with_result(form.format(name=self.name, sequela=aim), self, game)
-        return Wording(text, joined(self.doer_name, test_text(self.terms, self, game)), self.tone)
+        return Wording(text, [self.doer_name, test_text(self.terms, self, game)], self.tone)
 
 
 class ConvalescenceBegan(Event):

@@ -112,11 +112,11 @@ class CatalogueDialog(Picker[int]):
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._tabs:
-            self.press("tab")
+            self.press("right")
 
     def press(self, key: str) -> bool:
         flows = {"enter": self._give, _ADD: self._add, _EDIT: self._edit, _REMOVE: self._remove}
-        if key == "tab" or (key in ("left", "right") and not self._filter.value):
+        if key in ("left", "right"):
             self.gear = "armour" if self.gear == "weapons" and self.controller.game.armour else "weapons"
             self._items = {}
             self._draw()

@@ -37,6 +37,8 @@ def _location_control(game: Game, character: CharacterView, location: str) -> Co
 class SequelaForm(ActionForm):
     """A form that adds the sequela of a wound or, without a wound, an old scar."""
 
+    HAS_ARITHMETIC = True
+
     def __init__(self, controller: Controller, character: CharacterView, wound: WoundView | None = None) -> None:
         title = joined(_("Sequela"), character.name, wound_label(wound)) if wound else _("Old scar")
         super().__init__(controller, title)
@@ -84,7 +86,7 @@ class SequelaForm(ActionForm):
 
     def preview(self) -> TextPart:
         location = self._wound.location if self._wound else self["location"]
-        return entry_preview(self.controller.game, "sequelae", self["key"], location)
+        return entry_preview(self.controller.game, "sequelae", self["key"], location, with_origin=self.shows_arithmetic)
 
 
 async def reword_sequela(controller: Controller, character: CharacterView, sequela: SequelaView) -> Outcome | None:

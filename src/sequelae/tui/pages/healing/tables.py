@@ -11,7 +11,7 @@ from sequelae.rules.wording.descriptions import sequelae_at
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
 from sequelae.tui.widgets.entries import HOUSE_MARK
-from sequelae.tui.widgets.styled_text import TextPart, lines
+from sequelae.tui.widgets.styled_text import TextPart, text
 
 
 def table_choices(table: Mapping[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
@@ -66,10 +66,13 @@ def origin_note(origin: str, words: str, *, in_full: bool) -> str:
     return f"\xa0{HOUSE_MARK}" if origin == "house" else ""
 
 
-def entry_preview(game: Game, table: str, key: str | None, location: str = "") -> TextPart:
-    """Return an entry's description and origin, for a form's preview."""
+def entry_preview(game: Game, table: str, key: str | None, location: str = "", *, with_origin: bool) -> TextPart:
+    """Return an entry's description, for a form's preview. Without its origin, a house rule still has its sign."""
     entry = (sequelae_at(game, location) if table == "sequelae" else game.tables.complications).get(key or "")
-    return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""
+    if not key or not entry:
+        return ""
+    note = origin_note(game.origin(f"{table}.{key}"), origin_text(game, table, key), in_full=with_origin)
+    return text(str(entry.description), (note, "aside"))
 
 
 def location_choices(character: CharacterView) -> dict[str, str]:

@@ -80,10 +80,14 @@ class PaperWoundForm(ActionForm):
         if not self.controller.game.wounds.has_course:
             return ""
         hint = _("It takes no points. Time served counts towards the next step of its healing.")
-        return entry_preview(self.controller.game, "complications", self["complication"]) or (hint, "dim")
+        chosen = self["complication"]
+        described = entry_preview(self.controller.game, "complications", chosen, with_origin=False)
+        return described or (hint, "dim")
 
 
 class ComplicationForm(ActionForm):
+    HAS_ARITHMETIC = True
+
     def __init__(self, controller: Controller, character: CharacterView, wound: WoundView) -> None:
         super().__init__(controller, joined(_("Complication"), character.name, wound_label(wound)))
         self._character = character
@@ -115,7 +119,8 @@ class ComplicationForm(ActionForm):
     def preview(self) -> TextPart:
         if self["text"].strip():
             return _("Your words replace the table's name and description."), "dim"
-        return entry_preview(self.controller.game, "complications", self["complication"])
+        chosen = self["complication"]
+        return entry_preview(self.controller.game, "complications", chosen, with_origin=self.shows_arithmetic)
 
 
 async def describe_wound(controller: Controller, character: CharacterView, wound: WoundView) -> Outcome | None:

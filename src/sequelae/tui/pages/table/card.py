@@ -27,7 +27,6 @@ from sequelae.tui.widgets.entries import (
     HOUSE_MARK,
     SIGNS,
     Entries,
-    consequences,
     headline_of,
     house_legend,
     house_mark,
@@ -96,7 +95,7 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
     if (spare := height - sum(map(len, blocks))) < 0:
         return None
     for index in sorted(range(len(entries)), key=lambda index: -_GRAVITY.index(entries[index].tone)):
-        if words := consequences(entries[index]):
+        if words := entries[index].consequences:
             shown = first_lines(wrapped((words, "dim"), width, "  "), width, spare)
             blocks[index] += shown
             spare -= len(shown)

@@ -10,6 +10,7 @@ from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import CATALOGUE, FIGHT
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.styled_text import fitted, text
 
 _MOST_ACTIONS = 30
@@ -44,9 +45,9 @@ def first_steps(controller: Controller, width: int, height: int) -> list[Text]:
         else clickable(
             offered,
             ("→ " if index == next_step else "  ", "accent"),
-            (f"{offered.hint_key:2} ", "accent"),
+            (f"{key_name(offered.key):2} ", "accent"),
             (words, "strong" if index == next_step else "plain"),
-            ("" if offered.key else f" ({_(offered.label)})", "dim"),
+            ("" if offered.key else f" ({offered.hint_key} {_(offered.label)})", "dim"),
         )
         for index, (offered, words, done) in enumerate(steps)
     ]
