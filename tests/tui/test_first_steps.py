@@ -19,7 +19,7 @@ async def test_the_first_steps_lead_from_an_empty_campaign_to_an_attack(request,
         await gm.press("enter")
         assert "→ l  Give them a weapon" in await gm.text()
         await gm.press("l", "enter", "escape")
-        assert "→ .  Add a foe (New foe)" in await gm.text()
+        assert "→    Add a foe (. Menu ▸ New foe)" in await gm.text()
         await gm.run("add-foe")
         await gm.press(*"Thug")
         await gm.fill(**sheet)
