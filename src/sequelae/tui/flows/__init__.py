@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         own_dice,
         place_comparison,
         planner,
+        planner_warnings,
         proposing,
         purchases,
         recap,

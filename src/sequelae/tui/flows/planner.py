@@ -1,6 +1,6 @@
 """The downtime planner. The GM sets the party's care and a duration, previews the timeline, and saves one action."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
@@ -26,93 +26,31 @@ from sequelae.campaign import (
     risk_text,
 )
 from sequelae.errors import Refused
-from sequelae.i18n import _, labelled, ngettext
+from sequelae.i18n import _, labelled
 from sequelae.rules.durations import Duration
-from sequelae.rules.game import Game
 from sequelae.rules.moments import parse_wait
 from sequelae.rules.questions import PlayerRollNeeded
-from sequelae.rules.wording.descriptions import money_text
 from sequelae.rules.wording.phrases import joined
-from sequelae.rules.world import KeptNote
-from sequelae.text import shortened
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import compute_in_background, danger_text
+from sequelae.tui.danger import compute_in_background
 from sequelae.tui.flows import waiting
 from sequelae.tui.flows.care import CareForm
 from sequelae.tui.flows.place_comparison import place_comparison
+from sequelae.tui.flows.planner_warnings import debt_warnings, health_warnings, note_lines, request_lines
 from sequelae.tui.flows.timeline import timeline
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl
-from sequelae.tui.widgets.dates import format_day, span_text
+from sequelae.tui.widgets.dates import span_text
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
-from sequelae.tui.widgets.theme import StyleName
 
-_MOST_NOTES = 2
 _MOST_LIST_LINES = 8
 _LINES_AROUND_THE_LIST = 3
 """The duration's line, and the blank lines above the list and above the preview."""
 _FEWEST_WARNING_LINES = 3
 _CARE_COLUMN = 2
-
-
-def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPart:
-    return f"{sign} " + labelled(about, words), style_name
-
-
-def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[TextPart]:
-    """Return the warnings about these characters, in the given order (player characters come first).
-
-    A foe, such as a prisoner, is mentioned only if something could kill them.
-    """
-    found: list[TextPart] = []
-    for character in party:
-        name = character.name
-        forecast = ahead.get(character.id)
-        is_foe = character.side == "foe"
-        found += [_warning("▲", name, harm.text, "grave") for harm in character.ongoing if harm.is_exposure]
-        if (danger := found_dangers.get(character.id)) and danger.untreated.death != 0:
-            found.append(text((f"▲ {name} · ", danger.tone), danger_text(danger)))
-        if character.care_warning and not is_foe:
-            found.append(_warning("!", name, character.care_warning, "grave"))
-        if forecast and forecast.likely_kills:
-            found.append((f"▲ {forecast.risk_text}", "grave"))
-        elif forecast and forecast.tone == "grave":
-            found.append(_warning("▲", name, forecast.risk_text, "grave"))
-        elif forecast and forecast.fit_at is None and not danger and not is_foe:
-            found.append(_warning("!", name, forecast.fit_text, "bad"))
-    return found
-
-
-def _debts(game: Game, bills: list[Bill]) -> Iterator[TextPart]:
-    """Yield a warning for each payer who has less money than all their likely bills."""
-    for payer in {bill.payer.id: bill.payer for bill in bills}.values():
-        total = sum(bill.amount for bill in bills if bill.payer.id == payer.id)
-        if total > payer.money:
-            words = _("likely to pay {bill} in all, and to owe {debt}").format(
-                bill=money_text(game, total), debt=money_text(game, total - payer.money)
-            )
-            yield _warning("!", payer.name, words, "bad")
-
-
-def _requests(care: CareDraft) -> Iterator[TextPart]:
-    """Yield the players' requests that the downtime carries out, then those that it cannot."""
-    if care.granted:
-        summaries = joined(*(request.summary for request in care.granted))
-        yield labelled(_("Requests carried out"), summaries), "good"
-    for left in care.left:
-        yield f"! {left.text}", "bad"
-
-
-def _notes(due: list[KeptNote]) -> Iterator[TextPart]:
-    """Yield the first notes that fall due. Time stops at each of them."""
-    for note in due[:_MOST_NOTES]:
-        words = _("Stops on {day} for a note").format(day=format_day(note.due_at or 0))
-        yield labelled(words, shortened(note.title or " ".join(note.text.split()))), "accent"
-    if more := len(due[_MOST_NOTES:]):
-        yield ngettext("and {count} more note", "and {count} more notes", more).format(count=more), "dim"
 
 
 async def _confirm(controller: Controller, preview: Outcome, *, changed: bool) -> bool:
@@ -215,17 +153,18 @@ class Planner(Form[Outcome]):
         """Fill the list. The points are left out if they would leave no room for somebody's place or level of care."""
         self._care_width = self._room_for_care(with_points=True)
         with_points = all(cell_len(self._care_cell(member)) <= self._care_width for member in party)
-        self._care_width = self._room_for_care(with_points=with_points)
+        if not with_points:
+            self._care_width = self._room_for_care(with_points=False)
         self.rows.show(
             {member.id: self._row(member, self._care_cell(member), with_points=with_points) for member in party}
         )
 
-    def _top(self) -> TextPart:
+    def _opening_lines(self) -> TextPart:
         """Return the duration, after the selected patient's whole plan if the list shows only its beginning."""
         patient = self._care.table.character(self.rows.current)
         if patient is None or self._care_cell(patient).endswith(patient.care_text):
-            return self._span()
-        return lines((labelled(patient.name, patient.care_text), "dim"), self._span())
+            return self._duration_text()
+        return lines((labelled(patient.name, patient.care_text), "dim"), self._duration_text())
 
     def list_rows(self) -> list[list[TextPart]]:
         return [self._row(character, self._mark(character) + character.care_text) for character in self._care.party]
@@ -240,16 +179,16 @@ class Planner(Form[Outcome]):
         self._dangers = dangers(views, self._ahead)
         self._show_rows(party)
         compute_in_background(self, self._dangers.values(), self.refresh_preview)
-        drawn = _warnings(party, self._dangers, self._ahead)
+        drawn = health_warnings(party, self._dangers, self._ahead)
         if any(forecast.need in ("aid", "release") for forecast in self._ahead.values()):
             drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
         until = self._end()
         bills = self._care.bills(self._ahead, until)
-        drawn += _debts(self._controller.game, bills)
-        drawn += _requests(self._care)
-        drawn += _notes(self._care.notes_due(until or self._everyone_fit_at()))
+        drawn += debt_warnings(self._controller.game, bills)
+        drawn += request_lines(self._care)
+        drawn += note_lines(self._care.notes_due(until or self._everyone_fit_at()))
         comparison = self._comparison(bills)
-        self._whole_preview = lines(self._top(), *drawn, *comparison, *self._asides())
+        self._whole_preview = lines(self._opening_lines(), *drawn, *comparison, *self._asides())
         if self._height(self._whole_preview) <= self._room():
             return self._whole_preview
         return self._abridged(drawn, comparison)
@@ -284,14 +223,14 @@ class Planner(Form[Outcome]):
         little room.
         """
         hint: TextPart = (_("… = shows the rest"), "accent")
-        room = self._room() - self._height(self._top(), hint)
+        room = self._room() - self._height(self._opening_lines(), hint)
         is_urgent = any(danger.untreated.death != 0 for danger in self._dangers.values())
         if is_urgent or room - len(comparison) < min(_FEWEST_WARNING_LINES, self._height(*warnings)):
             comparison = []
         shown = list(warnings)
         while shown and self._height(*shown) > room - len(comparison):
             shown.pop()
-        return lines(self._top(), *shown, *comparison, hint)
+        return lines(self._opening_lines(), *shown, *comparison, hint)
 
     async def _show_whole_preview(self) -> None:
         await Choice(self.heading, self._whole_preview, {"escape": _("Back to the plan")}).ask()
@@ -333,7 +272,7 @@ class Planner(Form[Outcome]):
         if self.initial:
             self.refresh_preview()
 
-    def _span(self) -> TextPart:
+    def _duration_text(self) -> TextPart:
         if not self.get_text("duration").strip():
             return _("Until everyone is fit."), "accent"
         duration = self._duration()
