@@ -74,6 +74,7 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         self.line_count = 0
         self._scrolling_itself = False
         self._base_style = Style()
+        self._drawn_width = 0
 
     # What a subclass provides.
 
@@ -89,6 +90,12 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
     def lines_to_reveal(self) -> range:
         """Return the lines that should be in sight for the cursor's row."""
         return self.spans[self.cursor_row]
+
+    def fit_to_width(self) -> None:
+        """Make the lines again, because the list is about to be drawn at a new width.
+
+        The `Resize` event would be too late for this: it arrives after the first frame at that width.
+        """
 
     def user_scrolled(self, *, upwards: bool) -> None:
         """React to the mouse wheel or the scrollbar. By default, the cursor stays on its row."""
@@ -251,6 +258,9 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         return self.get_component_rich_style("rows--cursor")
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        if self.size.width != self._drawn_width:
+            self._drawn_width = self.size.width
+            self.fit_to_width()
         # Textual works this style out from every ancestor's, which is too slow to do for each line.
         self._base_style = self.rich_style
         return super().render_lines(crop)

@@ -68,7 +68,7 @@ class Rows(RowList, Generic[K]):
                     self.refresh_row(index)
         self._content = dict(rows)
         self.keys = list(rows)
-        self._fit()
+        self.fit_to_width()
         self.place_cursor(self.keys.index(cursor) if cursor is not None and cursor in rows else self.cursor_row)
         self.reveal_cursor()
 
@@ -96,7 +96,7 @@ class Rows(RowList, Generic[K]):
             self._in_full.display = any(map(self._cut_cells, self._content.values()))
 
     def on_resize(self) -> None:
-        self._fit()
+        self.fit_to_width()
         self.place_cursor(self.cursor_row)
         self.reveal_cursor()
 
@@ -128,7 +128,7 @@ class Rows(RowList, Generic[K]):
             content.append_text(fitted(cell, width - _GAP)).append(" " * _GAP)
         return content, style
 
-    def _fit(self) -> None:
+    def fit_to_width(self) -> None:
         """Share the list's width among the columns, each with the gap that follows it."""
         columns = self._columns
         widths = [

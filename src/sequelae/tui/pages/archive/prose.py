@@ -41,6 +41,8 @@ class ProsePane(RowList):
         super().__init__()
         self._write: Writer = lambda width: ()
         self._subject: Hashable = None
+        self._width = 0
+        """The width for which the lines were written."""
         self._lines: list[Text] = []
         self._rows: list[Paragraph] = []
         """The paragraphs that can be opened."""
@@ -59,11 +61,17 @@ class ProsePane(RowList):
         self.lay_out()
 
     def on_resize(self) -> None:
-        self.lay_out()
+        self.fit_to_width()
+        self.scroll_to_line(self.top_line)
+
+    def fit_to_width(self) -> None:
+        if self.outer_size.width != self._width:
+            self.lay_out()
 
     def lay_out(self) -> None:
         """Write the paragraphs again, for the present width and theme."""
-        paragraphs = list(self._write((self.outer_size.width or self.app.size.width) - MARGINS))
+        self._width = self.outer_size.width or self.app.size.width
+        paragraphs = list(self._write(self._width - MARGINS))
         self._rows = [paragraph for paragraph in paragraphs if paragraph.opens]
         self._lines = []
         spans = []

@@ -191,6 +191,7 @@ class Ward(RowList):
         self._lines: list[Text] = []
         self._card_spans: list[range] = []
         """For each row, the line numbers of the whole card that contains the row."""
+        self._width = 0
         self._laid_out: object = None
         """The cards, the width and the theme that the lines were made from."""
 
@@ -202,7 +203,7 @@ class Ward(RowList):
         """Replace the cards. The cursor goes to the row with that key, or else to the first row."""
         self._cards = cards
         self.keys = [key for card in cards for key in card.rows]
-        self._lay_out()
+        self.fit_to_width()
         self.place_cursor(self.keys.index(cursor) if cursor in self.keys else 0)
         self._keep_cursor_in_sight()
 
@@ -214,11 +215,13 @@ class Ward(RowList):
         self.call_after_refresh(self.reveal_cursor)  # New cards may change the list's height.
 
     def reveal_cursor(self) -> None:
-        self._lay_out()  # The width may have changed before its event has arrived.
+        self.fit_to_width()  # The width may have changed before its event has arrived.
         super().reveal_cursor()
 
-    def _lay_out(self) -> None:
-        width = max(_NARROWEST_CARD, self.scrollable_content_region.width)
+    def fit_to_width(self) -> None:
+        """Make the lines of the cards, unless they are up to date. A hidden ward keeps the width that it last had."""
+        self._width = max(_NARROWEST_CARD, self.scrollable_content_region.width or self._width)
+        width = self._width
         wanted = (self._cards, width, self.app.theme)
         if wanted == self._laid_out:
             return
