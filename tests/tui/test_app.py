@@ -9,6 +9,7 @@ from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
+from sequelae.tui.page import Page
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
 from sequelae.tui.tabs import TABS
@@ -317,3 +318,23 @@ async def test_the_calendar_can_start_at_a_date(street):
         for page in "tcj":
             await gm.press(page)
             assert "day 1" not in await gm.text()
+
+
+async def test_pages_that_were_prepared_out_of_sight_look_as_if_they_were_built_on_the_visit():
+    seen = []
+    for prepared in (False, True):
+        async with playing(None, app=fresh_app()) as gm:
+            if not prepared:
+                await gm.press("enter")
+            await gm.settle()
+            table = await gm.text()
+            if prepared:
+                await gm.app.main.prepare_pages()
+                assert len(gm.app.main.query(Page)) == len(TABS)
+                assert await gm.text() == table
+            pictures = []
+            for key in "sAcjHt":
+                await gm.press(key)
+                pictures.append(await gm.text())
+            seen.append(pictures)
+    assert seen[0] == seen[1]

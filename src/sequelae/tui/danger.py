@@ -1,6 +1,5 @@
 """Showing the danger that characters are in. Exact odds appear at once; simulated ones are computed between keys."""
 
-import asyncio
 import time
 from collections.abc import Callable, Iterable
 
@@ -9,12 +8,10 @@ from textual.widget import Widget
 
 from sequelae.campaign import Dangers, DangerView, dangers, worth_ranking
 from sequelae.tui.controller import Controller
+from sequelae.tui.idle import BETWEEN_STEPS_SECONDS, PAUSE_SECONDS, until_idle
 from sequelae.tui.widgets.styled_text import text
 
 _SLICE_SECONDS = 0.003
-_BETWEEN_SLICES_SECONDS = 0.001
-_PAUSE_SECONDS = 0.05
-"""How long the background simulations pause while the screen is busy."""
 
 
 def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
@@ -32,16 +29,6 @@ def table_dangers(controller: Controller) -> Dangers:
     return known_dangers(controller, worth_ranking(controller.table.characters))
 
 
-async def _until_idle(rest: float) -> None:
-    """Sleep until the event loop has been mostly idle for a while, so that the work does not delay a key."""
-    while True:
-        before = time.thread_time()
-        await asyncio.sleep(rest)
-        if time.thread_time() - before < rest / 2:
-            return
-        rest = _PAUSE_SECONDS
-
-
 def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
     """Run the pending simulations of these dangers until one ends, then call `redraw`.
 
@@ -52,10 +39,10 @@ def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], re
 
     # A thread would fight the keys for the interpreter, so the work is done in slices on the screen's own loop.
     async def work() -> None:
-        rest = _PAUSE_SECONDS
+        rest = PAUSE_SECONDS
         while not any(sample.done for sample in pending):
-            await _until_idle(rest)
-            rest = _BETWEEN_SLICES_SECONDS
+            await until_idle(rest)
+            rest = BETWEEN_STEPS_SECONDS
             until = time.monotonic() + _SLICE_SECONDS
             while time.monotonic() < until and not pending[0].done:
                 pending[0].work()

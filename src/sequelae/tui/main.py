@@ -5,7 +5,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from sequelae.campaign import Campaign, Outcome, TableView, folded
 from sequelae.errors import Refused
@@ -19,6 +18,7 @@ from sequelae.tui.flows import game_actions, proposing
 from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
+from sequelae.tui.page_holder import PageHolder
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
 from sequelae.tui.tabs import TABS, Tab
 from sequelae.tui.widgets.base_app import current_app
@@ -26,6 +26,8 @@ from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.styled_text import fitted, text
 
 POLL_SECONDS = 0.15
+_PREPARING_DELAY = 0.6
+"""The seconds after which the other pages are built. By then, the app has started to import them."""
 
 
 def _moment(table: TableView) -> str:
@@ -95,9 +97,8 @@ class MainScreen(Shell):
         self.notifier = Notifier(self.controller)
         self.leave = leave
         self.tab = next((tab for tab in self.tabs if tab.id == tab_id), TABS[0])
-        self._pages = {self.tab: self.tab.page(self.controller)}
         self._bar = TopBar(self)
-        self._holder = Container(self._pages[self.tab], id="pages")
+        self._holder = PageHolder(self.controller, self.tab)
 
     @property
     def tabs(self) -> list[Tab]:
@@ -110,6 +111,8 @@ class MainScreen(Shell):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
+        if not self.app.is_headless:  # Nobody waits for the pages of an app that has no terminal.
+            self.set_timer(_PREPARING_DELAY, lambda: self.run_worker(self.prepare_pages()))
         if forms := [form.heading for form in self.controller.unsent.all()]:
             reminder = _("What you were typing is kept. To go on, open it again: {forms}")
             self.say(reminder.format(forms=", ".join(forms)), "bad")
@@ -118,6 +121,10 @@ class MainScreen(Shell):
             self.notifier.greet()
         except Refused as refusal:
             self.say(str(refusal), "grave")
+
+    async def prepare_pages(self) -> None:
+        """Get the other pages ready while the user is idle, so that the first visit to each is quick."""
+        await self._holder.prepare(self.tabs)
 
     def _poll(self) -> None:
         try:
@@ -129,23 +136,18 @@ class MainScreen(Shell):
             self.say(str(refusal), "grave")
 
     async def go(self, page: str) -> Page:
-        """Show the page with this tab id. A page is built when it is first shown, and keeps its cursors afterwards."""
+        """Show the page with this tab id. A page keeps its cursors from one visit to the next."""
         tab = next(tab for tab in TABS if tab.id == page)
         with self.app.batch_update():
-            if tab not in self._pages:
-                self._pages[tab] = tab.page(self.controller)
-                self.page = None  # The new page starts from the browsed character, not from the old page's.
-                await self._holder.mount(self._pages[tab])
+            built = await self._holder.build(tab)
             self._turn_to(tab)
-        return self._pages[tab]
+        return built
 
     def _turn_to(self, tab: Tab) -> None:
         self.tab = tab
-        self.page = self._pages[tab]
+        self.page = self._holder.turn_to(tab)
         if self.page.shows_one_character:
             self.controller.select_a_known_sheet()
-        for other in self._pages.values():
-            other.display = other is self.page
         try:
             self.redraw()
         finally:

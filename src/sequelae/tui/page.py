@@ -1,6 +1,6 @@
 """The base class of the pages of an open campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from textual.widget import Widget
@@ -37,6 +37,13 @@ class Page(Box):
     def own_command(self, command_id: str) -> ListedCommand:
         """Return one of the page's `commands`, for a hint to name."""
         return next(command for command in self.commands if command.id == command_id)
+
+    def read_ahead(self) -> Iterator[object]:
+        """Do the slow reading of a first `show` beforehand, and yield after each short step. Nothing is drawn.
+
+        Keys are answered between the steps, so the campaign may change from one step to the next.
+        """
+        return iter(())
 
     def selection(self, browsed: int | None) -> int | None:
         """Return the id of the character that commands apply to. On most pages, it is the one last browsed."""

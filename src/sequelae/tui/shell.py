@@ -181,6 +181,7 @@ class Shell(Screen[None]):
 
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
+    BLANK = True
 
     def __init__(self) -> None:
         # Textual sets this class after the first paint, which would make the screen jump.
@@ -244,6 +245,11 @@ class Shell(Screen[None]):
         yield from self.content()
         yield self._message
         yield self.footer
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        """Spare a screen that is shown for the first time from having the styles of all its widgets applied again."""
+        if not self.outer_size:
+            event.refresh_styles = False
 
     def say(self, message: str, style_name: StyleName = "plain") -> None:
         """Show a line above the footer, until the next command."""

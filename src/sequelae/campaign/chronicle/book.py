@@ -24,6 +24,8 @@ from sequelae.store.journal import Selection
 from sequelae.store.loading import Listed
 from sequelae.value import replace
 
+_ENTRIES_READ_AHEAD = 100
+
 
 class Chronicle:
     """The story of a campaign, for one viewer.
@@ -46,6 +48,23 @@ class Chronicle:
         """Read the whole journal now. That is faster than reading on demand when every chapter and life is wanted."""
         self._whole = WholeJournal(self._views, (heading.number for heading in self.contents()))
         self._renamings = people.renamings(self._views, Selection())
+
+    def read_ahead(self, number: int) -> Iterator[object]:
+        """Make a game session's chapter quicker to tell, and yield after each step.
+
+        The steps stay short however long the session was. They read the sheets of the characters in its last entries,
+        which are kept, and run each of the chapter's queries once, which is much slower the first time.
+        """
+        period = Selection(session=number, downtime=not number)
+        entries = self._views.story_entries(period, last=_ENTRIES_READ_AHEAD)
+        yield entries
+        if entries:
+            yield self._is_in_a_fight(entries[0])
+        yield people.renamings(self._views, period)
+        yield self._sources.fight_tellings
+        for character in {entry.event.character for entry in entries}:
+            if character is not None:
+                yield self.sheet(character)
 
     def renamings(self, character: int | None = None) -> list[Renaming]:
         """Return the changes of name that the viewer may know of, for one character or for all, oldest first."""

@@ -1,6 +1,6 @@
 """The Archive page, which switches between the campaign told as a story and the full journal."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 from textual.app import ComposeResult
@@ -55,6 +55,9 @@ class ArchivePage(Page):
 
     def show(self) -> None:
         (self.journal or self.reader).show()
+
+    def read_ahead(self) -> Iterator[object]:
+        return self.reader.read_ahead()
 
     @property
     def _entry(self) -> Entry | None:

@@ -1,7 +1,7 @@
 """The Archive's story view: lists of chapters and characters' lives, and a pane that shows the selected item."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 
-from sequelae.campaign.chronicle import Chronicle, Heading, Passage
+from sequelae.campaign.chronicle import Actor, Chronicle, Heading, Passage
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import fold
@@ -131,12 +131,22 @@ class Reader(Box):
             return 1
         return min(max(len(self.lists[section].keys), 4), 20) + 2
 
-    def _fill_lists(self) -> None:
+    def _contents(self) -> tuple[Sequence[Heading], Sequence[Actor]]:
+        """Return the chapters, newest first, and the characters who have a life to read."""
         chronicle = self._chronicle
-        contents, actors = self._controller.cached(
+        return self._controller.cached(
             ("contents", self._row_limit),
             lambda: (chronicle.contents(self._row_limit)[::-1], chronicle.characters(self._row_limit)),
         )
+
+    def read_ahead(self) -> Iterator[object]:
+        """Read the lists, and then what the newest chapter needs, a step at a time."""
+        contents, _actors = self._contents()
+        yield contents
+        yield from self._chronicle.read_ahead(contents[0].number)
+
+    def _fill_lists(self) -> None:
+        contents, actors = self._contents()
         self._titles = {("chapter", heading.number): heading.title for heading in contents}
         self._titles |= {("life", actor.id): actor.name for actor in actors}
         remembered: dict[Subject, str] = {("memorial", 0): _("Memorial"), ("records", 0): _("Records")}

@@ -1,6 +1,6 @@
 """The pane of the Healing page that describes the row under the cursor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -137,6 +137,8 @@ class CaseDetail(Box):
         super().__init__()
         self._controller = controller
         self.arithmetic = False
+        self.outlooks: Mapping[int, Convalescence] = {}
+        """The forecasts that the page has worked out for its cards, by patient."""
         self._facts = TextLabel()
         self._heading = Heading(_("History"))
         self._history = Entries()
@@ -188,6 +190,8 @@ class CaseDetail(Box):
         return next((wound for wound in wounds if wound.number == case.sequela.wound), None)
 
     def _outlook(self, key: int) -> Convalescence | None:
+        if key in self.outlooks:
+            return self.outlooks[key]
         return self._controller.cached(("outlook", key), lambda: convalescences(self._controller.views, [key])).get(key)
 
     def _wound(self, case: Case, wound: WoundView) -> Iterator[TextPart]:

@@ -1,10 +1,13 @@
 """Lays out the Healing page: the patients by urgency, and the detail of the case under the cursor."""
 
+from collections.abc import Iterator
+
 from textual.app import ComposeResult
 from textual.widget import Widget
 
 from sequelae.campaign import (
     CharacterView,
+    Convalescence,
     RemedyView,
     complicated_wounds,
     convalescences,
@@ -27,6 +30,7 @@ from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _SIDE_BY_SIDE_FROM = 76
+_PATIENTS_READ_AHEAD = 8
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime", "cure": "aid"}
 """The id of the command that deals with each of a patient's needs. A need not listed shares its command's name."""
 
@@ -104,6 +108,19 @@ class HealingLayout(Page):
             return {}
         return self.controller.cached(("remedies", patient.id), lambda: remedy_views(self.controller.views, patient.id))
 
+    def _outlooks(self, patients: list[int]) -> dict[int, Convalescence]:
+        return self.controller.cached(("ward", *patients), lambda: convalescences(self.controller.views, patients))
+
+    def read_ahead(self) -> Iterator[object]:
+        """Work out the forecasts of the first few patients, one patient at a time.
+
+        The rules keep the odds that they have solved, so the whole ward is then quick to forecast.
+        """
+        patients = [character for character in self._characters() if has_card(character)]
+        for patient in patients[:_PATIENTS_READ_AHEAD]:
+            if self._outlooks([patient.id]):
+                yield self._remedies(patient)
+
     def _draw(self, cursor: Key | None) -> None:
         """Draw the ward, with the cursor on the selected character.
 
@@ -113,7 +130,8 @@ class HealingLayout(Page):
         characters = self._characters()
         patients = [character.id for character in characters if has_card(character)]
         dangers = known_dangers(controller, patients)
-        outlooks = controller.cached(("ward", *patients), lambda: convalescences(controller.views, patients))
+        outlooks = self._outlooks(patients)
+        self.detail.outlooks = outlooks
         characters = by_urgency(characters, dangers, outlooks)
         cases = {character.id: cases_of(character, alone=self._only_selected) for character in characters}
         self._cases = {case.key: case for character in characters for case in cases[character.id]}
