@@ -6,10 +6,8 @@ from typing import Self
 
 from rich.style import Style
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.geometry import Region, Size
 from textual.strip import Strip
-from textual.widget import Widget
 
 from sequelae.campaign import RequestView
 from sequelae.i18n import _
@@ -24,33 +22,6 @@ FRAME = Size(4, 2)
 """The room that a panel's border and margins take."""
 
 
-class _Lines(Widget):
-    """A widget of ready-made lines, which repaints only those that change."""
-
-    DEFAULT_CSS = "_Lines { height: 1fr; }"
-    _lines: Sequence[Text] = ()
-    _base_style = Style()
-    """The widget's style at its last paint. It has a default, because a click can ask for a line before any paint."""
-
-    def show(self, drawn: Sequence[Text]) -> None:
-        changed = [
-            Region(0, y, max(old.cell_len, new.cell_len), 1)
-            for y, (old, new) in enumerate(zip_longest(self._lines, drawn, fillvalue=Text()))
-            if old != new
-        ]
-        self._lines = drawn
-        if changed:
-            self.refresh(*changed)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._base_style = self.rich_style  # Working this out for each line would be too slow.
-        return super().render_lines(crop)
-
-    def render_line(self, y: int) -> Strip:
-        segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
-        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self._base_style)
-
-
 class TextPanel(Panel):
     """Lines of text in a frame. After any change, the page sets `room` to the space inside, then calls `show`."""
 
@@ -60,10 +31,17 @@ class TextPanel(Panel):
         super().__init__()
         self.controller = controller
         self.room = Size(0, 0)
-        self._lines = _Lines()
+        self._lines: Sequence[Text] = ()
+        self._base_style = Style()
+        """The panel's style at its last paint."""
 
-    def compose(self) -> ComposeResult:
-        yield self._lines
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base_style = self.rich_style  # Working this out for each line would be too slow.
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
+        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self._base_style)
 
     def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
         """Repaint only the top and the bottom of the frame for a new title, where Textual would repaint it all."""
@@ -85,7 +63,18 @@ class TextPanel(Panel):
         self._is_relabelling = True
         self.label(title, note)
         self._is_relabelling = False
-        self._lines.show(first_lines(drawn, *self.room))
+        self._show_lines(first_lines(drawn, *self.room))
+
+    def _show_lines(self, drawn: Sequence[Text]) -> None:
+        """Replace the lines, and repaint only those that change."""
+        changed = [
+            Region(0, y, max(old.cell_len, new.cell_len), 1)
+            for y, (old, new) in enumerate(zip_longest(self._lines, drawn, fillvalue=Text()))
+            if old != new
+        ]
+        self._lines = drawn
+        if changed:
+            self.refresh(*changed)
 
 
 _TALK_LINES = 8
