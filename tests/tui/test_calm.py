@@ -1,7 +1,9 @@
 """Sums and origins stay behind `=`, and a wide Table shows the fight."""
 
-from sequelae.campaign import Invitations, actions, new_link_secret
-from tests.support import play, wound
+from sequelae.campaign import Invitations, Requests, actions, new_link_secret
+from sequelae.campaign.views.describing import describe_heading
+from sequelae.tui.widgets.form import Form
+from tests.support import as_player, play, wound
 from tests.tui.driver import players_app, playing
 
 
@@ -76,3 +78,59 @@ async def test_a_player_on_a_phone_proposes_an_armed_character_that_the_gm_accep
     ada = street.views.character("Ada")
     assert (ada.money, [held.name for held in ada.weapons]) == (20, [weapon.name])
     assert [(item.name, item.count) for item in ada.items] == [("rations", 3)]
+
+
+async def test_a_button_is_reached_by_tab_or_an_arrow_and_pressed_by_enter(street):
+    async with playing(street) as gm:
+        await gm.run("guests")
+        guests = gm.dialog
+        await gm.press("right", "right", "left")
+        assert "[i Invite]" in await gm.text()
+        await gm.press("enter")
+        assert isinstance(gm.dialog, Form)
+        await gm.press("x", "escape", "tab", "enter")  # This answers "Discard them", whose own key is y.
+        assert gm.dialog is guests
+
+
+async def test_the_menu_key_opens_a_list_in_a_form_and_an_arrow_ticks_its_rows(street):
+    async with playing(street) as gm:
+        await gm.press("h")
+        form = gm.dialog
+        form.control("targets").set([])
+        form.focus_control("targets")
+        await gm.press(".", "right", "down", "right", "enter")
+        assert len(form["targets"]) == 2
+
+
+async def test_a_waiting_request_heads_the_menu_of_any_page(street):
+    with as_player(street, "ana", "Éloïse") as player:
+        Requests(player).propose(actions.AddItem("Éloïse", "Rope"))
+    async with playing(street) as gm:
+        await gm.press("s", ".", "enter")
+        assert [item.name for item in street.views.character("Éloïse").items] == ["Rope"]
+        await gm.press(".")
+        assert "Accept" not in await gm.text()
+
+
+async def test_a_command_without_a_key_is_shown_as_being_in_the_menu(street):
+    async with playing(street) as gm:
+        await gm.press("s")
+        assert ". Menu ▸ Limbs" in await gm.text()
+
+
+def test_the_consequences_of_an_entry_keep_its_words_and_drop_its_rolls(street):
+    play(street, actions.AddCondition("Éloïse", "dizzy", {"penalty": 10, "lasts": "1d6 days"}))
+    condition = street.views.journal()[-1]
+    assert "on d6" in condition.detail
+    assert condition.consequences == "-10 to all tests"
+    play(street, actions.CopyGear("weapons", None, "heavy-pistol", "Éloïse"))
+    weapon = street.views.journal()[-1]
+    assert weapon.consequences == weapon.detail != ""
+
+
+def test_a_heading_names_the_wound_whose_timer_it_gives(street):
+    play(street, actions.EnterWound("Éloïse", "trunk", "slashing", {"gravity": 5}, state="stable"))
+    play(street, actions.EnterWound("Éloïse", "left-arm", "slashing", {"gravity": 1}, state="stable", since="12h"))
+    heading = describe_heading(street.views.character("Éloïse"), street.game)
+    assert "gravity 5" in heading.state
+    assert heading.deadline.endswith("(left arm)")

@@ -24,8 +24,15 @@ with a right click on a row, or with a click or a tap on the row that is already
 as Enter does.
 
 Type a word to narrow the list, and press Enter to run the first line. Each line shows its shortcut. Inside the menu, a
-shortcut that is a letter brings its line to the top, and any other shortcut runs at once. When a hint or the footer
-shows `.` before the name of a command, that command is in the menu.
+shortcut that is a letter brings its line to the top, and any other shortcut runs at once. A command that has no key is
+shown in the footer and in hints as `. Menu ▸ Loot`: choose it in the menu, or click its name. While a request waits for
+you, *Accept* is the menu's first line.
+
+## The buttons of a dialog
+
+Each button shows its key, but you need not learn them. Tab, ← and → move along the buttons, and Enter presses the one
+in brackets. Where those keys have another use, `.` goes to the buttons. In a form, Tab reaches them after the last
+field, if one has a key of its own, and `.` opens the list of the field that you are on.
 
 ## Changing a key
 

@@ -243,13 +243,13 @@ async def test_a_crowd_with_long_care_plans_fits_the_smallest_screen(street, lan
         assert street.views.character(gm.dialog.rows.current).care_text in unwrapped
 
 
-async def test_warnings_that_do_not_fit_are_shown_by_page_down(street):
+async def test_warnings_that_do_not_fit_are_shown_on_demand(street):
     for name in ("Éloïse", "Bastien", "Noor"):
         wound(street, name, 4, state="stable")
         play(street, actions.SetCare(name, place="hospital"))
     for day, title in enumerate(("Rent", "Raid", "Debt"), start=2):
         play(street, actions.WriteNote("Pay up.", title=title, due=f"day {day}"))
-    for name in ("Ada", "Ben"):
+    for name in ("Ada", "Ben", "Cy", "Di"):
         play(street, actions.AddCharacter(name, {"endurance": 3, "points": 6}))
     async with playing(street) as gm:
         await gm.press("D")
@@ -257,7 +257,7 @@ async def test_warnings_that_do_not_fit_are_shown_by_page_down(street):
         assert "a private clinic" in shown
         assert "= shows the rest" in shown
         assert "and 1 more note" not in shown
-        await gm.press("pagedown")
+        await gm.press("=")
         assert "and 1 more note" in await gm.text()
 
 

@@ -328,7 +328,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
             place: {column: game.armour.protection(character, place, column).total for column in columns}
             for place in body.locations
         },
-        armour_columns=len(game.armour.columns),
+        armour_columns=len(game.armour.columns) if game.armour.protects_locations else 0,
         weapons=[weapon_view(game, weapon, owner=character) for weapon in character.weapons],
         items=[ItemView(id=item.id, name=item.name, count=item.count, note=item.note) for item in character.items],
         money=character.money,

@@ -396,7 +396,10 @@ class CharacterView(Value, kw_only=True):
     totals: dict[str, dict[str, int]]
     """Total protection by location, then by armour column or by other armour value that the game adds up."""
     armour_columns: int
-    """How many of the keys for each location in `totals` are armour columns. The other values follow them."""
+    """How many of the keys for each location in `totals` are armour columns. The other values follow them.
+
+    It is 0 in a game whose armour does not protect locations.
+    """
     weapons: list[WeaponView]
     items: list[ItemView]
     money: int

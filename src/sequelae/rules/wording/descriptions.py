@@ -162,11 +162,11 @@ class PieceFigures(Protocol):
 
 
 def piece_text(game: Game, piece: PieceFigures, body: Body | None = None) -> str:
-    """Sum a piece of armour up, as in `2/5/1, fire 2 · trunk, arms`."""
+    """Sum a piece of armour up, as in `2/5/1, fire 2 · trunk, arms`, or in the game's own terms, as in `AC 16`."""
+    if not game.armour.protects_locations:
+        return game.armour.explain(piece.protection)
     extras = [f"{game.harm.type_label(key)} {number}" for key, number in piece.against.items()]
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
-    if not game.armour.protects_locations:
-        return joined(numbers, game.armour.explain(piece.protection))
     return joined(numbers, covers_text(game, piece.covers, body))
 
 

@@ -47,8 +47,8 @@ from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 
 _MOST_LIST_LINES = 8
-_LINES_AROUND_THE_LIST = 3
-"""The duration's line, and the blank lines above the list and above the preview."""
+_LINES_AROUND_THE_LIST = 2
+"""The duration's line, and the blank line above the preview."""
 _FEWEST_WARNING_LINES = 3
 _CARE_COLUMN = 2
 
@@ -87,7 +87,6 @@ class Planner(Form[Outcome]):
         self._care_width = 0
         self.rows.steer_from_outside()
         self.rows.styles.max_height = _MOST_LIST_LINES
-        self.rows.styles.margin = (1, 0, 0, 0)
 
     def controls(self) -> ComposeResult:
         yield TextControl("duration", _("For"), hint=_("21d, 3w, 1 month… or empty: until everyone is fit"))
@@ -189,9 +188,9 @@ class Planner(Form[Outcome]):
         drawn += note_lines(self._care.notes_due(until or self._everyone_fit_at()))
         comparison = self._comparison(bills)
         self._whole_preview = lines(self._opening_lines(), *drawn, *comparison, *self._asides())
-        if self._height(self._whole_preview) <= self._room():
-            return self._whole_preview
-        return self._abridged(drawn, comparison)
+        fits = self._height(self._whole_preview) <= self._room()
+        self.query_one("#frame").border_subtitle = None if fits else text((_("… = shows the rest"), "accent"))
+        return self._whole_preview if fits else self._abridged(drawn, comparison)
 
     def _asides(self) -> list[TextPart]:
         """Return the keys to the signs in the list, and a reminder if a game session is still running."""
@@ -217,20 +216,19 @@ class Planner(Form[Outcome]):
         return body_lines - list_lines - in_full_lines - _LINES_AROUND_THE_LIST
 
     def _abridged(self, warnings: list[TextPart], comparison: list[TextPart]) -> TextPart:
-        """Return as much of the preview as fits, and the key that shows the rest.
+        """Return as much of the preview as fits.
 
         The comparison of places gives way when someone's life is in danger, or when the warnings would have too
         little room.
         """
-        hint: TextPart = (_("… = shows the rest"), "accent")
-        room = self._room() - self._height(self._opening_lines(), hint)
+        room = self._room() - self._height(self._opening_lines())
         is_urgent = any(danger.untreated.death != 0 for danger in self._dangers.values())
         if is_urgent or room - len(comparison) < min(_FEWEST_WARNING_LINES, self._height(*warnings)):
             comparison = []
         shown = list(warnings)
         while shown and self._height(*shown) > room - len(comparison):
             shown.pop()
-        return lines(self._opening_lines(), *shown, *comparison, hint)
+        return lines(self._opening_lines(), *shown, *comparison)
 
     async def _show_whole_preview(self) -> None:
         await Choice(self.heading, self._whole_preview, {"escape": _("Back to the plan")}).ask()

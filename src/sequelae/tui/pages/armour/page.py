@@ -12,7 +12,6 @@ from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import WEAR, DamageArmour, EditArmour, RepairArmour
 from sequelae.i18n import N_, Bilingual, _, pgettext
 from sequelae.rules.game import Game
-from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui import suiting
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
@@ -26,6 +25,7 @@ from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
+from sequelae.tui.widgets.entries import HOUSE_MARK
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column
 from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text
@@ -167,7 +167,7 @@ class ArmourPage(Page):
             if stat.key in self.controller.game.sheet.fight_keys and not self._has_totals:
                 note = "" if stat.written is None else f" ({_('set on the sheet')})"
                 title += text((f" · {stat.label} {stat.effective}", "strong"), (note, "dim"))
-        self._list.label(title, f"{stacking} ({self._stacking_origin()})" if self._has_totals else self._column_names())
+        self._list.label(title, stacking + self._house_note() if self._has_totals else self._column_names())
         self._show_protection(character)
         if self.display and self.screen.focused is None:
             self.pieces.rows.focus()
@@ -175,8 +175,9 @@ class ArmourPage(Page):
     def _column_names(self) -> str:
         return " / ".join(map(_, self.controller.game.armour.columns.values()))
 
-    def _stacking_origin(self) -> str:
-        return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
+    def _house_note(self) -> str:
+        """Return the sign of a house rule if the way in which pieces stack is one. The Rules page gives its origin."""
+        return f"\xa0{HOUSE_MARK}" if self.controller.game.origin("armour.only_best_counts") == "house" else ""
 
     def _show_protection(self, character: CharacterView) -> None:
         if not self._has_totals:

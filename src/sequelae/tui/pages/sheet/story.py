@@ -36,10 +36,11 @@ _PLACED: tuple[SectionKey, ...] = (
 def armour_lines(character: CharacterView, width: int, *, spelt_out: bool) -> Iterator[Text]:
     """Draw a line for each piece of armour, with its present numbers. `spelt_out` adds what it covers."""
     for piece in character.armour:
-        numbers = text(" ", "/".join(map(str, piece.present)), (WORN if piece.wear else " ", "bad"))
+        figures = "/".join(map(str, piece.present)) if character.armour_columns else piece.summary
+        numbers = text(" ", figures, (WORN if piece.wear else " ", "bad"))
         if not piece.worn:
             numbers = text((f" {_('not worn')}", "dim"))
-        name = text(piece.name, (f" · {piece.covers_text}" if spelt_out else "", "dim"))
+        name = text(piece.name, (f" · {piece.covers_text}" if spelt_out and character.armour_columns else "", "dim"))
         yield fitted(name, width - numbers.cell_len) + numbers
 
 

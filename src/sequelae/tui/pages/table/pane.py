@@ -86,6 +86,13 @@ class CharacterPane(TextPanel):
             return (_(self.controller.game.words.penalty).format(penalty=f"{character.penalty:+}"), "bad")
         return ""
 
+    def _danger_text(self, danger: DangerView) -> Text:
+        return danger_text(danger, "\n" if self._roomy else " ")
+
+    def _lines_for(self, danger: DangerView) -> int:
+        """Return the lines that a danger takes, with room for the ellipsis that ends a panel which has more to say."""
+        return len(wrapped(text(self._danger_text(danger), " …"), self.room.width))
+
     def _about(self, character: CharacterView) -> Iterator[TextPart]:
         """Yield what there is to say of a character, the most important first, since a small screen cuts the end."""
         width, height = self.room
@@ -94,7 +101,7 @@ class CharacterPane(TextPanel):
         gap = [""] if roomy else []
         danger = self._danger_of(character)
         # A danger is told whole, even if the weapons and the body must make way.
-        spare = height - (len(wrapped(danger_text(danger), width)) if danger else 0)
+        spare = height - (self._lines_for(danger) if danger else 0)
         if critical := [_track(track) for track in character.pressing_tracks if track.track.shown_in_crisis]:
             saves = join_with_dots(critical, width)
             spare -= len(saves.split())
@@ -108,9 +115,12 @@ class CharacterPane(TextPanel):
             spare -= len(body.split())
             others = [track for track in others if not track.track.is_location]
             yield body
-            if roomy and controller.game.armour.protects_locations and any(piece.worn for piece in character.armour):
-                yield (_("Armour: {columns}").format(columns=self._armour_columns()), "dim")
-            yield from gap
+            is_armoured = character.armour_columns and any(piece.worn for piece in character.armour)
+            legend = _("Armour: {columns}").format(columns=self._armour_columns())
+            under_the_body = [*wrapped((legend, "dim"), width), *gap] if roomy and is_armoured else gap
+            if len(under_the_body) <= spare:
+                spare -= len(under_the_body)
+                yield from under_the_body
         if not character.active or character.known == "words":
             yield (character.state, character.tone)
             return
@@ -119,7 +129,7 @@ class CharacterPane(TextPanel):
         troubles = list(self._troubles(character))
         shown = min(max(0, spare), 3 if roomy or not troubles else 1)
         yield from weapons[:shown]
-        yield from gap if weapons else []
+        yield from gap if 0 < len(weapons[:shown]) < spare else []
         after_danger = 1 if danger else 0
         yield from troubles[:after_danger]
         if others:
@@ -151,7 +161,7 @@ class CharacterPane(TextPanel):
         controller = self.controller
         round_seconds = controller.game.tables.round_seconds if controller.table.round else None
         if danger := self._danger_of(character):
-            yield danger_text(danger, "\n" if self._roomy else " ")
+            yield self._danger_text(danger)
         if character.status == "unconscious":
             waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
             yield (_("unconscious") + waking, "bad")
