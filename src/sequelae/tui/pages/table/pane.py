@@ -1,6 +1,6 @@
 """A character's card on the Table: their body, armour, weapons and danger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -117,7 +117,7 @@ class CharacterPane(TextPanel):
             yield body
             is_armoured = character.armour_columns and any(piece.worn for piece in character.armour)
             legend = _("Armour: {columns}").format(columns=self._armour_columns())
-            under_the_body = [*wrapped((legend, "dim"), width), *gap] if roomy and is_armoured else gap
+            under_the_body: Sequence[TextPart] = [*wrapped((legend, "dim"), width), *gap] if roomy and is_armoured else gap
             if len(under_the_body) <= spare:
                 spare -= len(under_the_body)
                 yield from under_the_body
