@@ -1,6 +1,6 @@
 """Sums and origins stay behind `=`, and a wide Table shows the fight."""
 
-from sequelae.campaign import Invitations, Requests, actions, new_link_secret
+from sequelae.campaign import Invitations, Requests, actions, new_link_secret, summarise
 from sequelae.campaign.views.describing import describe_heading
 from sequelae.tui.widgets.form import Form
 from tests.support import as_player, play, wound
@@ -134,3 +134,23 @@ def test_a_heading_names_the_wound_whose_timer_it_gives(street):
     heading = describe_heading(street.views.character("Éloïse"), street.game)
     assert "gravity 5" in heading.state
     assert heading.deadline.endswith("(left arm)")
+
+
+async def test_a_large_healing_page_adds_the_body_and_what_is_coming(street):
+    wound(street, "Noor", 5, "delay=6")
+    async with playing(street, (160, 45)) as gm:
+        gm.controller.select(street.views.character("Noor").id)
+        await gm.press("c")
+        await gm.rest()
+        shown = await gm.text()
+        assert "Body · Noor" in shown
+        assert "Noor in " in shown.partition("Agenda")[2]
+
+
+def test_the_summary_of_a_campaign_names_its_party_and_its_sessions(silicium):
+    for name, is_npc in (("Ada", False), ("Thug", True)):
+        play(silicium, actions.AddCharacter(name, {"endurance": 3, "points": 6, "npc": is_npc}))
+    play(silicium, actions.StartSession("The docks"))
+    summary = summarise(silicium.path)
+    assert summary.party == ["Ada"]
+    assert summary.sessions == [(1, "The docks")]

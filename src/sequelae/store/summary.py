@@ -9,6 +9,8 @@ from sequelae.store.faults import damaged, explained_faults
 from sequelae.store.file import CampaignFile, is_closed
 from sequelae.value import Value
 
+_MOST_LISTED = 10
+
 
 class FileSummary(Value):
     """What a list of campaigns shows about a file."""
@@ -19,6 +21,10 @@ class FileSummary(Value):
     calendar: dict[str, str]
     """The calendar's rule table, with the house rules applied."""
     closed: bool
+    party: list[str]
+    """The names of the player characters who are in play and alive."""
+    sessions: list[tuple[int, str]]
+    """The number and the title of the latest game sessions, newest first."""
 
 
 def read_summary(path: Path) -> FileSummary:
@@ -32,4 +38,15 @@ def read_summary(path: Path) -> FileSummary:
         ).first()
         if row is None:
             raise damaged(path, "campaign")
-        return FileSummary(row.title, row.game, row.clock, json.loads(row.calendar or "{}"), is_closed(connection))
+        party = connection.exec_driver_sql(
+            "SELECT name FROM characters WHERE NOT npc AND presence = 'in-play' AND status != 'dead'"
+            " ORDER BY id LIMIT ?",
+            (_MOST_LISTED,),
+        )
+        names = [str(character.name) for character in party]
+        latest = connection.exec_driver_sql(
+            "SELECT number, title FROM game_sessions ORDER BY number DESC LIMIT ?", (_MOST_LISTED,)
+        )
+        sessions = [(session.number, str(session.title)) for session in latest]
+        calendar = json.loads(row.calendar or "{}")
+        return FileSummary(row.title, row.game, row.clock, calendar, is_closed(connection), names, sessions)

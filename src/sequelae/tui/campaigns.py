@@ -23,8 +23,9 @@ from sequelae.rules.registry import games
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.flows.commands import command
+from sequelae.tui.help import MAIN_KEYS
 from sequelae.tui.main import MainScreen, competing_commands_in_campaign
-from sequelae.tui.shell import SHELL_COMMANDS, Shell
+from sequelae.tui.shell import SHELL_COMMANDS, WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import key_name
@@ -39,6 +40,8 @@ ABOUT = N_(
     "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
 )
 _OWN_GAME_FILE = "file"
+_KEY_WIDTH = 8
+_TALL = 40
 
 
 class _HouseRule(Value):
@@ -147,10 +150,31 @@ def _summary_lines(summary: Summary) -> list[TextPart]:
     ]
 
 
+def _story_lines(summary: Summary) -> list[TextPart]:
+    """Return the party and the latest game sessions, each under a heading."""
+    drawn: list[TextPart] = []
+    if summary.party:
+        drawn += ["", (_("The party"), "strong"), ", ".join(summary.party)]
+    if summary.sessions:
+        drawn += ["", (_("Latest game sessions"), "strong")]
+        drawn += [text(fitted((str(number), "dim"), _KEY_WIDTH // 2), title) for number, title in summary.sessions]
+    return drawn
+
+
+def _keys_in_a_campaign() -> TextPart:
+    """Return the keys that a newcomer needs, as the user has set them."""
+    chosen = current_app().settings.keys
+    drawn: list[TextPart] = [(_("The main keys, once a campaign is open"), "strong")]
+    for name, command_ids, meaning in MAIN_KEYS:
+        key = next((chosen[known] for known in command_ids.split() if known in chosen), name)
+        drawn.append(text(fitted((key_name(key) if command_ids else _(name), "accent"), _KEY_WIDTH), _(meaning)))
+    return lines(*drawn)
+
+
 def _getting_started() -> TextPart:
     opening, new = CAMPAIGN_COMMANDS[:2]
     ways = {opening: _("On a demo: try a fight that is under way"), new: _("Start a campaign of your own")}
-    return lines(*(text(fitted((key_name(way.key), "accent"), 8), words) for way, words in ways.items()))
+    return lines(*(text(fitted((key_name(way.key), "accent"), _KEY_WIDTH), words) for way, words in ways.items()))
 
 
 class CampaignsScreen(Shell):
@@ -173,10 +197,20 @@ class CampaignsScreen(Shell):
             yield Panel(_("Campaigns"), self.rows, classes="-flush listing")
             yield Vertical(self._pane, Panel(_("Getting started"), self._start, id="start"), classes="beside")
 
+    @property
+    def _is_roomy(self) -> bool:
+        """Whether there is room for the story of a campaign, and for the main keys."""
+        return self.app.size.width >= WIDE and self.app.size.height >= _TALL
+
+    def on_resize(self) -> None:
+        if self._is_roomy != self.has_class("-roomy"):
+            self.redraw()
+
     def redraw(self) -> None:
+        self.set_class(self._is_roomy, "-roomy")
         motto = _("A campaign manager for games in which wounds last")
         self._banner.show(lines(("S E Q U E L A E", "accent"), (motto, "dim")))
-        self._start.show(_getting_started())
+        self._start.show(lines(_getting_started(), "", _keys_in_a_campaign()) if self._is_roomy else _getting_started())
         rows: dict[Path | Demo, list[TextPart]] = {}
         for path, summary in self._summaries.items():
             when = pgettext("campaign", "closed") if summary.closed else format_day(summary.clock, summary.calendar)
@@ -205,7 +239,8 @@ class CampaignsScreen(Shell):
             self._detail.show(lines(row.summary, labelled_value(_("Game"), row.game), (hint, "dim")))
         elif row:
             self._pane.label(self._summaries[row].title)
-            self._detail.show(lines(*_summary_lines(self._summaries[row]), (str(row), "dim")))
+            story = _story_lines(self._summaries[row]) if self._is_roomy else []
+            self._detail.show(lines(*_summary_lines(self._summaries[row]), (str(row), "dim"), *story))
         else:
             self._detail.show((_(ABOUT), "dim"))
 

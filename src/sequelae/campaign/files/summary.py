@@ -1,5 +1,6 @@
 """The summary of a campaign file, for the list of campaigns."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from sequelae.errors import Refused
@@ -19,6 +20,10 @@ class Summary(Value):
     """Why the file cannot be opened, or nothing if it can."""
     closed: bool = False
     calendar: Calendar = COUNTED
+    party: Sequence[str] = ()
+    """The names of the living player characters."""
+    sessions: Sequence[tuple[int, str]] = ()
+    """The number and the title of the latest game sessions, newest first."""
 
 
 def summarise(path: Path) -> Summary:
@@ -29,4 +34,13 @@ def summarise(path: Path) -> Summary:
     except (Refused, ValueError) as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
     game = clean(title_of(found.game))
-    return Summary(found.title, game, found.clock, path.stat().st_mtime, closed=found.closed, calendar=calendar)
+    return Summary(
+        found.title,
+        game,
+        found.clock,
+        path.stat().st_mtime,
+        closed=found.closed,
+        calendar=calendar,
+        party=[clean(name) for name in found.party],
+        sessions=[(number, clean(title)) for number, title in found.sessions],
+    )

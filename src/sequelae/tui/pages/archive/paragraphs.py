@@ -1,6 +1,6 @@
 """What the pane shows of a chapter, a life, a note, the memorial and the records."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence, Set
 
 from rich.text import Text
 
@@ -13,6 +13,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.rules.world import KeptNote
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph
+from sequelae.tui.shell import WIDE
 from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_day
@@ -21,6 +22,7 @@ from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 _MOST_CHAPTERS = 40
 """The most chapters that are shown of one life."""
+_TALL = 36
 _GAP = Paragraph(lines=[Text()])
 
 
@@ -58,7 +60,22 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
     return Paragraph(lines=drawn, passage=passage)
 
 
-def chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
+def chapters(told: Sequence[Chapter], edit_key: str, toggled: Set[int | None], width: int) -> Iterable[Paragraph]:
+    """Return the paragraphs of a game session and of its downtime.
+
+    Passages start folded, unless the text would then leave most of a large screen empty. `toggled` has the id of the
+    first entry of each passage that the user has switched from how it started.
+    """
+    screen = current_app().size
+    passages = [passage for chapter in told for passage in chapter.passages]
+    if screen.width >= WIDE and screen.height >= _TALL and len(passages) < screen.height:
+        folded_lines = sum(len(paragraph.lines) for paragraph in _chapters(told, edit_key, (), width))
+        if folded_lines < screen.height // 2:
+            return _chapters(told, edit_key, set(map(first_entry_id, passages)) - toggled - {None}, width)
+    return _chapters(told, edit_key, toggled, width)
+
+
+def _chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
     """Yield the paragraphs of a game session, then of its downtime.
 
     The first chapter's title is omitted, because the pane's frame shows it.

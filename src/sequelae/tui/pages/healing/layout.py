@@ -23,6 +23,7 @@ from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cases import Case, Key, by_urgency, cases_of
 from sequelae.tui.pages.healing.detail import CaseDetail
+from sequelae.tui.pages.healing.overview import SMALLEST_SCREEN, Overview
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.boxes import Box
@@ -50,16 +51,32 @@ class HealingLayout(Page):
         super().__init__(controller)
         self.rows = Ward()
         self.detail = CaseDetail(controller)
+        self._round = Box(self.rows, self.detail, id="round")
+        self._overview: Overview | None = None
         self._notice = TextLabel(id="notice")
         self._cases: dict[Key, Case] = {}
         self._only_selected = False
 
     def compose(self) -> ComposeResult:
         yield self._notice
-        yield Box(self.rows, self.detail, id="round")
+        yield self._round
 
     def on_resize(self) -> None:
         self.set_class(self.size.width < _SIDE_BY_SIDE_FROM, "-stacked")
+        self._show_overview()
+
+    def _show_overview(self) -> None:
+        """Show the third column if the terminal is large enough. A small one never builds it."""
+        width, height = self.app.size
+        case = self.case
+        is_wanted = case is not None and width >= SMALLEST_SCREEN.width and height >= SMALLEST_SCREEN.height
+        if is_wanted and self._overview is None and self._round.is_attached:
+            self._overview = Overview(self.controller)
+            self._round.mount(self._overview)
+        if self._overview:
+            self._overview.display = is_wanted
+            if case and is_wanted:
+                self._overview.show(case.character)
 
     @property
     def case(self) -> Case | None:
@@ -163,6 +180,7 @@ class HealingLayout(Page):
         if case := self.case:
             self.controller.selected_id = case.character.id
             self.detail.show(case, self._hint(case))
+        self._show_overview()
 
     def _hint(self, case: Case) -> TextPart:
         """Return a line for each key that matters for this row and has no room in the footer."""

@@ -117,7 +117,9 @@ class CharacterPane(TextPanel):
             yield body
             is_armoured = character.armour_columns and any(piece.worn for piece in character.armour)
             legend = _("Armour: {columns}").format(columns=self._armour_columns())
-            under_the_body: Sequence[TextPart] = [*wrapped((legend, "dim"), width), *gap] if roomy and is_armoured else gap
+            under_the_body: Sequence[TextPart] = (
+                [*wrapped((legend, "dim"), width), *gap] if roomy and is_armoured else gap
+            )
             if len(under_the_body) <= spare:
                 spare -= len(under_the_body)
                 yield from under_the_body
