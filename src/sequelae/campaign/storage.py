@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import Viewer
@@ -18,7 +17,7 @@ from sequelae.store.file import CampaignFile
 from sequelae.store.integrity import invalid_value
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.loading import StateLoader, read_overrides, read_present, read_rulebook
-from sequelae.store.mapping import Rows
+from sequelae.store.mapping import InvalidRow, Rows
 from sequelae.store.sqlite import driver
 
 
@@ -66,7 +65,7 @@ class Storage:
     def _context_of(self, connection: Connection, present: Rows, viewer: Viewer, dice: Dice) -> CampaignContext:
         try:
             loader = StateLoader(connection, present, self.game.wound_type, viewer.censor)
-        except (ValidationError, KeyError) as error:
+        except (InvalidRow, KeyError) as error:
             raise damaged(self.file.path, invalid_value(error)) from error
         self.game = game = self.game_with(loader.world.overrides)
         return CampaignContext(loader.world, game, dice, loader=loader, viewer=viewer)

@@ -1,10 +1,16 @@
 """The state of a whole campaign: its characters, its clock, its fight and its records, as plain dataclasses."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from sequelae.rules.raw_tables import Data
 from sequelae.rules.state import Character, Piece, Slot, Weapon
 from sequelae.text import shortened
+
+if TYPE_CHECKING:
+    from sequelae.rules.raw_tables import Data
+else:
+    # The store reads these classes with msgspec, which cannot follow a recursive type. The game checks the values.
+    Data = dict[str, object]
 
 
 @dataclass(kw_only=True)

@@ -1,13 +1,12 @@
 """Checks that a file is intact, and that its history accounts for its present state."""
 
-from pydantic import ValidationError
 from sqlalchemy import Connection, exists, select
 
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
 from sequelae.store.loading import read_rows
-from sequelae.store.mapping import Rows
+from sequelae.store.mapping import InvalidRow, Rows
 from sequelae.store.models import ACTIONS, EVENTS, RECORDED_TABLES
 
 
@@ -26,15 +25,14 @@ def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
     found += _differences(present, recorder.replay(connection))
     try:
         mapping.world_of(present, wound_type)
-    except (ValidationError, KeyError) as error:
+    except (InvalidRow, KeyError) as error:
         found.append(invalid_value(error))
     return found
 
 
-def invalid_value(error: ValidationError | KeyError) -> str:
+def invalid_value(error: InvalidRow | KeyError) -> str:
     """Word the error that reading an invalid row has raised."""
-    place = ".".join(map(str, error.errors()[0]["loc"])) if isinstance(error, ValidationError) else str(error)
-    return _("a stored value is not valid: {place}").format(place=place)
+    return _("a stored value is not valid: {place}").format(place=error)
 
 
 def _differences(present: Rows, replayed: Rows) -> list[str]:

@@ -1,10 +1,15 @@
-"""Conversion between the rules' state and rows. A row is validated when it is turned into state."""
+"""Conversion between the rules' state and rows. A row is validated when it is turned into state.
+
+msgspec reads the rows, because it needs almost no setting up and every start reads them. Pydantic writes them, because
+it writes each value as the type that its field declares, so that a `True` in a field of numbers is stored as 1.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TypeVar, cast, get_args, get_type_hints
+from typing import TypeVar, get_args, get_type_hints
 
+import msgspec
 from pydantic import TypeAdapter
 
 from sequelae.rules.state import Character, Weapon, Wound
@@ -23,8 +28,28 @@ CAMPAIGN: RowKey = ("campaign", 1)
 _adapter: Callable[[type], TypeAdapter[object]] = cache(TypeAdapter)
 
 
-def _read(kind: type[T], values: Mapping[str, object]) -> T:
-    return cast(T, _adapter(kind).validate_python(values))
+class InvalidRow(ValueError):
+    """A row holds a value that the state cannot have. The message is the value's place, as in `characters.1.status`."""
+
+
+def _read(kind: type[T], key: RowKey, columns: JsonObject) -> T:
+    """Return the object that a row stores. Its fields are the row's id, its columns, and what its `detail` holds."""
+    name, row_id = key
+    detail = columns.get("detail")
+    # SQLAlchemy names columns with a subclass of `str`, which msgspec does not take as a key.
+    fields = {str(column): value for column, value in columns.items()}
+    fields |= (detail if isinstance(detail, dict) else {}) | {"id": row_id}
+    try:
+        return msgspec.convert(fields, kind, strict=False)
+    except msgspec.ValidationError as error:
+        # The message ends with the path of the value, as in " - at `$.status`", unless a field is missing.
+        path = str(error).partition(" - at `$")[2].removesuffix("`")
+        raise InvalidRow(f"{name}.{row_id}{path}") from error
+
+
+def _read_all(kind: type[T], rows: Rows, name: str) -> list[T]:
+    """Return the objects that the rows of one table store, in the order of their ids."""
+    return [_read(kind, key, rows[key]) for key in sorted(rows) if key[0] == name]
 
 
 def _columns(value: object, leave_out: tuple[str, ...] = ()) -> JsonObject:
@@ -64,24 +89,14 @@ def _item_types() -> dict[str, type[object]]:
     return {name: get_args(lists[name])[0] for name in ITEM_TABLES}
 
 
-def _fields(row_id: int, columns: JsonObject) -> JsonObject:
-    """Return the fields of the object that a row stores: its id, its columns, and what its `detail` holds."""
-    detail = columns.get("detail")
-    return columns | (detail if isinstance(detail, dict) else {}) | {"id": row_id}
-
-
-def _fields_by_id(rows: Rows, wanted: str) -> dict[int, JsonObject]:
-    return {row_id: _fields(row_id, columns) for (name, row_id), columns in sorted(rows.items()) if name == wanted}
-
-
 def _give_items(owners: Mapping[int | None, Character | World], rows: Rows, wound_type: type[Wound]) -> None:
     """Fill the owners' lists with the items in these rows. The world, whose key is None, owns the catalogue."""
     item_types: dict[str, type[object]] = _item_types() | {"wounds": wound_type}
     lists: defaultdict[tuple[int | None, str], list[object]] = defaultdict(list)
     for key, columns in sorted(rows.items()):
-        name, row_id = key
+        name, _row_id = key
         if name in item_types:
-            lists[owner_of(key, columns), name].append(_read(item_types[name], _fields(row_id, columns)))
+            lists[owner_of(key, columns), name].append(_read(item_types[name], key, columns))
     for (owner_id, name), items in lists.items():
         if owner_id in owners:
             setattr(owners[owner_id], name, items)
@@ -89,33 +104,32 @@ def _give_items(owners: Mapping[int | None, Character | World], rows: Rows, woun
 
 def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
     """Return the characters in these rows, by id, each with their items."""
-    characters = {row_id: _read(Character, fields) for row_id, fields in _fields_by_id(rows, "characters").items()}
+    characters = {character.id: character for character in _read_all(Character, rows, "characters")}
     _give_items({character.id: character for character in characters.values()}, rows, wound_type)
     return characters
 
 
 def wounds_of(rows: Rows, wound_type: type[Wound]) -> list[Wound]:
-    return [_read(wound_type, fields) for fields in _fields_by_id(rows, "wounds").values()]
+    return _read_all(wound_type, rows, "wounds")
 
 
 def weapons_of(rows: Rows) -> list[Weapon]:
-    return [_read(Weapon, fields) for fields in _fields_by_id(rows, "weapons").values()]
+    return _read_all(Weapon, rows, "weapons")
 
 
 def notes_of(rows: Rows) -> list[KeptNote]:
-    return [_read(KeptNote, fields) for fields in _fields_by_id(rows, "kept_notes").values()]
+    return _read_all(KeptNote, rows, "kept_notes")
 
 
 def sessions_of(rows: Rows) -> list[GameSession]:
-    return [_read(GameSession, fields) for fields in _fields_by_id(rows, "game_sessions").values()]
+    return _read_all(GameSession, rows, "game_sessions")
 
 
 def world_of(rows: Rows, wound_type: type[Wound]) -> World:
     """Return the world that these rows store. They must include the campaign's own row."""
-    # One call validates all three, because each class that is read alone needs a validator, which is slow to build.
-    characters = _fields_by_id(rows, "characters")
-    sessions = list(_fields_by_id(rows, "game_sessions").values())
-    world = _read(World, {**rows[CAMPAIGN], "characters": characters, "sessions": sessions})
+    world = _read(World, CAMPAIGN, rows[CAMPAIGN])
+    world.characters = {character.id: character for character in _read_all(Character, rows, "characters")}
+    world.sessions = sessions_of(rows)
     owners: dict[int | None, Character | World] = {character.id: character for character in world.characters.values()}
     owners[None] = world
     _give_items(owners, rows, wound_type)
