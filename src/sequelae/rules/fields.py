@@ -270,10 +270,10 @@ def parse_values(fields: Iterable[Field], raw: Mapping[str, object]) -> Values:
     return {key: value for key, value in parsed.items() if value is not None}
 
 
-def find_field(word: str, fields: Iterable[Field]) -> Field | None:
+def find_field(word: str, fields: Iterable[Field], *, english_only: bool = False) -> Field | None:
     """Return the field that has this word as its key, its label or one of its aliases."""
     by_name = {name: item for item in fields for name in (item.key, *item.aliases)}
-    key = find_key(word, {name: item.label for name, item in by_name.items()})
+    key = find_key(word, {name: item.label for name, item in by_name.items()}, english_only=english_only)
     return None if key is None else by_name[key]
 
 

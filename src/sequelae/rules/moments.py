@@ -31,20 +31,19 @@ _NAMED_DAYS = {"today": 0, "aujourd'hui": 0, "tomorrow": 1, "demain": 1}
 _SHORTEST_ABBREVIATION = 3
 _YEARS_TO_A_LEAP_DAY = 8
 
-_PREPOSITIONS = re.compile(r"^(?:(?:until|till|to|on|the|jusqu'au|jusqu'a|au|le) )+")
-_TIME = re.compile(
+# These patterns are left for `re` to compile on first use, because most runs never read a moment.
+_PREPOSITIONS = r"^(?:(?:until|till|to|on|the|jusqu'au|jusqu'a|au|le) )+"
+_TIME = (
     r"(?:^|,? |,|(?<=[0-9])t)(?:(?:at|a) )?(?:(?P<named>noon|midi|midnight|minuit)"
     r"|(?P<hour>[0-9]{1,2})(?=:| ?h| ?[ap]m)"
     r"(?:(?::| ?h ?)(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?| ?h)?(?: ?(?P<half>[ap]m))?)$"
 )
-_COUNTED_DAY = re.compile(r"(?:day|jour|j) ?([0-9]{1,9})")
-_NUMERIC_DATE = re.compile(r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})")
+_COUNTED_DAY = r"(?:day|jour|j) ?([0-9]{1,9})"
+_NUMERIC_DATE = r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})"
 _DAY = r"(?P<day>[0-9]{1,4})(?:er|st|nd|rd|th)?"
 _YEAR = r",? (?:(?:year|an|annee) )?(?P<year>[0-9]{1,9})"
 _WORDED_DATES = [
-    re.compile(form + year)
-    for form in (rf"{_DAY} (?:of )?(?P<month>.+?)", rf"(?P<month>.+?) {_DAY}")
-    for year in ("", _YEAR)
+    form + year for form in (rf"{_DAY} (?:of )?(?P<month>.+?)", rf"(?P<month>.+?) {_DAY}") for year in ("", _YEAR)
 ]
 
 
@@ -78,11 +77,11 @@ def _months_called(word: str, calendar: Calendar) -> list[int]:
 
 def _dates_meant(words: str, calendar: Calendar, today: int) -> Iterator[tuple[int, int, int]]:
     """Yield each year, month and day that the words could mean. With no year, they mean this year or a coming one."""
-    if numeric := _NUMERIC_DATE.fullmatch(words):
+    if numeric := re.fullmatch(_NUMERIC_DATE, words):
         yield int(numeric[1]), int(numeric[2]), int(numeric[3])
         return
     for pattern in _WORDED_DATES:
-        if (found := pattern.fullmatch(words)) and (months := _months_called(found["month"], calendar)):
+        if (found := re.fullmatch(pattern, words)) and (months := _months_called(found["month"], calendar)):
             year = found.groupdict().get("year")
             this_year = calendar.year_of(today)
             years = [int(year)] if year else range(this_year, this_year + _YEARS_TO_A_LEAP_DAY + 1)
@@ -94,7 +93,7 @@ def _day(words: str, calendar: Calendar, today: int) -> int | None:
     """Return the day that the words name, counted from 0, or None if they do not look like a date."""
     if words in _NAMED_DAYS:
         return today + _NAMED_DAYS[words]
-    if counted := _COUNTED_DAY.fullmatch(words):
+    if counted := re.fullmatch(_COUNTED_DAY, words):
         return int(counted[1]) - 1
     dates = list(_dates_meant(words, calendar, today))
     if not dates:
@@ -110,9 +109,9 @@ def _day(words: str, calendar: Calendar, today: int) -> int | None:
 
 def _read(text: str, scale: TimeScale) -> int | None:
     """Return the moment that a text names, even a past one, or None if it does not look like a time or a date."""
-    words = _PREPOSITIONS.sub("", fold(text))
+    words = re.sub(_PREPOSITIONS, "", fold(text))
     today = scale.now // DAY
-    time = _TIME.search(words)
+    time = re.search(_TIME, words)
     if time and time.start() == 0:
         moment = today * DAY + _time_of_day(time)
         return moment if moment > scale.now else moment + DAY

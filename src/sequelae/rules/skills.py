@@ -19,7 +19,9 @@ SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 
 def value_key(game: Game, word: str, character: Character | None = None) -> str:
     """Return the key of the attribute or skill that a word means. An unknown word names a skill of the GM's own."""
-    if found := find_field(word, game.sheet.fields):
+    # A skill that is on the sheet is not a translated label, and looking among those loads the French catalogue.
+    is_on_sheet = character is not None and word in character.skills
+    if found := find_field(word, game.sheet.fields, english_only=is_on_sheet):
         return found.key
     name = SKILL_NAME.require(word)
     if re.search("[,;]", name):

@@ -79,7 +79,7 @@ def worse_grade(first: str, second: str) -> str:
     return max(first, second, key=grade_rank)
 
 
-def find_key(word: str, labels: Mapping[str, str]) -> str | None:
+def find_key(word: str, labels: Mapping[str, str], *, english_only: bool = False) -> str | None:
     """Return the key that a word means, whether the word is the key itself or its label in any language."""
     if word in labels:
         return word
@@ -88,6 +88,8 @@ def find_key(word: str, labels: Mapping[str, str]) -> str | None:
     for key, label in labels.items():
         if wanted in (fold_key(key), fold_key(label)):
             return key
+    if english_only:
+        return None
     for key, label in labels.items():
         if wanted in map(fold_key, in_every_language(label)):
             return key

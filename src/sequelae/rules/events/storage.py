@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType
-from typing import Annotated, get_args, get_origin, get_type_hints
+from typing import Annotated, get_args, get_origin
 
 import msgspec
 
@@ -55,10 +55,9 @@ class _DeclaredField(Value):
 
 @cache
 def _fields(event_type: type[Event]) -> tuple[_DeclaredField, ...]:
-    hints = get_type_hints(event_type, include_extras=True)
     found = []
     for field in msgspec.structs.fields(event_type):
-        hint = hints[field.name]
+        hint = field.type
         bare, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         types = get_args(bare) if NoneType in get_args(bare) else (bare,)
         found.append(_DeclaredField(field.name, field.encode_name, frozenset(marks), types))
