@@ -1,6 +1,7 @@
 """The part of the app that widgets depend on: the settings, the user's role, the theme and the key queue."""
 
 import asyncio
+import time
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import Literal, cast, get_args
@@ -22,6 +23,7 @@ from sequelae.tui.workarounds import running_app
 
 PHONE = 64
 """The width below which a screen is laid out for a phone."""
+_WRITING_SECONDS = 0.0002
 Role = Literal["player", "gm", "owner"]
 """The roles, from lowest to highest.
 
@@ -83,6 +85,11 @@ class BaseApp(App[None], inherit_bindings=False):
             self.key_queue.offer(events.Key("enter", "\r") if line_feed else event)
         else:
             await super().on_event(event)
+
+    def post_display_hook(self) -> None:
+        """Pause for the thread that writes the frame to the terminal, which would otherwise wait for the next work."""
+        if not self.is_headless:
+            time.sleep(_WRITING_SECONDS)
 
     def start_task(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         """Run `work` in the background. An error crashes the app with a log, instead of being silently lost."""
