@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Literal, TypeVar, get_args
 
 from sequelae.cli.output.reply import Reply
@@ -61,11 +62,11 @@ class Command(Value):
     topic: str
     """The heading under which the help lists the command. Topics appear in the order of their first commands."""
     help: str
-    parameters: tuple[Parameter, ...]
+    read_parameters: Callable[[], tuple[Parameter, ...]]
+    """A function that works out the parameters. That is slow, and a run needs those of one command only."""
     function: Callable[..., Reply]
     """The function to run. It receives the `Call`, and then each parameter by its name."""
-    options: GameOptions | None = None
-    """The options that games add to the command. Their values arrive in `Call.options`."""
+    read_options: Callable[[], GameOptions | None]
     rolls: bool = True
     """Whether the command takes `--roll`. Any action may need dice, because a character may start to wake after it."""
     scriptable: bool = True
@@ -73,6 +74,15 @@ class Command(Value):
     """The help of the command's group. Only one command of a group has to give it."""
     variants: Callable[[type[Game]], Iterable[tuple[str, str]]] | None = None
     """A function that lists the forms that the command takes in a game: how each is typed, and its help."""
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.read_parameters()
+
+    @property
+    def options(self) -> GameOptions | None:
+        """The options that games add to the command. Their values arrive in `Call.options`."""
+        return self.read_options()
 
 
 def by_word(commands: Sequence[Command], position: int) -> dict[str, list[Command]]:
@@ -83,6 +93,7 @@ def by_word(commands: Sequence[Command], position: int) -> dict[str, list[Comman
     return groups
 
 
+@cache
 def parameters_of(function: Callable[..., Reply]) -> tuple[Parameter, ...]:
     """Return the parameters that a function declares after its `Call`, each as `Annotated[type, Parameter]`."""
     parameters = []
@@ -123,9 +134,9 @@ class Topic:
                 words=(*self.group_words, name),
                 topic=self.heading,
                 help=help,
-                parameters=parameters_of(function),
+                read_parameters=partial(parameters_of, function),
                 function=function,
-                options=options,
+                read_options=lambda: options,
                 rolls=rolls,
                 scriptable=scriptable,
                 group_help=self.group_help,

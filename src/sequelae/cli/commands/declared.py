@@ -1,7 +1,7 @@
 """The commands that are generated from the declarations of actions."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from sequelae.campaign import suggestions
 from sequelae.campaign.actions import (
@@ -16,6 +16,7 @@ from sequelae.campaign.actions import (
     Option,
     Subject,
 )
+from sequelae.cli import registry
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import METAVARS, argument, character_names, character_option, flag, from_campaign, option
@@ -74,17 +75,27 @@ def _perform(action_type: type[Action], call: Call, /, **typed: ParameterValue) 
     return call.perform(action_type.from_inputs(given))
 
 
+@cache
+def _parameters_of(action_type: type[Action]) -> tuple[Parameter, ...]:
+    """Return the parameters of an action's command, with the arguments first."""
+    parameters = [parameter for declared in action_type.inputs() for parameter in _parameters(declared)]
+    return tuple(sorted(parameters, key=lambda parameter: parameter.kind != "argument"))
+
+
+def _options_of(action_type: type[Action]) -> registry.GameOptions | None:
+    """Return the options that games add to an action's command, if there are any."""
+    inputs = (declared.input for declared in action_type.inputs())
+    return next((found.fields_of for found in inputs if isinstance(found, GameOptions)), None)
+
+
 def _command(action_type: type[Action], command: CommandLine) -> Command:
-    inputs = action_type.inputs()
-    game_options = (declared.input.fields_of for declared in inputs if isinstance(declared.input, GameOptions))
-    parameters = [parameter for declared in inputs for parameter in _parameters(declared)]
     return Command(
         words=tuple(command.name.split()),
         topic=command.topic.value,
         help=command.help,
-        parameters=tuple(sorted(parameters, key=lambda parameter: parameter.kind != "argument")),
+        read_parameters=partial(_parameters_of, action_type),
         function=partial(_perform, action_type),
-        options=next(game_options, None),
+        read_options=partial(_options_of, action_type),
         group_help=command.group_help,
         variants=command.variants,
     )
