@@ -8,6 +8,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Executable,
+    RowMapping,
     Select,
     SQLColumnExpression,
     asc,
@@ -221,8 +222,8 @@ def _selected_ids(connection: Connection, selection: Selection) -> Select[int]:
     return query.where(*_event_id_bounds(connection, selection), *_conditions(selection))
 
 
-def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
-    """Return the selected events, newest first or oldest first."""
+def _rows(connection: Connection, selection: Selection, *, newest: bool, limit: int | None) -> Sequence[RowMapping]:
+    """Return the rows of the selected events, with the columns of `_ABOUT`."""
     narrower = (
         selection.terms,
         selection.action,
@@ -241,47 +242,54 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         selected = _selected_ids(connection, selection)
     order = desc(_event_id(selection)) if newest else asc(_event_id(selection))
     query: Executable = selected.with_only_columns(EVENTS, *_ABOUT).order_by(order).limit(limit)
-    result = connection.execute(query)
-    # Reading a column from a dictionary costs far less than reading it as an attribute of SQLAlchemy's row.
-    names = list(result.keys())
-    rows = (dict(zip(names, values, strict=True)) for values in result)
-    return [
-        Recorded(
-            row["id"],
-            row["action_id"],
-            from_stored(
-                StoredEvent(
-                    kind=row["kind"],
-                    at=row["at"],
-                    character=row["character_id"],
-                    name=row["name"],
-                    wound=row["wound"],
-                    data=row["data"],
-                    rolls=tuple(Roll(**roll | {"faces": tuple(roll.get("faces", ()))}) for roll in row["rolls"]),
-                    origin=row["origin"],
-                    audience=row["audience"],
-                ),
-                _game_class(row["game"]),
+    # Reading a column by its key costs far less than reading it as an attribute of SQLAlchemy's row.
+    return connection.execute(query).mappings().all()
+
+
+def _recorded(row: RowMapping) -> Recorded:
+    return Recorded(
+        row["id"],
+        row["action_id"],
+        from_stored(
+            StoredEvent(
+                kind=row["kind"],
+                at=row["at"],
+                character=row["character_id"],
+                name=row["name"],
+                wound=row["wound"],
+                data=row["data"],
+                rolls=tuple(Roll(**roll | {"faces": tuple(roll.get("faces", ()))}) for roll in row["rolls"]),
+                origin=row["origin"],
+                audience=row["audience"],
             ),
-            row["author"],
-            row["recorded_at"],
-            row["session"],
-            row["downtime"],
-            row["state"] != "done" or row["struck"],
-            row["struck"],
-            row["by_gm"],
-        )
-        for row in rows
-    ]
+            _game_class(row["game"]),
+        ),
+        row["author"],
+        row["recorded_at"],
+        row["session"],
+        row["downtime"],
+        row["state"] != "done" or row["struck"],
+        row["struck"],
+        row["by_gm"],
+    )
+
+
+def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
+    """Return the selected events, newest first or oldest first."""
+    return [_recorded(row) for row in _rows(connection, selection, newest=newest, limit=limit)]
 
 
 def walk(connection: Connection, selection: Selection, *, newest: bool, page: int = _FIRST_PAGE) -> Iterator[Recorded]:
-    """Yield the selected events, reading them a page at a time. `page` is the size of the first page."""
-    while found := read(connection, selection, newest=newest, limit=page):
-        yield from found
+    """Yield the selected events, reading them a page at a time. `page` is the size of the first page.
+
+    An event is decoded only when it is reached, because most readers stop before the end of a page.
+    """
+    while found := _rows(connection, selection, newest=newest, limit=page):
+        yield from map(_recorded, found)
         if len(found) < page:
             return
-        selection = replace(selection, before=found[-1].id) if newest else replace(selection, after=found[-1].id)
+        last_id = found[-1]["id"]
+        selection = replace(selection, before=last_id) if newest else replace(selection, after=last_id)
         page = min(2 * page, _PAGE)
 
 

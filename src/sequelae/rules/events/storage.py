@@ -1,5 +1,7 @@
 """Turning events into plain JSON and back, and removing the fields that players may not read."""
 
+import inspect
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType
@@ -55,12 +57,14 @@ class _DeclaredField(Value):
 
 @cache
 def _fields(event_type: type[Event]) -> tuple[_DeclaredField, ...]:
+    # `msgspec.structs.fields` gives the same types, but it rebuilds every one of them, which is slow.
+    hints = ChainMap(*(inspect.get_annotations(base, eval_str=True) for base in event_type.__mro__))
     found = []
-    for field in msgspec.structs.fields(event_type):
-        hint = field.type
+    for name, key in zip(event_type.__struct_fields__, event_type.__struct_encode_fields__, strict=True):
+        hint = hints[name]
         bare, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         types = get_args(bare) if NoneType in get_args(bare) else (bare,)
-        found.append(_DeclaredField(field.name, field.encode_name, frozenset(marks), types))
+        found.append(_DeclaredField(name, key, frozenset(marks), types))
     return tuple(found)
 
 
