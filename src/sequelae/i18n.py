@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -218,23 +219,6 @@ def format_decimal(number: float) -> str:
     return figure.replace(".", ",") if language() == "fr" else figure
 
 
-_MONTHS = (
-    N_("January"),
-    N_("February"),
-    N_("March"),
-    N_("April"),
-    N_("May"),
-    N_("June"),
-    N_("July"),
-    N_("August"),
-    N_("September"),
-    N_("October"),
-    N_("November"),
-    N_("December"),
-)
-"""Babel knows these names, but loading its data would take 20 ms and several megabytes."""
-
-
 def format_date(day: datetime.date | str) -> str:
     """Write a real date for a person to read: `2 January 2027`, or `2 janvier 2027`.
 
@@ -245,8 +229,9 @@ def format_date(day: datetime.date | str) -> str:
             day = datetime.date.fromisoformat(day)
         except ValueError:
             return str(day)
-    number = "1er" if language() == "fr" and day.day == 1 else day.day
-    return f"{number} {_(_MONTHS[day.month - 1])} {day.year}"
+    dates = import_module("babel.dates")  # It is slow to import, and most runs write no real date.
+    written: str = dates.format_date(day, "d MMMM y", locale=language())
+    return f"1er{written[1:]}" if language() == "fr" and day.day == 1 else written
 
 
 def format_date_and_time(moment: datetime.datetime) -> str:
