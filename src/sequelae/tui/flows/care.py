@@ -15,7 +15,7 @@ from sequelae.campaign import (
     doctors,
     suggested_care,
 )
-from sequelae.campaign.actions import COST, SUPPLY, TREATS, Action, Batch, SetCare, care_level_field
+from sequelae.campaign.actions import COST, SUPPLY, Action, Batch, SetCare, care_level_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
@@ -92,7 +92,8 @@ class CareForm(ActionForm):
             other = _("someone else") if game.care.doctored_levels else _("none, or someone else")
             left.append(ChoiceControl("by", _("Doctor"), helpers.choices, doctor, none=other))
             self._named_supply = care.supply
-            below.append(FlagControl("treat", _(TREATS.label), care.treats or not patient.care.has_doctor))
+            treats = care.treats or not patient.care.has_doctor
+            below.append(FlagControl("treat", _("Remedies"), treats, meaning=_("the doctor treats complications")))
             supplies = self._supplies(self._together, doctor)
             below.append(ChoiceControl("using", _(SUPPLY.label), supplies, care.supply, none="-"))
         if not self._proposes:

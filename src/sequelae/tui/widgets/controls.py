@@ -241,16 +241,19 @@ class DrawnControl(Control, can_focus=True):
 
 
 class FlagControl(DrawnControl):
-    """A tick box."""
+    """A tick box. It is followed by its `meaning` if it has one, and otherwise by yes or no."""
 
-    def __init__(self, key: str, label: str, value: object = False) -> None:
+    def __init__(self, key: str, label: str, value: object = False, *, meaning: str = "") -> None:
         super().__init__(key, label, bool(value))
+        self._meaning = meaning
 
     def set(self, value: object) -> None:
         super().set(bool(value))
 
     def drawn(self, width: int) -> Text:
-        return text(f"[x] {_('yes')}") if self._value else text((f"[ ] {_('no')}", "dim"))
+        if self._value:
+            return text(f"[x] {self._meaning or _('yes')}")
+        return text((f"[ ] {self._meaning or _('no')}", "dim"))
 
     def press(self, key: str, character: str | None) -> bool:
         if toggles := key in ("space", "left", "right", "x") or character == MENU_KEY:

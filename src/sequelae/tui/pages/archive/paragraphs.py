@@ -1,6 +1,6 @@
 """What the pane shows of a chapter, a life, a note, the memorial and the records."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 
 from rich.text import Text
 
@@ -60,19 +60,36 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
     return Paragraph(lines=drawn, passage=passage)
 
 
-def chapters(told: Sequence[Chapter], edit_key: str, toggled: Set[int | None], width: int) -> Iterable[Paragraph]:
-    """Return the paragraphs of a game session and of its downtime.
-
-    Passages start folded, unless the text would then leave most of a large screen empty. `toggled` has the id of the
-    first entry of each passage that the user has switched from how it started.
-    """
+def _is_short(told: Sequence[Chapter], width: int) -> bool:
+    """Return whether these chapters, with their passages folded, would leave most of a large screen empty."""
     screen = current_app().size
-    passages = [passage for chapter in told for passage in chapter.passages]
-    if screen.width >= WIDE and screen.height >= _TALL and len(passages) < screen.height:
-        folded_lines = sum(len(paragraph.lines) for paragraph in _chapters(told, edit_key, (), width))
-        if folded_lines < screen.height // 2:
-            return _chapters(told, edit_key, set(map(first_entry_id, passages)) - toggled - {None}, width)
-    return _chapters(told, edit_key, toggled, width)
+    if screen.width < WIDE or screen.height < _TALL or sum(len(chapter.passages) for chapter in told) > screen.height:
+        return False
+    return sum(len(paragraph.lines) for paragraph in _chapters(told, "", (), width)) < screen.height // 2
+
+
+def chapters(
+    told: Sequence[Chapter],
+    previous: Callable[[], Sequence[Chapter]],
+    edit_key: str,
+    toggled: Set[int | None],
+    width: int,
+) -> Iterator[Paragraph]:
+    """Yield the paragraphs of a game session and of its downtime.
+
+    If they are short, their fights start unfolded, and the chapters that `previous` returns follow them. `toggled`
+    has the id of the first entry of each passage that the user has switched from how it started.
+    """
+    if not _is_short(told, width):
+        yield from _chapters(told, edit_key, toggled, width)
+        return
+    fights = {first_entry_id(passage) for chapter in told for passage in chapter.passages if passage.kind == "fight"}
+    yield from _chapters(told, edit_key, fights.symmetric_difference(toggled), width)
+    for chapter in previous():
+        yield _title(joined(_("Earlier"), chapter.title), width)
+        yield Paragraph(lines=list(opening_lines(chapter, width)))
+        for passage in chapter.passages:
+            yield from (_GAP, _passage(passage, width, toggled))
 
 
 def _chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 from rich.cells import cell_len
@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 
-from sequelae.campaign.chronicle import Actor, Chronicle, Heading, Passage
+from sequelae.campaign.chronicle import Actor, Chapter, Chronicle, Heading, Passage
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import fold
@@ -39,6 +39,14 @@ def _chapter_row(heading: Heading) -> list[TextPart]:
     if not heading.number:
         return ["", (_("Prologue"), "dim")]
     return [(str(heading.number), "dim"), heading.name or heading.date]
+
+
+def _chapters_before(chronicle: Chronicle, number: int) -> list[Chapter]:
+    """Return the previous game session and its downtime. One that cannot be read is reported when it is selected."""
+    try:
+        return chronicle.with_downtime(number - 1) if number > 1 else []
+    except Refused:
+        return []
 
 
 class Reader(Box):
@@ -78,7 +86,7 @@ class Reader(Box):
         self._row_limit = FIRST_ROWS
         self._titles: dict[Subject, str] = {}
         self._opened: set[int | None] = set()
-        """The id of the first entry of each passage that is unfolded to show its blows."""
+        """The id of the first entry of each passage that the user has unfolded, or folded if it started unfolded."""
         self._shown: tuple[Chronicle, Subject] | None = None
         self._reading: asyncio.Task[None] | None = None
 
@@ -208,7 +216,8 @@ class Reader(Box):
         match subject:
             case "chapter", number:
                 chapters = chronicle.with_downtime(number)
-                return lambda width: paragraphs.chapters(chapters, self._edit_key(), self._opened, width)
+                previous = cache(partial(_chapters_before, chronicle, number))
+                return lambda width: paragraphs.chapters(chapters, previous, self._edit_key(), self._opened, width)
             case "life", character:
                 return partial(paragraphs.life, chronicle.game, chronicle.life(character), self._opened)
             case "note", note:

@@ -74,9 +74,7 @@ class HealingLayout(Page):
             self._overview = Overview(self.controller)
             self._round.mount(self._overview)
         if self._overview:
-            self._overview.display = is_wanted
-            if case and is_wanted:
-                self._overview.show(case.character)
+            self._overview.show(case.character if case and is_wanted else None)
 
     @property
     def case(self) -> Case | None:

@@ -48,8 +48,16 @@ class Overview(Box):
         yield self._body_panel
         yield self._coming_panel
 
-    def show(self, patient: CharacterView) -> None:
+    def _coming_items(self) -> list[AgendaItem]:
+        views = self._controller.views
+        return self._controller.cached("agenda", lambda: [item for item in agenda(views) if item.name])
+
+    def show(self, patient: CharacterView | None) -> None:
+        """Draw the column. It is hidden if there is no patient, or if it has neither a body nor anything coming."""
         controller = self._controller
+        self.display = patient is not None and bool(controller.game.anatomy or self._coming_items())
+        if patient is None or not self.display:
+            return
         width = _WIDTH - _FRAME.width
         height = self.app.size.height - _BARS
         figure = labelled_body(patient, width, height // 2) if controller.game.anatomy else []
@@ -58,6 +66,6 @@ class Overview(Box):
         self._figure.show(lines(*figure))
 
         room = height - _FRAME.height - (len(figure) + _FRAME.height if figure else 0)
-        items = controller.cached("agenda", lambda: [item for item in agenda(controller.views) if item.name])
+        items = self._coming_items()
         drawn = first_lines(list(_agenda_lines(items[:room], controller.table.clock, width)), width, room)
         self._coming.show(lines(*drawn) if drawn else (_("Nothing is coming."), "dim"))
