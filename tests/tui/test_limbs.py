@@ -40,7 +40,11 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
         await gm.press("enter")
         assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
         await gm.press("c", "down")
-        assert [words in await gm.text() for words in ("Konrad · Wooden leg", ". Limbs", "Draw again")] == [1, 1, 0]
+        assert [words in await gm.text() for words in ("Konrad · Wooden leg", ". Menu ▸ Limbs", "Draw again")] == [
+            1,
+            1,
+            0,
+        ]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (50, 24)])

@@ -103,12 +103,12 @@ async def test_all_that_a_body_carries_is_looted_within_six_keys(fallen_ganger, 
     if fight_is_over:
         play(fallen_ganger, actions.EndFight())
     async with playing(fallen_ganger) as gm:
-        assert ". Loot" in await gm.text()
+        assert "Menu ▸ Loot" in await gm.text()
         await gm.press(".", "l", "o", "enter")
         await gm.type("no")
         await gm.press("enter")
         assert gm.keys <= 6
-        assert ". Loot" not in await gm.text()
+        assert "Menu ▸ Loot" not in await gm.text()
     noor = fallen_ganger.views.character("Noor")
     assert noor.money == 40
     assert [thing.name for thing in (*noor.weapons, *noor.armour)] == ["Heavy pistol", "Jacket"]
