@@ -5,12 +5,9 @@ from sequelae.campaign import Campaign, actions
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.command_search import Candidate, search
 from sequelae.tui.commands import Command
-from sequelae.tui.everyday_words import EVERYDAY_WORDS
 from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.flows.game_actions import game_commands
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.pages.elsewhere import MOVES_WITHIN_A_PAGE
-from sequelae.tui.pages.rules.topics import topic_commands
 from sequelae.tui.shell import SHELL_COMMANDS
 from sequelae.tui.tabs import TABS
 from tests.support import play
@@ -18,7 +15,6 @@ from tests.tui.driver import players_app, playing
 from tests.tui.palette_queries import QUERIES
 
 GAMES = ("silicium", "fer-et-verbe", "fifth", "d100", "blades")
-NEED_NO_WORDS = MOVES_WITHIN_A_PAGE | {"palette"}
 
 
 def found(driver, typed):
@@ -31,17 +27,13 @@ async def choose(driver, typed):
     await driver.press(":", *typed, "enter")
 
 
-def test_every_command_has_everyday_words_and_all_the_words_have_a_command(tmp_path):
+def test_every_command_has_everyday_words_unless_it_stays_on_its_page(tmp_path):
     commands = [*FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS, *CAMPAIGN_COMMANDS]
     commands += [command for tab in TABS for command in tab.commands]
-    topics = set()
     for rules in GAMES:
         with Campaign.create(tmp_path / f"{rules}.sequelae", rules) as campaign:
             commands += game_commands(campaign.game.actions)
-            topics |= {command.id for command in topic_commands(campaign.game)}
-    ids = {command.id for command in commands}
-    assert ids - set(EVERYDAY_WORDS) == NEED_NO_WORDS
-    assert set(EVERYDAY_WORDS) - ids - topics == set()
+    assert {command.id for command in commands if not command.words and not command.own_page_only} == {"palette"}
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
@@ -56,7 +48,7 @@ async def test_everyday_words_of_both_languages_find_their_command_from_the_tabl
 
 def test_a_label_ranks_above_an_everyday_word_and_that_above_the_help():
     in_help = Command("other", "", "Other", "Make an invitation card", print)
-    in_words = Command("guests", "", "Guests", "See who is connected", print)
+    in_words = Command("guests", "", "Guests", "See who is connected", print, words="invitation")
     in_label = Command("another", "", "Old invitations", "List them", print)
     candidates = [Candidate(command) for command in (in_help, in_words, in_label)]
     assert search("INVÌT", candidates) == [2, 1, 0]

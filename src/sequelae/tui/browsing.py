@@ -56,6 +56,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Page], ...]:
             N_("Go to the previous character"),
             lambda page: page.controller.step_selection(-1),
             who="player",
+            own_page_only=True,
         ),
         Command(
             f"{page_id}.next",
@@ -64,6 +65,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Page], ...]:
             N_("Go to the next character"),
             lambda page: page.controller.step_selection(1),
             who="player",
+            own_page_only=True,
         ),
         Command(
             f"{page_id}.go",
@@ -72,6 +74,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Page], ...]:
             N_("Go to anyone, the retired included"),
             lambda page: pick_anyone(page.controller),
             who="player",
+            words=N_("find a character, select a character"),
         ),
     )
 

@@ -312,9 +312,23 @@ class CampaignsScreen(Shell):
 
 CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (
     Command(
-        "campaigns.open", "enter", N_("Open"), N_("Open the campaign or the demo"), CampaignsScreen.open_current, 1
+        "campaigns.open",
+        "enter",
+        N_("Open"),
+        N_("Open the campaign or the demo"),
+        CampaignsScreen.open_current,
+        1,
+        words=N_("play, load, continue"),
     ),
-    Command("campaigns.new", "n", N_("New campaign"), N_("Create an empty campaign"), CampaignsScreen.create, 2),
+    Command(
+        "campaigns.new",
+        "n",
+        N_("New campaign"),
+        N_("Create an empty campaign"),
+        CampaignsScreen.create,
+        2,
+        words=N_("create, start a game"),
+    ),
     Command(
         "campaigns.close",
         "c",
@@ -324,6 +338,7 @@ CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (
         3,
         when=lambda screen: screen.summary is not None and not screen.summary.closed,
         who="owner",
+        words=N_("archive, lock"),
     ),
     Command(
         "campaigns.reopen",
@@ -334,5 +349,6 @@ CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (
         3,
         when=lambda screen: screen.summary is not None and screen.summary.closed,
         who="owner",
+        words=N_("unlock, resume"),
     ),
 )

@@ -8,7 +8,6 @@ from functools import cache
 from sequelae.i18n import _, in_every_language
 from sequelae.text import fold
 from sequelae.tui.commands import ListedCommand
-from sequelae.tui.everyday_words import EVERYDAY_WORDS
 from sequelae.value import Value
 
 Words = tuple[str, ...]
@@ -58,8 +57,8 @@ def _words(text: str) -> Words:
 
 
 @cache
-def _wording(command_id: str, labels: tuple[str, ...], label: str, help_text: str, page: str) -> _Wording:
-    lists = in_every_language(EVERYDAY_WORDS[command_id]) if command_id in EVERYDAY_WORDS else []
+def _wording(words: str, labels: tuple[str, ...], label: str, help_text: str, page: str) -> _Wording:
+    lists = in_every_language(words) if words else []
     everyday = [phrase for listed in lists for phrase in listed.split(",")]
     phrases = tuple(_words(phrase) for phrase in (*labels, *everyday))
     in_phrases = tuple(word for phrase in phrases for word in phrase)
@@ -82,7 +81,7 @@ def _all_begin(terms: Words, phrase: Words) -> bool:
 def _match(terms: Words, candidate: Candidate) -> Match | None:
     command = candidate.command
     labels = tuple(in_every_language(command.label))
-    wording = _wording(command.id, labels, _(command.label), _(command.help), candidate.page)
+    wording = _wording(command.words, labels, _(command.label), _(command.help), candidate.page)
     if not _all_among(terms, wording.in_help):
         return None
     # A label is written for its own page. Seen from the Table, "damage" means a hit and not the Armour page's Damage.

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Generic, Literal, Never, Self, TypeVar
 
 from sequelae.i18n import _
+from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.widgets.base_app import Role, current_app
 from sequelae.tui.widgets.dialogs import MENU_KEY, key_name
@@ -72,6 +73,22 @@ class Command(Value, Generic[Subject_contra]):
         label, help_text = self.without_points
         return replace(self, label=label, help=help_text)
 
+    words: str = ""
+    """The everyday words by which the palette also finds the command, with commas between them.
+
+    This is a message to translate, and its translation need not match it word for word. Every language is searched.
+    """
+    in_game: Callable[[Game], object] | None = None
+    """A test of whether a game has this command, for what `needs` cannot say."""
+    own_page_only: bool = False
+    """Whether the palette leaves this command of a page out while another page is shown."""
+    prepare: Callable[[Subject_contra, str], Awaitable[bool]] | None = None
+    """What puts the cursor on the right row, when the command was chosen from another page.
+
+    The user has not seen that cursor, so a command must not act on whatever is under it. The function is given the
+    page and the command's translated label, and returns whether the command may now run.
+    """
+
     @property
     def key(self) -> str:
         return current_app().settings.keys.get(self.id, self.default_key)
@@ -84,7 +101,9 @@ class Command(Value, Generic[Subject_contra]):
     @property
     def is_in_game(self) -> bool:
         """Whether the open game has this command. If not, it has no key, hint, palette entry or help line."""
-        return current_app().game_has(self.needs)
+        app = current_app()
+        is_ruled_out = app.game is not None and self.in_game is not None and not self.in_game(app.game)
+        return app.game_has(self.needs) and not is_ruled_out
 
 
 ListedCommand = Command[Never]

@@ -246,12 +246,19 @@ GO_COMMANDS: dict[Tab, Command[MainScreen]] = {
         partial(MainScreen.go, page=tab.id),
         who="player",
         needs=tab.needs,
+        words=tab.words,
     )
     for tab in TABS
 }
 MAIN_COMMANDS: tuple[Command[MainScreen], ...] = (
     *GO_COMMANDS.values(),
     Command(
-        "campaigns", "L", N_("Campaigns"), N_("Go to the list of campaigns"), lambda main: main.leave(), who="owner"
+        "campaigns",
+        "L",
+        N_("Campaigns"),
+        N_("Go to the list of campaigns"),
+        lambda main: main.leave(),
+        who="owner",
+        words=N_("switch campaign, another game, load"),
     ),
 )

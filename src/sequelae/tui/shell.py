@@ -369,9 +369,23 @@ class Shell(Screen[None]):
 
 SHELL_COMMANDS: tuple[Command[Shell], ...] = (
     Command(
-        MENU_ID, MENU_KEY, N_("Menu"), N_("List what can be done with the selection"), Shell.open_menu, who="player"
+        MENU_ID,
+        MENU_KEY,
+        N_("Menu"),
+        N_("List what can be done with the selection"),
+        Shell.open_menu,
+        who="player",
+        words=N_("context menu, what can I do, actions"),
     ),
-    Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, who="player"),
+    Command(
+        "help",
+        "?",
+        N_("Help"),
+        N_("Show the keys of this screen"),
+        Shell.open_help,
+        who="player",
+        words=N_("shortcuts, manual, how to"),
+    ),
     Command(
         PALETTE_ID,
         PALETTE_KEY,
@@ -382,9 +396,23 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         who="player",
     ),
     Command(
-        "theme", "", N_("Theme"), N_("Switch between the dark and the light theme"), Shell.switch_theme, who="player"
+        "theme",
+        "",
+        N_("Theme"),
+        N_("Switch between the dark and the light theme"),
+        Shell.switch_theme,
+        who="player",
+        words=N_("dark mode, light mode, colours, colors"),
     ),
-    Command("keys", "", N_("Change a key"), N_("Put a command on another key"), Shell.change_key, who="player"),
+    Command(
+        "keys",
+        "",
+        N_("Change a key"),
+        N_("Put a command on another key"),
+        Shell.change_key,
+        who="player",
+        words=N_("remap, rebind, keyboard, shortcut"),
+    ),
     Command(
         "quit",
         "q",
@@ -393,6 +421,7 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         lambda shell: current_app().exit(),
         footer=70,
         who="player",
+        words=N_("exit, leave, close, log out"),
     ),
 )
 _ALWAYS_SHOWN = tuple(command for command in SHELL_COMMANDS if command.id in (MENU_ID, "help"))

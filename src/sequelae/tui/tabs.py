@@ -23,6 +23,8 @@ class Tab(Value):
     """The part of the rules without which a game does not have this tab."""
     selects_character: bool = True
     """Whether the page shows a selected character, for the menu and the footer to offer commands about."""
+    words: str = ""
+    """The everyday words by which the palette also finds the page."""
 
     @property
     def page(self) -> type[Page]:
@@ -37,10 +39,24 @@ class Tab(Value):
 
 
 TABS = (
-    Tab("table", "t", N_("Table"), "table"),
-    Tab("sheet", "s", N_("Sheet"), "sheet"),
-    Tab("armour", "A", N_("Armour"), "armour", needs="armour"),
-    Tab("healing", "c", N_("Healing"), "healing"),
-    Tab("journal", "j", N_("Archive"), "archive", selects_character=False),
-    Tab("rules", "H", N_("Rules"), "rules", selects_character=False),
+    Tab("table", "t", N_("Table"), "table", words=N_("home, party, overview")),
+    Tab("sheet", "s", N_("Sheet"), "sheet", words=N_("character sheet, inventory, stats, skills, attributes, weapons")),
+    Tab("armour", "A", N_("Armour"), "armour", needs="armour", words=N_("armor, protection, helmet, shield")),
+    Tab("healing", "c", N_("Healing"), "healing", words=N_("wounds, injuries, patients, infirmary, health, ward")),
+    Tab(
+        "journal",
+        "j",
+        N_("Archive"),
+        "archive",
+        selects_character=False,
+        words=N_("journal, log, history, chronicle, memorial"),
+    ),
+    Tab(
+        "rules",
+        "H",
+        N_("Rules"),
+        "rules",
+        selects_character=False,
+        words=N_("house rules, settings, options, configuration"),
+    ),
 )

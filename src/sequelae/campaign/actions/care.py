@@ -297,7 +297,15 @@ class Wake(Action):
 
     kind = "wake"
     command = CommandLine("wake", Topic.CARE, N_("Wake a character at once."))
-    palette = PaletteEntry("wake", "z", N_("Wake"), N_("Wake them at once"), suits="unconscious", footer=22)
+    palette = PaletteEntry(
+        "wake",
+        "z",
+        N_("Wake"),
+        N_("Wake them at once"),
+        suits="unconscious",
+        footer=22,
+        words=N_("wake up, awaken, rouse, unconscious, revive"),
+    )
 
     character: Annotated[Ref, Subject()]
 

@@ -27,6 +27,7 @@ class WriteDiary(Action):
         N_("Write a diary entry in the character's own words"),
         hint=N_("At most 4,000 characters. A player character's diary joins the chronicle, which everyone reads."),
         suits="player-character",
+        words=N_("personal journal, memoirs, letter"),
     )
     players = "directly"
     personal = True

@@ -42,6 +42,7 @@ class WriteEpitaph(Action):
         N_("Write the epitaph of a dead character"),
         opens_with=(("text", "epitaph"),),
         suits="dead",
+        words=N_("grave, tombstone, funeral, last words"),
     )
 
     character: Annotated[Ref, Subject()]

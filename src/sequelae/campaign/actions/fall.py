@@ -22,7 +22,14 @@ class Fall(Action):
     needs = "falls"
     command = CommandLine("fall", Topic.HARM, N_("Resolve a fall."))
     palette = PaletteEntry(
-        "table.fall", "", N_("Fall"), N_("Resolve a fall"), page="table", verb=N_("Fall"), suits="active"
+        "table.fall",
+        "",
+        N_("Fall"),
+        N_("Resolve a fall"),
+        page="table",
+        verb=N_("Fall"),
+        suits="active",
+        words=N_("falling, jump, cliff, height"),
     )
 
     character: Annotated[Ref, Subject()]

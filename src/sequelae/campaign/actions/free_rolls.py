@@ -28,7 +28,14 @@ class RollDice(Action):
 
     kind = "roll"
     command = CommandLine("roll", Topic.JOURNAL, N_("Roll any dice, in the journal."))
-    palette = PaletteEntry("roll", "", N_("Roll dice"), N_("Roll any dice, in the journal"), verb=N_("Roll"))
+    palette = PaletteEntry(
+        "roll",
+        "",
+        N_("Roll dice"),
+        N_("Roll any dice, in the journal"),
+        verb=N_("Roll"),
+        words=N_("roll, throw dice, random, d6, d20, d100"),
+    )
     players = "directly"
     personal = True
 

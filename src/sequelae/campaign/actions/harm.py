@@ -95,6 +95,7 @@ class Expose(Action):
         verb=N_("Start"),
         hint=N_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
         suits="active",
+        words=N_("fire, on fire, burn, acid, cold, freeze, crush"),
     )
 
     character: Annotated[Ref, Subject()]
@@ -184,6 +185,7 @@ class Release(Action):
         N_("Roll a test to break a hold"),
         page="table",
         hint=N_("House rule: if a test is named and it fails, the hold goes on."),
+        words=N_("escape, struggle"),
     )
     players = "by request"
 
@@ -257,6 +259,7 @@ class Effort(Action):
         N_("An effort, which reopens their wounds"),
         page="table",
         suits="wounded",
+        words=N_("run, climb, strain, exertion"),
     )
 
     character: Annotated[Ref, Subject()]

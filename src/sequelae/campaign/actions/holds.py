@@ -49,6 +49,7 @@ class Hold(Action):
         page="table",
         verb=N_("Start"),
         hint=N_("It hurts at each interval until it is broken. To strangle, choose the head."),
+        words=N_("grapple, grab, choke, wrestle"),
     )
     players = "by request"
 

@@ -49,7 +49,9 @@ class WriteNote(Action):
 
     kind = "note"
     command = CommandLine("note", Topic.JOURNAL, N_("Write a note in the journal."))
-    palette = PaletteEntry("note", "m", N_("Note"), N_("Write a note in the journal"))
+    palette = PaletteEntry(
+        "note", "m", N_("Note"), N_("Write a note in the journal"), words=N_("write, memo, remember, comment")
+    )
 
     text: Annotated[str, Argument(NOTE, N_("The note, in quotes."), one_line=True)]
     secret: Annotated[bool, Option(_SECRET, N_("A note for the GM only."))] = False

@@ -68,3 +68,5 @@ class PaletteEntry(Value):
     """The characters whose menu lists the entry. With None, the entry is not about a character."""
     footer: int = 0
     """The entry's rank in the footer and the menu, as in `Command.footer`."""
+    words: str = ""
+    """The everyday words by which the palette also finds the entry, as in `Command.words`."""

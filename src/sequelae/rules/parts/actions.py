@@ -13,14 +13,16 @@ from sequelae.rules.type_variables import T, W
 class GameAction(Part[W, T]):
     """Something that a character does in this game. Its command, its form and a player's request follow from this.
 
-    The key and the keys of the fields are stored, so they are permanent. The label and the help are messages to
-    translate.
+    The key and the keys of the fields are stored, so they are permanent. The label, the help and the words are
+    messages to translate.
     """
 
     key: ClassVar[str]
     """The word that follows `do` on the command line."""
     label: ClassVar[str]
     help: ClassVar[str]
+    words: ClassVar[str] = ""
+    """The everyday words by which the palette also finds the action, with commas between them."""
     fields: ClassVar[tuple[Field, ...]] = ()
     for_players: ClassVar[bool] = True
     """Whether a player may ask for this for their own character."""

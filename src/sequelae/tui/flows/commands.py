@@ -6,7 +6,8 @@ from sequelae.tui import flows, suiting
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.declared import other_commands, palette_command
-from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.flows.file_commands import FILE_COMMANDS
+from sequelae.tui.flows.player_commands import PLAYER_COMMANDS
 
 _PLACED: tuple[Command[Controller], ...] = (
     Command(
@@ -21,6 +22,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.can_fight,
         finds_target=True,
+        words=N_("shoot, strike, fire at, stab, punch, fight, roll to hit"),
     ),
     Command(
         "hit",
@@ -32,6 +34,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.is_active,
         finds_target=True,
+        words=N_("damage, wound, hurt, injure, harm, deal damage, explosion, lose hit points, hp"),
     ),
     Command(
         "aid",
@@ -45,6 +48,10 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.can_treat,
         finds_target=True,
+        words=N_(
+            "first aid, heal, treat, bandage, stabilise, stabilize, stop the bleeding, medic, cure, remedy, "
+            "resuscitate, infection, medkit"
+        ),
     ),
     Command(
         "stop-aid",
@@ -55,6 +62,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         needs="aid",
         about="character",
         suits=suiting.selected_who(lambda character: character.treating or character.treatment_ends_in is not None),
+        words=N_("interrupt treatment, cancel treatment"),
     ),
     Command(
         "care",
@@ -67,6 +75,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         needs="care",
         about="character",
         suits=suiting.selected_who(suiting.is_patient),
+        words=N_("hospital, doctor, nurse, clinic, bed rest, treatment plan, medicine"),
     ),
     palette_command(Wake),
     Command(
@@ -79,6 +88,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         who="player",
         needs="turns",
         suits=lambda controller: bool(controller.table.round),
+        words=N_("end turn, pass, whose turn"),
     ),
     Command(
         "round",
@@ -87,6 +97,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Go to the next round"),
         lambda controller: flows.waiting.next_round(controller),
         needs="turns",
+        words=N_("next round, new round, skip turns"),
     ),
     Command(
         "wait",
@@ -95,6 +106,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Let time pass; it stops before a player character could die"),
         lambda controller: flows.waiting.wait(controller),
         24,
+        words=N_("time, pass time, clock, hours, days, sleep, travel, advance, fast forward, day"),
     ),
     Command(
         "next",
@@ -102,6 +114,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Next event"),
         N_("Wait until the next thing due"),
         lambda controller: flows.waiting.next_event(controller),
+        words=N_("skip ahead, next check, due"),
     ),
     Command(
         "agenda",
@@ -110,6 +123,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("See what is coming: healing rolls, recoveries, conditions and notes"),
         lambda controller: flows.agenda.show_agenda(controller),
         who="player",
+        words=N_("schedule, upcoming, reminder, date, today, calendar of events"),
     ),
     Command(
         "undo",
@@ -119,9 +133,15 @@ _PLACED: tuple[Command[Controller], ...] = (
         lambda controller: flows.history.undo(controller),
         25,
         suits=lambda controller: controller.to_undo is not None,
+        words=N_("oops, mistake, cancel, take back, revert"),
     ),
     Command(
-        "redo", "U", N_("Redo"), N_("Redo the action last undone"), lambda controller: flows.history.redo(controller)
+        "redo",
+        "U",
+        N_("Redo"),
+        N_("Redo the action last undone"),
+        lambda controller: flows.history.redo(controller),
+        words=N_("restore, do again"),
     ),
     Command(
         "void",
@@ -129,6 +149,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Strike out"),
         N_("Strike out one old action, and keep those that came after"),
         lambda controller: flows.striking.strike_out(controller),
+        words=N_("delete an old action, erase, retcon"),
     ),
     Command(
         "condition",
@@ -138,6 +159,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         lambda controller: flows.conditions.choose_condition(controller),
         about="character",
         suits=suiting.is_active,
+        words=N_("poison, poisoned, stun, stunned, disease, sick, drunk, status, effect, prone, blind, drug"),
     ),
     Command(
         "give-points",
@@ -148,6 +170,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.selected_who(suiting.can_be_raised),
         without_points=(N_("Raise a track"), N_("Add to one of their tracks")),
+        words=N_("restore hit points, regain hp, healing spell, potion, stress, track"),
     ),
     Command(
         "take-points",
@@ -158,6 +181,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.selected_who(lambda character: character.active and character.tracks),
         without_points=(N_("Lower a track"), N_("Take from one of their tracks")),
+        words=N_("drain, fatigue, remove hp, hunger, stress, track"),
     ),
     Command(
         "reveal",
@@ -168,6 +192,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         about="character",
         suits=suiting.selected_who(lambda character: character.hidden),
         finds_target=True,
+        words=N_("unhide, show, hidden, secret"),
     ),
     Command(
         "reveal-all",
@@ -175,6 +200,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Reveal all"),
         N_("Show all the hidden NPCs to the players, or some of them"),
         lambda controller: flows.turns.reveal_several(controller),
+        words=N_("ambush, unhide everyone"),
     ),
     Command(
         "reroll",
@@ -182,6 +208,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Reroll"),
         N_("Do the last action again with new dice"),
         lambda controller: flows.history.reroll(controller),
+        words=N_("roll again, luck, fate"),
     ),
     Command(
         "correct",
@@ -191,6 +218,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         lambda controller: flows.history.correct(controller),
         about="character",
         suits=suiting.is_anyone,
+        words=N_("fix, adjust, override, kill, dead, resurrect, set hit points, death, die"),
     ),
     Command(
         "dice",
@@ -199,6 +227,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Switch between the app's dice and real dice"),
         lambda controller: flows.history.switch_dice(controller),
         34,
+        words=N_("real dice, physical dice, manual rolls"),
     ),
     Command(
         "add",
@@ -208,6 +237,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         lambda controller: flows.newcomers.add_character(controller),
         30,
         who="player",
+        words=N_("create a character, make a character, add a character, pc, npc, hero, ally"),
     ),
     Command(
         "add-foe",
@@ -215,6 +245,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("New foe"),
         N_("Add an NPC who fights the party"),
         lambda controller: flows.roster.add_character(controller, foe=True),
+        words=N_("enemy, monster, npc, opponent, villain, mook"),
     ),
     Command(
         "bestiary",
@@ -222,6 +253,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Bestiary"),
         N_("Keep templates of NPCs, and bring copies on"),
         lambda controller: flows.bestiary.show_bestiary(controller),
+        words=N_("monsters, creatures, templates, stat block, spawn"),
     ),
     Command(
         "encounters",
@@ -229,6 +261,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Encounters"),
         N_("Prepare an encounter, or start one"),
         lambda controller: flows.bestiary.show_encounters(controller),
+        words=N_("prepare a fight, group of enemies, scene"),
     ),
     Command(
         "session",
@@ -236,6 +269,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Game session"),
         N_("Start a game session, or end it"),
         lambda controller: flows.sessions.start_or_end(controller),
+        words=N_("start session, end session, begin play, game night"),
     ),
     Command(
         "award",
@@ -243,6 +277,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Award"),
         N_("Give money or experience to the whole party"),
         lambda controller: flows.awards.award(controller),
+        words=N_("xp, experience, reward, pay, money, gold, treasure"),
     ),
     palette_command(WriteNote),
     Command(
@@ -252,6 +287,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Read or discard what you were typing when the link dropped"),
         lambda controller: flows.sessions.show_unsent(controller),
         who="player",
+        words=N_("drafts, recover text, disconnected"),
     ),
     Command(
         "downtime",
@@ -260,160 +296,10 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Plan weeks of healing for the party, with a preview"),
         lambda controller: flows.planner.plan(controller),
         28,
+        words=N_("rest, recover, convalescence, sleep, weeks, between adventures"),
     ),
-    Command(
-        "recap",
-        "P",
-        N_("Recap"),
-        N_("Copy or save a recap of the party, a game session, a downtime or a character"),
-        lambda controller: flows.recap.make_recap(controller),
-        40,
-        who="player",
-    ),
-    Command(
-        "handout",
-        "",
-        N_("Handout"),
-        N_("Copy or save a character's whole sheet, to print or hand out"),
-        lambda controller: flows.handout.hand_out(controller),
-        who="player",
-        when=lambda controller: any(character.known == "all" for character in controller.table.characters),
-        about="character",
-        suits=suiting.is_anyone,
-    ),
-    Command(
-        "import",
-        "",
-        N_("Import a spreadsheet"),
-        N_("Add or update characters and their gear from a spreadsheet."),
-        lambda controller: flows.importing.import_sheet(controller),
-        who="owner",
-    ),
-    Command(
-        "export",
-        "",
-        N_("Export the campaign or its roster"),
-        N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
-        lambda controller: flows.exchange.export_campaign(controller),
-        who="owner",
-    ),
-    Command(
-        "site",
-        "",
-        N_("The chronicle as a site"),
-        N_("Write the chronicle as a site to keep or to publish."),
-        lambda controller: flows.site.save_site(controller),
-        who="owner",
-    ),
-    Command(
-        "send",
-        "",
-        N_("Send to another campaign"),
-        N_("Copy characters or templates, wounds and all, to another campaign of the game."),
-        lambda controller: flows.sending.send_characters(controller),
-        who="owner",
-    ),
-    Command(
-        "backup",
-        "",
-        N_("Save a copy"),
-        N_("Make a whole copy, safely while others play."),
-        lambda controller: flows.exchange.save_copy(controller),
-        who="owner",
-    ),
-    Command(
-        "template",
-        "",
-        N_("Template for importing"),
-        N_("Write a spreadsheet to fill in and import."),
-        lambda controller: flows.exchange.write_template(controller),
-        who="owner",
-    ),
-    Command(
-        "accept",
-        "y",
-        N_("Accept"),
-        N_("Accept the oldest request of a player, or give the die that is awaited"),
-        lambda controller: flows.requests.answer_next(controller),
-        who="player",
-        suits=lambda controller: bool(suiting.requests_due(controller)),
-        is_awaited=True,
-    ),
-    Command(
-        "week",
-        "",
-        N_("Your week"),
-        N_("Read how your character is, what has changed, and what you can do"),
-        lambda controller: flows.week.show_week(controller),
-        when=lambda controller: not controller.views.viewer.gm,
-        who="player",
-    ),
-    Command(
-        "requests",
-        "Q",
-        N_("Requests"),
-        N_("See the players' requests, and the dice that are awaited"),
-        lambda controller: flows.requests.show_queue(controller),
-        who="player",
-    ),
-    Command(
-        "ask",
-        "",
-        N_("Ask for a test"),
-        N_("Ask one player, or all, to roll a test"),
-        lambda controller: flows.own_dice.ask_test(controller),
-    ),
-    Command(
-        "switches",
-        "",
-        N_("What players may do"),
-        N_("Let players roll their own dice, and let some requests through at once"),
-        lambda controller: flows.requests.set_switches(controller),
-    ),
-    Command(
-        "buy",
-        "",
-        N_("Buy or ask for gear"),
-        N_("Get an item or other gear, for a price or for nothing; a player proposes it"),
-        lambda controller: flows.purchases.buy(controller),
-        who="player",
-        about="character",
-        suits=suiting.selected_who(lambda character: character.active and not character.npc),
-    ),
-    Command(
-        "improve",
-        "",
-        N_("Improve"),
-        N_("Spend experience on an attribute or a skill; a player proposes it"),
-        lambda controller: flows.purchases.improve(controller),
-        who="player",
-        about="character",
-        suits=suiting.selected_who(lambda character: character.active and character.xp > 0),
-    ),
-    Command(
-        "talk",
-        "M",
-        N_("Talk"),
-        N_("Speak to the table, or whisper"),
-        lambda controller: flows.talk.talk(controller),
-        who="player",
-    ),
-    Command(
-        "guests",
-        "G",
-        N_("Guests"),
-        N_("Invite people to the shared table, and see who is connected"),
-        lambda controller: flows.guests.show_guests(controller),
-    ),
-    Command(
-        "add_key",
-        "",
-        N_("Add my SSH key"),
-        N_("Paste a public key, to log in with no passphrase"),
-        lambda controller: flows.guests.add_own_key(controller),
-        when=lambda controller: current_app().own_keys is not None,
-        who="player",
-    ),
+    *FILE_COMMANDS,
+    *PLAYER_COMMANDS,
 )
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (*_PLACED, *other_commands(None, _PLACED))
 

@@ -179,6 +179,7 @@ def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
         needs=action_type.needs,
         about="character" if entry.suits else "page",
         suits=selected_who(STATES[entry.suits]) if entry.suits else None,
+        words=entry.words,
     )
 
 

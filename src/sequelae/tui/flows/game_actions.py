@@ -180,6 +180,7 @@ def game_commands(actions: tuple[type[GameAction], ...]) -> tuple[Command[Page],
             who="player" if declared.for_players else "gm",
             about="character",
             suits=partial(_can_begin, declared),
+            words=declared.words,
         )
         for declared in actions
     )

@@ -22,6 +22,7 @@ class Push(GameAction[Injury, Tables]):
     key = "push"
     label = N_("Push oneself")
     help = N_("Take stress for an extra effort")
+    words = N_("extra die, take stress")
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
         stress = tracks.value(self.game, character, "stress")
@@ -38,6 +39,7 @@ class Recover(GameAction[Injury, Tables]):
     key = "recover"
     label = N_("Recover from harm")
     help = N_("Spend an activity to fill the healing clock")
+    words = N_("heal, rest, healing clock")
     fields = (_HEALER,)
 
     def is_needed_by(self, character: Character) -> bool:
@@ -71,6 +73,7 @@ class Indulge(GameAction[Injury, Tables]):
     key = "indulge"
     label = N_("Indulge a vice")
     help = N_("Spend an activity to clear stress")
+    words = N_("clear stress, relax")
 
     def _dice(self, character: Character) -> Die:
         return pools.pool(min(self.game.sheet.value(character, key) or 0 for key in ATTRIBUTES))
@@ -93,6 +96,7 @@ class BeginScore(GameAction[Injury, Tables]):
     key = "score"
     label = N_("Begin a score")
     help = N_("End the downtime, and get the armour boxes back")
+    words = N_("heist, job, mission")
     for_players = False
     for_the_party = True
 
@@ -106,6 +110,7 @@ class BeginDowntime(GameAction[Injury, Tables]):
     key = "downtime"
     label = N_("Begin a downtime")
     help = N_("Get the activities back, with a vice to indulge")
+    words = N_("end the score, activities")
     for_players = False
     for_the_party = True
 

@@ -77,6 +77,7 @@ class SpendLuck(GameAction[Hurt, Tables]):
     key = "luck"
     label = N_("Spend a luck point")
     help = N_("Turn a major wound that has not been treated yet into a serious one.")
+    words = N_("fortune, fate")
     fields = (WOUND,)
 
     def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
@@ -105,6 +106,7 @@ class HealingTest(GameAction[Hurt, Tables]):
     key = "healing"
     label = N_("Healing test")
     help = N_("Start a major wound healing. The doctor in charge rolls, or else the best healer at hand.")
+    words = N_("heal, medicine")
     fields = (WOUND, SKILL, DIFFICULTY)
 
     def is_needed_by(self, character: Character) -> bool:
@@ -151,6 +153,7 @@ class Maim(GameAction[Hurt, Tables]):
     key = "maim"
     label = N_("Maim")
     help = N_("Lower for good the maximum of a location whose major wound has waited too long.")
+    words = N_("cripple, sever")
     fields = (WOUND, POINTS_LOST)
     for_players = False
 

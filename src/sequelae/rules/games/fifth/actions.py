@@ -66,6 +66,7 @@ class ShortRest(GameAction[Wound, Tables]):
     key = "short-rest"
     label = N_("Short rest")
     help = N_("Rest for an hour, and spend hit dice to regain points.")
+    words = N_("rest, hit dice, breather")
     fields = (NumberField("dice", N_("Hit dice"), maximum=50, hint=N_("1 if hurt"), help=N_("The hit dice to spend.")),)
 
     @property
@@ -109,6 +110,7 @@ class LongRest(GameAction[Wound, Tables]):
     key = "long-rest"
     label = N_("Long rest")
     help = N_("Rest for 8 hours, and regain all points and hit dice. It heals no lasting wound.")
+    words = N_("rest, sleep, night, camp")
 
     @property
     def seconds(self) -> int:
@@ -142,6 +144,7 @@ class DrinkPotion(GameAction[Wound, Tables]):
     key = "potion"
     label = N_("Healing potion")
     help = N_("Regain 2d4 + 2 points. It uses up a healing potion, if the sheet has one.")
+    words = N_("drink, elixir")
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         carried = (item for item in character.items if item.count and _POTION_NAMES.search(fold(item.name)))
@@ -156,6 +159,7 @@ class Heal(GameAction[Wound, Tables]):
     key = "heal"
     label = Bilingual("Healing", "Soins")
     help = N_("Regain the points that a spell or a feature gives.")
+    words = N_("heal, cure wounds, spell")
     fields = (_AMOUNT,)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
@@ -168,6 +172,7 @@ class GainTemporaryPoints(GameAction[Wound, Tables]):
     key = "temporary"
     label = N_("Temporary points")
     help = N_("Gain temporary points, which replace the old ones if they are more.")
+    words = N_("temp hp, buffer")
     fields = (_AMOUNT,)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
@@ -181,6 +186,7 @@ class Check(GameAction[Wound, Tables]):
     key = "check"
     label = N_("Test against a DC")
     help = N_("Test a score or a skill against a difficulty, with or without advantage.")
+    words = N_("skill check, saving throw, ability check")
     fields = (
         replace(skills.SKILL_NAME, key="ability", label=N_("Score or skill")),
         NumberField("dc", Bilingual("DC", "DD"), minimum=1, maximum=50, hint="10"),

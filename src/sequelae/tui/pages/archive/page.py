@@ -20,6 +20,7 @@ from sequelae.tui.pages.archive.reader import Reader
 from sequelae.tui.pages.archive.retelling import retell_fight
 from sequelae.tui.pages.archive.sessions import browse_sessions, edit_session
 from sequelae.tui.pages.archive.story import tell_story
+from sequelae.tui.pages.subjects import left_to_the_user
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.dialogs import key_name
 
@@ -234,6 +235,7 @@ BACK = _player_command(
     ArchivePage.back,
     1,
     when=lambda page: page.journal is not None or page.reader.in_pane,
+    own_page_only=True,
 )
 EDIT: Command[ArchivePage] = Command(
     "journal.edit",
@@ -244,6 +246,8 @@ EDIT: Command[ArchivePage] = Command(
     11,
     when=lambda page: bool(page._subject_number("chapter") or page._fight) or _on_a_note(page),
     about="row",
+    prepare=left_to_the_user(N_("Put the cursor on a fight, a note or a game session, then choose “{command}” again.")),
+    words=N_("rewrite, edit a note, edit a summary"),
 )
 ArchivePage.commands = (
     _player_command(
@@ -254,6 +258,7 @@ ArchivePage.commands = (
         ArchivePage.enter,
         2,
         about="row",
+        own_page_only=True,
     ),
     _player_command(
         "journal.next-list",
@@ -263,6 +268,7 @@ ArchivePage.commands = (
         lambda page: page.reader.focus_next_list(1),
         2,
         when=_in_story,
+        own_page_only=True,
     ),
     _player_command(
         "journal.previous-list",
@@ -271,6 +277,7 @@ ArchivePage.commands = (
         N_("Go to the previous list"),
         lambda page: page.reader.focus_next_list(-1),
         when=_in_story,
+        own_page_only=True,
     ),
     _player_command(
         "journal.context",
@@ -280,6 +287,7 @@ ArchivePage.commands = (
         ArchivePage.show_in_journal,
         3,
         when=lambda page: page.journal is None or page.journal.filtered,
+        words=N_("full log, every event"),
     ),
     _player_command(
         "journal.search",
@@ -288,6 +296,7 @@ ArchivePage.commands = (
         N_("Search the journal"),
         lambda page: page.in_journal(JournalPanel.search),
         4,
+        words=N_("find, look up"),
     ),
     _player_command(
         "journal.filter",
@@ -296,6 +305,7 @@ ArchivePage.commands = (
         N_("Filter by kind of event, game session or another detail"),
         lambda page: page.in_journal(JournalPanel.choose_filters),
         12,
+        words=N_("kind of event, narrow down"),
     ),
     _player_command(
         "journal.character",
@@ -304,6 +314,7 @@ ArchivePage.commands = (
         N_("Show one character's entries"),
         lambda page: page.in_journal(partial(JournalPanel.choose_character, likeliest=page.controller.selected_id)),
         14,
+        words=N_("one character's log"),
     ),
     _player_command(
         "journal.sessions",
@@ -312,6 +323,7 @@ ArchivePage.commands = (
         N_("List the game sessions, to go to one or to edit it"),
         ArchivePage.open_sessions,
         13,
+        words=N_("past sessions, last session"),
     ),
     _player_command(
         "journal.sheets",
@@ -320,6 +332,7 @@ ArchivePage.commands = (
         N_("Read anyone's sheet, scars and past, the dead and the retired included"),
         ArchivePage.open_sheet,
         12,
+        words=N_("cast, graveyard, everyone"),
     ),
     _player_command(
         "journal.then",
@@ -328,6 +341,8 @@ ArchivePage.commands = (
         N_("Read a sheet as it stood at the end of this game session"),
         ArchivePage.open_sheet_then,
         15,
+        prepare=left_to_the_user(N_("Put the cursor on a game session, then choose “{command}” again.")),
+        words=N_("old sheet, earlier version"),
     ),
     _player_command(
         "journal.story",
@@ -338,6 +353,8 @@ ArchivePage.commands = (
         3,
         when=lambda page: page.has_story,
         about="row",
+        prepare=left_to_the_user(N_("Put the cursor on a wound or a sequela, then choose “{command}” again.")),
+        words=N_("tale of a wound"),
     ),
     EDIT,
     Command(
@@ -349,6 +366,8 @@ ArchivePage.commands = (
         12,
         when=_on_a_note,
         about="row",
+        prepare=left_to_the_user(N_("Put the cursor on a note, then choose “{command}” again.")),
+        words=N_("delete a note"),
     ),
     BACK,
 )

@@ -21,6 +21,7 @@ from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
+from sequelae.tui.pages.subjects import choose_row
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.controls import control
@@ -148,6 +149,14 @@ class ArmourPage(Page):
     def first_focus(self) -> Widget:
         return self.pieces.rows
 
+    async def choose_piece(self, label: str) -> bool:
+        """Put the cursor on the piece of armour that a command is for, and return whether there is one."""
+        names = {piece.id: piece.name for piece in self.pieces.items}
+        chosen = await choose_row(self.controller, label, names, N_("{name} has no armour."))
+        self.pieces.show(chosen)
+        self.controller.screen.redraw()
+        return chosen is not None
+
     def show(self) -> None:
         character = self.controller.selected
         self._details.display = character is not None
@@ -265,6 +274,7 @@ _ADD: Command[ArmourPage] = Command(
     who="player",
     about="character",
     suits=suiting.is_anyone,
+    words=N_("new armour, new armor"),
 )
 _CATALOGUE: Command[ArmourPage] = Command(
     "armour.catalogue",
@@ -275,6 +285,7 @@ _CATALOGUE: Command[ArmourPage] = Command(
     3,
     about="character",
     suits=suiting.is_anyone,
+    words=N_("catalog, gear list, equipment, prices"),
 )
 _AGAINST: Command[ArmourPage] = Command(
     "armour.against",
@@ -283,8 +294,9 @@ _AGAINST: Command[ArmourPage] = Command(
     N_("Choose the attack whose odds are shown, with and without the piece"),
     lambda page: page.threat.choose(),
     4,
-    when=lambda page: page.threat.available and page.controller.game.armour.protects_locations,
+    in_game=lambda game: not game.harm.is_by_hand and game.armour.protects_locations,
     about="character",
+    words=N_("compare armor, odds, threat"),
 )
 ArmourPage.commands = (
     Command(
@@ -297,6 +309,8 @@ ArmourPage.commands = (
         who="player",
         about="row",
         suits=ArmourPage.is_on_a_piece,
+        prepare=ArmourPage.choose_piece,
+        words=N_("equip, unequip, put on armor, take off armor"),
     ),
     _ADD,
     _CATALOGUE,
@@ -309,6 +323,8 @@ ArmourPage.commands = (
         3,
         about="row",
         suits=ArmourPage.is_on_a_piece,
+        prepare=ArmourPage.choose_piece,
+        words=N_("break armor, dent"),
     ),
     Command(
         "armour.repair",
@@ -319,6 +335,8 @@ ArmourPage.commands = (
         3,
         about="row",
         suits=lambda page: bool(page.pieces.current and page.pieces.current.wear),
+        prepare=ArmourPage.choose_piece,
+        words=N_("mend, fix armour, fix armor, smith"),
     ),
     Command(
         "armour.edit",
@@ -329,6 +347,8 @@ ArmourPage.commands = (
         4,
         about="row",
         suits=ArmourPage.is_on_a_piece,
+        prepare=ArmourPage.choose_piece,
+        words=N_("change armor, rename armor"),
     ),
     Command(
         "armour.remove",
@@ -339,6 +359,8 @@ ArmourPage.commands = (
         5,
         about="row",
         suits=ArmourPage.is_on_a_piece,
+        prepare=ArmourPage.choose_piece,
+        words=N_("delete armor, discard armor"),
     ),
     Command(
         "armour.copy",
@@ -349,6 +371,8 @@ ArmourPage.commands = (
         6,
         about="row",
         suits=ArmourPage.is_on_a_piece,
+        prepare=ArmourPage.choose_piece,
+        words=N_("duplicate armor"),
     ),
     _AGAINST,
     *_BROWSING,

@@ -166,4 +166,5 @@ def limbs_command(page_id: str) -> Command[Page]:
         needs="anatomy",
         about="character",
         suits=_has_limbs_to_tend,
+        words=N_("amputate, amputation, prosthesis, prosthetic, cut off, implant, arm, leg"),
     )

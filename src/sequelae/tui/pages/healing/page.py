@@ -15,7 +15,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.agenda import show_agenda
 from sequelae.tui.flows.treating import is_operable
-from sequelae.tui.pages.healing import case_flows
+from sequelae.tui.pages.healing import case_flows, needs
 from sequelae.tui.pages.healing.cases import Case, Key
 from sequelae.tui.pages.healing.detail import title_of
 from sequelae.tui.pages.healing.layout import HealingLayout
@@ -132,6 +132,17 @@ def _can_treat(page: HealingPage) -> bool:
     return suiting.can_treat(page) or _can_operate(page)
 
 
+def _choosing(need: needs.Need) -> Callable[[HealingPage, str], Awaitable[bool]]:
+    """Return the preparation that puts the cursor on a row which meets a command's need."""
+
+    async def prepare(page: HealingPage, label: str) -> bool:
+        if key := await need.choose(page.controller, label):
+            page.put_cursor_on(key)
+        return key is not None
+
+    return prepare
+
+
 HealingPage.commands = (
     Command(
         "healing.history",
@@ -143,6 +154,8 @@ HealingPage.commands = (
         who="player",
         about="row",
         suits=_row_where(lambda case: case.wound or case.sequela or case.condition),
+        prepare=_choosing(needs.WOUND_OR_SEQUELA),
+        words=N_("wound history, how it happened"),
     ),
     Command(
         "healing.treat",
@@ -155,6 +168,8 @@ HealingPage.commands = (
         about="row",
         suits=_can_treat,
         replaces="aid",
+        own_page_only=True,
+        words=N_("first aid, heal, bandage, remedy"),
     ),
     Command(
         "healing.recovery",
@@ -163,10 +178,12 @@ HealingPage.commands = (
         N_("Chart this stable wound's recovery over time, under each level of care"),
         HealingPage.open_recovery,
         2,
-        when=lambda page: page.controller.game.has("care"),
+        needs="care",
         who="player",
         about="row",
         suits=_row_where(lambda case: case.wound and case.wound.state == "stable" and case.character.known == "all"),
+        prepare=_choosing(needs.STABLE_WOUND),
+        words=N_("prognosis, graph, how long, healing time"),
     ),
     Command(
         "healing.complication",
@@ -175,9 +192,11 @@ HealingPage.commands = (
         N_("Choose or reword this wound's complication"),
         _on_row(case_flows.set_complication),
         3,
-        when=lambda page: page.controller.game.wounds.has_course,
+        in_game=lambda game: game.wounds.has_course,
         about="row",
         suits=_row_where(_is_open_wound),
+        prepare=_choosing(needs.WOUND),
+        words=N_("infect, fever, gangrene"),
     ),
     Command(
         "healing.sequela",
@@ -188,6 +207,8 @@ HealingPage.commands = (
         4,
         about="row",
         suits=_row_where(lambda case: case.wound),
+        prepare=_choosing(needs.WOUND),
+        words=N_("scar, lasting injury, disability, after-effect"),
     ),
     Command(
         "healing.reword",
@@ -198,6 +219,8 @@ HealingPage.commands = (
         5,
         about="row",
         suits=_row_where(lambda case: case.wound or case.sequela),
+        prepare=_choosing(needs.WOUND_OR_SEQUELA),
+        words=N_("describe a wound, rename a wound"),
     ),
     Command(
         "healing.redraw",
@@ -208,6 +231,8 @@ HealingPage.commands = (
         13,
         about="row",
         suits=_row_where(lambda case: case.sequela or _is_open_wound(case)),
+        prepare=_choosing(needs.WOUND_OR_SEQUELA),
+        words=N_("another sequela, another complication"),
     ),
     Command(
         "healing.clear",
@@ -218,6 +243,8 @@ HealingPage.commands = (
         12,
         about="row",
         suits=_row_where(_can_clear),
+        prepare=_choosing(needs.ANYTHING_TO_CLEAR),
+        words=N_("antidote, remove a condition, remove a scar"),
     ),
     Command(
         "healing.correct",
@@ -227,6 +254,8 @@ HealingPage.commands = (
         _on_row(case_flows.correct),
         about="row",
         suits=_row_where(lambda case: case.wound),
+        prepare=_choosing(needs.WOUND),
+        words=N_("fix a wound, change gravity, delete a wound"),
     ),
     Command(
         "healing.surgery",
@@ -238,6 +267,8 @@ HealingPage.commands = (
         needs="surgery",
         about="row",
         suits=_can_operate,
+        prepare=_choosing(needs.OPERABLE_SEQUELA),
+        words=N_("operate, operation, surgeon"),
     ),
     Command(
         "healing.arithmetic",
@@ -249,6 +280,7 @@ HealingPage.commands = (
         who="player",
         about="row",
         suits=_row_where(lambda case: case.kind != "nothing"),
+        words=N_("sums, maths, why, explain, details"),
     ),
     Command(
         "healing.agenda",
@@ -257,6 +289,7 @@ HealingPage.commands = (
         N_("See what is coming: healing rolls, recoveries, conditions and notes"),
         lambda page: show_agenda(page.controller),
         who="player",
+        words=N_("schedule, upcoming, reminder, date, today, calendar of events"),
     ),
     limbs_command("healing"),
     Command(
@@ -269,6 +302,7 @@ HealingPage.commands = (
         who="player",
         about="character",
         suits=lambda page: page.case is not None,
+        words=N_("healed wounds, only this character"),
     ),
     Command(
         "healing.paper-wound",
@@ -279,6 +313,7 @@ HealingPage.commands = (
         10,
         about="character",
         suits=suiting.is_active,
+        words=N_("existing wound, add a wound"),
     ),
     Command(
         "healing.old-scar",
@@ -289,6 +324,7 @@ HealingPage.commands = (
         11,
         about="character",
         suits=suiting.is_anyone,
+        words=N_("scar, backstory, old injury"),
     ),
 )
 

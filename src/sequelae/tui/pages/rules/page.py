@@ -21,6 +21,7 @@ from sequelae.tui.pages.rules.listing import changes_text, explanation, legend, 
 from sequelae.tui.pages.rules.outline import Item
 from sequelae.tui.pages.rules.places import PlaceForm
 from sequelae.tui.pages.rules.rule_list import RuleList
+from sequelae.tui.pages.subjects import left_to_the_user
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.boxes import Box
@@ -203,6 +204,7 @@ class RulesPage(Page):
         self.controller.screen.redraw()
 
 
+_CHOOSE_A_RULE = left_to_the_user(N_("Put the cursor on a rule, then choose “{command}” again."))
 EDIT: Command[RulesPage] = Command(
     "rules.edit",
     "enter",
@@ -212,6 +214,8 @@ EDIT: Command[RulesPage] = Command(
     3,
     when=lambda page: current_app().may("gm") or page.on_a_table,
     who="player",
+    prepare=_CHOOSE_A_RULE,
+    words=N_("change a rule"),
 )
 BACK: Command[RulesPage] = Command(
     "rules.back",
@@ -222,6 +226,7 @@ BACK: Command[RulesPage] = Command(
     1,
     when=lambda page: bool(page.words or page.table),
     who="player",
+    own_page_only=True,
 )
 RulesPage.commands = (
     Command(
@@ -231,9 +236,20 @@ RulesPage.commands = (
         N_("Turn this switch on or off"),
         RulesPage.flip,
         when=lambda page: page.on_a_switch,
+        prepare=_CHOOSE_A_RULE,
+        words=N_("toggle, enable, disable"),
     ),
     EDIT,
-    Command("rules.reset", "x", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
+    Command(
+        "rules.reset",
+        "x",
+        N_("Reset"),
+        N_("Bring back the original value, or table"),
+        RulesPage.reset,
+        4,
+        prepare=_CHOOSE_A_RULE,
+        words=N_("default, original rule"),
+    ),
     Command(
         "rules.origins",
         "=",
@@ -242,9 +258,27 @@ RulesPage.commands = (
         RulesPage.toggle_origins,
         5,
         who="player",
+        words=N_("source, printed or house, official"),
     ),
-    Command("rules.place", "", N_("New place of care"), N_("Add a place of care"), RulesPage.add_place, needs="care"),
-    Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
+    Command(
+        "rules.place",
+        "",
+        N_("New place of care"),
+        N_("Add a place of care"),
+        RulesPage.add_place,
+        needs="care",
+        words=N_("add a hospital, add a clinic"),
+    ),
+    Command(
+        "rules.filter",
+        "/",
+        N_("Filter"),
+        N_("Filter the rules"),
+        RulesPage.filter,
+        5,
+        who="player",
+        words=N_("search the rules, find a rule"),
+    ),
     Command(
         "rules.export",
         "",
@@ -253,6 +287,7 @@ RulesPage.commands = (
         lambda page: files.export_rules(page.controller),
         6,
         who="owner",
+        words=N_("save house rules"),
     ),
     Command(
         "rules.import",
@@ -262,6 +297,7 @@ RulesPage.commands = (
         lambda page: files.import_rules(page.controller),
         7,
         who="owner",
+        words=N_("load house rules"),
     ),
     BACK,
 )

@@ -12,6 +12,13 @@ from sequelae.tui.pages.rules.page import RulesPage
 
 _SINGLE_VALUES = ("possessions.currency",)
 """The keys of the values that people look for by their own name, and not by the name of their table."""
+_EVERYDAY_WORDS = {
+    "calendar": N_("calendar, months, weekdays, year, date format"),
+    "currency": N_("currency, coins, name of money"),
+    "places": N_("hospitals, clinics, temples, cost of care"),
+    "bodies": N_("anatomy, species, animals"),
+    "locations": N_("hit locations, body parts"),
+}
 
 
 def _open(key: str, page: Page) -> None:
@@ -31,6 +38,14 @@ def topic_commands(game: Game) -> list[Command[Page]]:
     topics = {key: key.rpartition(".")[2] for key in (*tables, *_SINGLE_VALUES)}
     help_text = N_("Show the rules on this topic")
     return [
-        Command(f"topic.{topic}", "", names.get(topic, topic), help_text, partial(_open, key), who="player")
+        Command(
+            f"topic.{topic}",
+            "",
+            names.get(topic, topic),
+            help_text,
+            partial(_open, key),
+            who="player",
+            words=_EVERYDAY_WORDS.get(topic, ""),
+        )
         for key, topic in topics.items()
     ]

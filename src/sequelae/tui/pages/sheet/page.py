@@ -21,6 +21,7 @@ from sequelae.tui.pages.sheet import items, skills
 from sequelae.tui.pages.sheet.growth import show_growth
 from sequelae.tui.pages.sheet.layout import BROWSING, SheetLayout
 from sequelae.tui.pages.sheet.values import Direction, SheetNumber, ValueForm
+from sequelae.tui.pages.subjects import choose_row, left_to_the_user
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
@@ -40,6 +41,14 @@ class SheetPage(SheetLayout):
         "anatomy": N_("The figure faces you: ╳ is a lost limb, ■ a prosthesis and □ a broken one."),
         "armour": N_("↓ marks damaged armour."),
     }
+
+    async def choose_weapon(self, label: str) -> bool:
+        """Put the cursor on the weapon that a command is for, and return whether there is one."""
+        names = {weapon.id: weapon.name for weapon in self.weapons.items}
+        chosen = await choose_row(self.controller, label, names, N_("{name} has no weapon."))
+        self.weapons.show(chosen)
+        self.controller.screen.redraw()
+        return chosen is not None
 
     def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
@@ -156,6 +165,7 @@ SheetPage.commands = (
         who="player",
         about="character",
         suits=suiting.is_anyone,
+        words=N_("rename, edit character, change stats, modify"),
     ),
     Command(
         "sheet.raise",
@@ -166,6 +176,7 @@ SheetPage.commands = (
         who="player",
         about="row",
         suits=SheetPage.is_on_a_number,
+        words=N_("increase, add money, earn, reload"),
     ),
     Command(
         "sheet.lower",
@@ -176,6 +187,7 @@ SheetPage.commands = (
         who="player",
         about="row",
         suits=SheetPage.is_on_a_number,
+        words=N_("decrease, spend money, ammo"),
     ),
     Command(
         "sheet.add-item",
@@ -187,6 +199,7 @@ SheetPage.commands = (
         who="player",
         about="character",
         suits=suiting.is_anyone,
+        words=N_("add an object, pick up, add to inventory"),
     ),
     Command(
         "sheet.use-item",
@@ -197,6 +210,7 @@ SheetPage.commands = (
         who="player",
         about="row",
         suits=SheetPage.is_on_an_item,
+        words=N_("consume, drink, eat"),
     ),
     Command(
         "sheet.give",
@@ -207,6 +221,7 @@ SheetPage.commands = (
         who="player",
         about="row",
         suits=SheetPage.is_on_a_possession,
+        words=N_("trade, hand over, lend"),
     ),
     Command(
         "sheet.growth",
@@ -217,6 +232,7 @@ SheetPage.commands = (
         who="player",
         about="character",
         suits=suiting.is_anyone,
+        words=N_("progress, advancement"),
     ),
     Command(
         "sheet.open",
@@ -228,6 +244,7 @@ SheetPage.commands = (
         footer=1,
         about="row",
         suits=lambda page: bool(page.row_title()),
+        own_page_only=True,
     ),
     Command(
         "sheet.test",
@@ -239,6 +256,7 @@ SheetPage.commands = (
         who="player",
         about="character",
         suits=suiting.selected_who(lambda character: character.able),
+        words=N_("skill check, skill roll, check"),
     ),
     Command(
         "sheet.copies",
@@ -249,6 +267,7 @@ SheetPage.commands = (
         7,
         about="character",
         suits=suiting.is_anyone,
+        words=N_("duplicate, clone"),
     ),
     Command(
         "sheet.retire",
@@ -259,6 +278,7 @@ SheetPage.commands = (
         8,
         about="character",
         suits=suiting.is_anyone,
+        words=N_("delete a character, remove a character"),
     ),
     limbs_command("sheet"),
     Command(
@@ -270,6 +290,7 @@ SheetPage.commands = (
         3,
         about="character",
         suits=suiting.is_anyone,
+        words=N_("add a weapon, gun, sword"),
     ),
     Command(
         "sheet.catalogue",
@@ -279,6 +300,7 @@ SheetPage.commands = (
         lambda page: page.weapons.open_catalogue(),
         about="character",
         suits=suiting.is_anyone,
+        words=N_("catalog, gear list, equipment, prices"),
     ),
     Command(
         "sheet.edit-weapon",
@@ -288,6 +310,8 @@ SheetPage.commands = (
         lambda page: page.weapons.edit(),
         about="row",
         suits=SheetPage.is_on_a_weapon,
+        prepare=SheetPage.choose_weapon,
+        words=N_("change a weapon, rename a weapon"),
     ),
     Command(
         "sheet.remove-weapon",
@@ -298,6 +322,8 @@ SheetPage.commands = (
         who="player",
         about="row",
         suits=SheetPage.can_remove_row,
+        prepare=left_to_the_user(N_("Put the cursor on an item or a weapon, then choose “{command}” again.")),
+        words=N_("drop, discard, disarm, delete a weapon, delete an item"),
     ),
     Command(
         "sheet.copy-weapon",
@@ -307,6 +333,8 @@ SheetPage.commands = (
         lambda page: page.weapons.copy(),
         about="row",
         suits=SheetPage.is_on_a_weapon,
+        prepare=SheetPage.choose_weapon,
+        words=N_("duplicate a weapon"),
     ),
     *BROWSING,
 )

@@ -81,6 +81,7 @@ ARITHMETIC: Command[Page] = Command(
     lambda page: show_arithmetic(page.controller),
     10,
     who="player",
+    words=N_("sums, maths, why, explain, details"),
 )
 
 

@@ -55,6 +55,7 @@ RELEASE = Command(
     about="character",
     suits=suiting.can_release,
     finds_target=True,
+    words=N_("extinguish, put out, let go"),
 )
 FIGHT = Command(
     "table.fight",
@@ -63,6 +64,7 @@ FIGHT = Command(
     N_("Start a fight, or end it and retire the NPCs who are out or dead"),
     _flow(turns.start_or_end_fight),
     needs="turns",
+    words=N_("initiative, combat, start combat, end combat, battle"),
 )
 CATALOGUE = Command(
     "table.catalogue",
@@ -72,6 +74,7 @@ CATALOGUE = Command(
     _flow(_show_catalogue),
     about="character",
     suits=suiting.is_anyone,
+    words=N_("catalog, gear list, equipment, prices"),
 )
 TABLE_COMMANDS: tuple[Command[Page], ...] = (
     Command(
@@ -82,6 +85,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(turns.toggle_out),
         about="character",
         suits=suiting.selected_who(lambda character: character.npc and character.status != "dead"),
+        words=N_("defeated, knock out, eliminate"),
     ),
     Command(
         "table.out-reason",
@@ -91,6 +95,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(turns.mark_out_with_reason),
         about="character",
         suits=suiting.selected_who(lambda character: character.npc and character.able),
+        words=N_("flee, run away, surrender, retreat"),
     ),
     FIGHT,
     Command(
@@ -102,6 +107,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         needs="turns",
         about="character",
         suits=suiting.is_in_turn_order,
+        words=N_("move up, reorder, initiative order"),
     ),
     Command(
         "table.later",
@@ -112,6 +118,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         needs="turns",
         about="character",
         suits=suiting.is_in_turn_order,
+        words=N_("delay, move down, initiative order"),
     ),
     Command(
         "table.away",
@@ -121,6 +128,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(turns.toggle_away),
         about="character",
         suits=suiting.is_active,
+        words=N_("absent, off scene, split the party"),
     ),
     Command(
         "table.edit",
@@ -130,6 +138,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         lambda page: flows.roster.CharacterForm(page.controller, page.controller.subject()).ask(),
         about="character",
         suits=suiting.is_anyone,
+        words=N_("rename, edit character, change stats, modify"),
     ),
     CATALOGUE,
     Command(
@@ -140,6 +149,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         lambda page: flows.roster.add_copies(page.controller),
         about="character",
         suits=suiting.selected_who(lambda character: character.npc),
+        words=N_("duplicate, clone"),
     ),
     Command(
         "table.loot",
@@ -151,6 +161,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         about="character",
         suits=_can_loot,
         finds_target=True,
+        words=N_("search the body, plunder, corpse, steal, spoils"),
     ),
     palette_command(Expose),
     Command(
@@ -163,6 +174,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         who="player",
         about="character",
         suits=_can_hold,
+        words=N_("grapple, grab, choke, wrestle"),
     ),
     RELEASE,
     Command(
@@ -174,6 +186,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         needs="holds",
         about="character",
         suits=lambda page: _suffers(page, page.controller.game.holds.types),
+        words=N_("escape, struggle"),
     ),
     Command(
         "table.spread",
@@ -181,9 +194,10 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Spread fire"),
         N_("Spread a fire to another location"),
         _flow(hazards.spread),
-        when=lambda page: any(kind.spreads for kind in page.controller.game.exposures.types.values()),
+        in_game=lambda game: any(kind.spreads for kind in game.exposures.types.values()),
         about="character",
         suits=_is_burning,
+        words=N_("flames, blaze"),
     ),
     palette_command(Fall),
     palette_command(Effort),

@@ -303,6 +303,7 @@ _OPEN = Command(
     who="player",
     footer=ROUTINE.start,
     about="character",
+    own_page_only=True,
 )
 TablePage.commands = (*TABLE_COMMANDS, _OPEN)
 
