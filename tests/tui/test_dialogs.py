@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from sequelae.campaign import actions
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 from tests.support import play
 from tests.tui.driver import playing
 

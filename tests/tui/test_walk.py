@@ -17,11 +17,12 @@ from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.tui.tabs import TABS
 from sequelae.tui.widgets.controls import Control
-from sequelae.tui.widgets.dialogs import Buttons, Picker
+from sequelae.tui.widgets.dialogs import Buttons
 from sequelae.tui.widgets.fold import Fold
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import Panel, ReflowingText
 from sequelae.tui.widgets.list_dialog import ListDialog
+from sequelae.tui.widgets.pickers import Picker
 from tests.reuse import demo
 from tests.tui.driver import players_app, playing
 

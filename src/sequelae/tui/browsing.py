@@ -4,13 +4,14 @@ from rich.text import Text
 
 from sequelae.campaign import CharacterView
 from sequelae.i18n import N_, _
+from sequelae.tui.bars import clickable
 from sequelae.tui.commands import Command, ListedCommand, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
-from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Picker, key_name
+from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, text
 
 

@@ -12,6 +12,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui import pages
+from sequelae.tui.bars import Bar, clickable
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import game_actions, proposing
@@ -19,7 +20,7 @@ from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
 from sequelae.tui.page_holder import PageHolder
-from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
+from sequelae.tui.shell import SHELL_COMMANDS, Shell
 from sequelae.tui.tabs import TABS, Tab
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock

@@ -9,8 +9,9 @@ from textual.app import ComposeResult
 from sequelae.i18n import _
 from sequelae.text import fold
 from sequelae.tui.commands import ROUTINE, About, BoundCommand
-from sequelae.tui.widgets.dialogs import BasePicker, key_name
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.pickers import BasePicker
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.value import Value
 

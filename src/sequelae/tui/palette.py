@@ -6,7 +6,7 @@ from sequelae.i18n import _
 from sequelae.text import capitalised
 from sequelae.tui.command_search import Candidate, search
 from sequelae.tui.commands import BoundCommand
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart
 
 

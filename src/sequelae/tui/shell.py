@@ -1,23 +1,18 @@
 """What every full screen has: commands on keys, a line for messages, a footer, the menu, the help and the palette."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import ClassVar
 
-from rich.cells import cell_len
-from rich.style import Style
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Size
 from textual.screen import Screen
-from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.tui.bars import Footer, Hint
 from sequelae.tui.commands import (
-    INSIDE,
     MENU_ID,
     PALETTE_ID,
     PALETTE_KEY,
@@ -33,26 +28,11 @@ from sequelae.tui.palette import pick_command
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MENU_KEY, Dialog, key_name, key_of
 from sequelae.tui.widgets.labels import TextLabel
-from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import StyleName
-from sequelae.value import Value
 
 WIDE = 110
-SMALLEST = Size(50, 24)
 _FIXED_KEYS = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _MOVEMENT_KEYS = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab")
-
-
-@cache
-def _link_to(command_id: str) -> Style:
-    return Style(meta={"command": command_id})
-
-
-def clickable(command: ListedCommand, *parts: TextPart) -> Text:
-    """Return text that runs the command when it is clicked."""
-    label = text(*parts)
-    label.stylize(_link_to(command.id))
-    return label
 
 
 def _key_shown(command: ListedCommand, keyed: Mapping[str, BoundCommand]) -> str:
@@ -71,91 +51,6 @@ def _by_key(available: Iterable[BoundCommand]) -> dict[str, BoundCommand]:
         if key := bound.command.key:
             keyed.setdefault(key, bound)
     return keyed
-
-
-class Bar(Widget):
-    """A bar at the top or the bottom of the screen, which is repainted only when its content changes."""
-
-    _shown: object = None
-
-    def state(self) -> object:
-        """Return all that the bar's content depends on."""
-        raise NotImplementedError
-
-    def update(self) -> None:
-        settings = current_app().settings
-        if (state := (self.state(), settings.dark, dict(settings.keys))) != self._shown:
-            self._shown = state
-            self.refresh()
-
-
-class Hint(Value):
-    """A command in the footer."""
-
-    command: ListedCommand
-    key: str
-    """The name of the key to show. It is empty for a command that is reached through the menu."""
-    label: str
-
-    @property
-    def width(self) -> int:
-        """The columns that the hint takes, with its spaces. A hint that has no key has a sign in its place."""
-        return cell_len(f" {self.key} {self.label} ")
-
-
-def _with_key(hint: Hint) -> Text:
-    return clickable(hint.command, " ", (hint.key, "accent"), f" {hint.label} ")
-
-
-def _footer_halves(hints: Sequence[Hint], menu: Hint, help_hint: Hint) -> tuple[Text, Text]:
-    """Return the left and the right of the footer. Commands that have no key are named after the menu, on the right."""
-    left = text(*(_with_key(hint) for hint in hints if hint.key))
-    in_menu = [clickable(hint.command, f" {hint.label} ") for hint in hints if not hint.key]
-    contents = text((INSIDE, "dim"), text(("·", "dim")).join(in_menu)) if in_menu else Text()
-    return left, text(_with_key(menu), contents, _with_key(help_hint))
-
-
-class Footer(Bar):
-    """Shows as many of the keys that suit the selection as fit in one line. The menu and the help always end it."""
-
-    def state(self) -> list[Hint]:
-        """Return the commands to show, in order."""
-        screen = self.screen
-        assert isinstance(screen, Shell)
-        available = {bound.command.id: bound for bound in screen.bound_commands()}
-        keys = {bound.command.id: key_name(key) for key, bound in _by_key(available.values()).items()}
-        offers = screen.offers()
-        ranked = [bound for bound in available.values() if bound.command.footer and bound.command.id in keys]
-        ranked.sort(key=lambda bound: bound.command.footer)
-        labels = offers or {}
-        if offers is not None:
-            first = [
-                bound for bound in ranked if bound.command.footer < ROUTINE.start and bound.command.id not in offers
-            ]
-            last = [bound for bound in ranked if bound.command.footer >= ROUTINE.stop]
-            ranked = [*first, *(available[name] for name in offers if name in available), *last]
-        hints = []
-        for bound in ranked:
-            command = bound.command
-            is_for_another = command.id in labels and command.finds_target
-            has_lost_its_key = bool(command.key) and command.id not in keys
-            if not has_lost_its_key and screen.is_relevant(bound) and (is_for_another or bound.suits()):
-                hints.append(Hint(command, keys.get(command.id, ""), labels.get(command.id) or _(command.label)))
-        return hints + [Hint(command, keys.get(command.id, ""), _(command.label)) for command in _ALWAYS_SHOWN]
-
-    def render(self) -> Text:
-        if self.app.size.width < SMALLEST.width or self.app.size.height < SMALLEST.height:
-            warning = _("Window too small: {width}x{height} is needed").format(**SMALLEST._asdict())
-            return text((fitted(warning, self.size.width).plain, "alarm"))
-        *hints, menu, help_hint = self.state()
-        room = self.size.width - menu.width - help_hint.width
-        shown = []
-        for hint in hints:
-            if hint.width <= room:
-                shown.append(hint)
-                room -= hint.width
-        left, right = _footer_halves(shown, menu, help_hint)
-        return fitted(left, self.size.width - right.cell_len) + right
 
 
 class KeyCatcher(Dialog[str]):
@@ -187,7 +82,7 @@ class Shell(Screen[None]):
         # Textual sets this class after the first paint, which would make the screen jump.
         super().__init__(classes="-wide" if current_app().size.width >= WIDE else "-narrow")
         self._message = TextLabel(id="message")
-        self.footer = Footer()
+        self.footer = Footer(self._footer_hints)
         self.message = ""
 
     def content(self) -> ComposeResult:
@@ -214,6 +109,29 @@ class Shell(Screen[None]):
 
     def by_key(self) -> dict[str, BoundCommand]:
         return _by_key(self.bound_commands())
+
+    def _footer_hints(self) -> list[Hint]:
+        """Return the commands that the footer should show, in order."""
+        available = {bound.command.id: bound for bound in self.bound_commands()}
+        keys = {bound.command.id: key_name(key) for key, bound in _by_key(available.values()).items()}
+        offers = self.offers()
+        ranked = [bound for bound in available.values() if bound.command.footer and bound.command.id in keys]
+        ranked.sort(key=lambda bound: bound.command.footer)
+        labels = offers or {}
+        if offers is not None:
+            first = [
+                bound for bound in ranked if bound.command.footer < ROUTINE.start and bound.command.id not in offers
+            ]
+            last = [bound for bound in ranked if bound.command.footer >= ROUTINE.stop]
+            ranked = [*first, *(available[name] for name in offers if name in available), *last]
+        hints = []
+        for bound in ranked:
+            command = bound.command
+            is_for_another = command.id in labels and command.finds_target
+            has_lost_its_key = bool(command.key) and command.id not in keys
+            if not has_lost_its_key and self.is_relevant(bound) and (is_for_another or bound.suits()):
+                hints.append(Hint(command, keys.get(command.id, ""), labels.get(command.id) or _(command.label)))
+        return hints + [Hint(command, keys.get(command.id, ""), _(command.label)) for command in _ALWAYS_SHOWN]
 
     def is_relevant(self, bound: BoundCommand) -> bool:
         """Return whether the screen shows what the command acts on, so that the menu and the footer may offer it."""

@@ -20,8 +20,8 @@ from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import control
-from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.entries import detail_lines, without_arithmetic
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 

@@ -10,7 +10,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.declared import declared_form
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 
 
 def _suffering(controller: Controller, kinds: Collection[str], nobody: str) -> list[CharacterView]:

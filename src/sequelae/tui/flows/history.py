@@ -23,7 +23,7 @@ from sequelae.tui.flows.talk import undo_is_meant
 from sequelae.tui.flows.tracks import has_only_points
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import Control, control
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart
 from sequelae.value import replace
 

@@ -17,9 +17,10 @@ from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.exchange import FileForm
 from sequelae.tui.widgets.controls import ChoiceControl
-from sequelae.tui.widgets.dialogs import Choice, Picker
+from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace

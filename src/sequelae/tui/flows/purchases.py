@@ -30,8 +30,8 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.weapon_figures import WeaponFigures
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, TextControl, control
-from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart
 from sequelae.value import replace
 

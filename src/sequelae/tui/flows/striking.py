@@ -10,8 +10,9 @@ from sequelae.rules.clock import format_time
 from sequelae.rules.events.fights import Attacked
 from sequelae.rules.events.harm import HitTaken
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.dialogs import Picker, confirm, tell
+from sequelae.tui.widgets.dialogs import confirm, tell
 from sequelae.tui.widgets.entries import only_advances_turns, text_with_cost
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 

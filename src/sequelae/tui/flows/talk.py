@@ -12,9 +12,10 @@ from sequelae.text import fold
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
-from sequelae.tui.widgets.dialogs import Choice, Picker, Scroller, confirm
+from sequelae.tui.widgets.dialogs import Choice, Scroller, confirm
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 _HISTORY = 200

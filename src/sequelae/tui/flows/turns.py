@@ -16,7 +16,7 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.dialogs import MultiPicker, Picker
+from sequelae.tui.widgets.pickers import MultiPicker, Picker
 from sequelae.tui.widgets.styled_text import TextPart, text
 
 

@@ -36,8 +36,9 @@ from sequelae.tui.flows.remedy import RemedyForm
 from sequelae.tui.flows.requests import show_queue
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.dialogs import Dialog, Picker, Scroller
+from sequelae.tui.widgets.dialogs import Dialog, Scroller
 from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.remedy_lines import remedy_lines
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 from sequelae.value import Value

@@ -8,7 +8,7 @@ from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 
 K = TypeVar("K", bound=Hashable)
 

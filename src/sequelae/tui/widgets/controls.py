@@ -15,7 +15,8 @@ from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.text import fold
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import MENU_KEY, MultiPicker, Picker, line_input
+from sequelae.tui.widgets.dialogs import MENU_KEY, line_input
+from sequelae.tui.widgets.pickers import MultiPicker, Picker
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import background_style
 from sequelae.tui.widgets.type_ahead import TypeAhead

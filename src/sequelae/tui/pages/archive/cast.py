@@ -6,8 +6,8 @@ from sequelae.campaign import Fate, Views
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.dialogs import BasePicker
 from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.pickers import BasePicker
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart, text
 

@@ -15,8 +15,9 @@ from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Picker, key_name
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 

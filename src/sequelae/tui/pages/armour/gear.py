@@ -12,7 +12,7 @@ from sequelae.tui.flows import proposing
 from sequelae.tui.flows.purchases import ArmourPurchaseForm, WeaponPurchaseForm
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 

@@ -14,6 +14,7 @@ from sequelae.campaign import (
     remedy_views,
 )
 from sequelae.i18n import _
+from sequelae.tui.bars import clickable
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import bound_commands
 from sequelae.tui.controller import Controller
@@ -25,7 +26,6 @@ from sequelae.tui.pages.healing.cases import Case, Key, by_urgency, cases_of
 from sequelae.tui.pages.healing.detail import CaseDetail
 from sequelae.tui.pages.healing.overview import SMALLEST_SCREEN, Overview
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
-from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.boxes import Box
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines

@@ -25,7 +25,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows.surgery import OperationForm
 from sequelae.tui.page import Page
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
-from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.pickers import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from sequelae.campaign import Emergency, emergencies
 from sequelae.i18n import labelled, ngettext
+from sequelae.tui.bars import clickable
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import table_dangers
@@ -14,7 +15,6 @@ from sequelae.tui.flows import aid, hazards
 from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import RELEASE
-from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.styled_text import fitted, text
 

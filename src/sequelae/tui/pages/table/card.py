@@ -15,12 +15,12 @@ from sequelae.rules.events.fights import Attacked, EncounterStarted
 from sequelae.rules.events.harm import Died, HitTaken
 from sequelae.rules.events.remedies import CarePaid, RemedyTried
 from sequelae.rules.events.sequelae import SequelaGained
+from sequelae.tui.bars import clickable
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.panels import TextPanel
-from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import (

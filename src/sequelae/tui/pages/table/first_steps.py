@@ -3,12 +3,12 @@
 from rich.text import Text
 
 from sequelae.i18n import _
+from sequelae.tui.bars import clickable
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import CATALOGUE, FIGHT
-from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.styled_text import fitted, text
