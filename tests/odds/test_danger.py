@@ -32,7 +32,7 @@ def test_a_critical_kills_untreated_and_the_best_ally_is_named(silicium):
     add(silicium, "Ana")
     wound(silicium, "Ana", delay=4, gravity=4)
     assert danger_of(silicium.views, "Ana").sentence == (
-        "Dies if untreated, possibly in 4 h. No ally is free to give first aid."
+        "Dies if untreated, possibly in 4 h. No ally with the skill is free to give first aid."
     )
     add(silicium, "Ben", first_aid=30)
     add(silicium, "Foe", first_aid=99, npc=True)

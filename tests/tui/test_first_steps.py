@@ -13,13 +13,14 @@ async def test_the_first_steps_lead_from_an_empty_campaign_to_an_attack(request,
     campaign = request.getfixturevalue(game)
     async with playing(campaign) as gm:
         assert "→ i  Add a player character" in await gm.text()
-        await gm.press("i", *"Ana")
+        await gm.press(".", "enter", *"Ana")
+        assert gm.dialog.heading == "New character"
         assert f"they need one of these: {skill}" in await gm.text()
         await gm.fill(**sheet)
         await gm.press("enter")
         assert "→ l  Give them a weapon" in await gm.text()
         await gm.press("l", "enter", "escape")
-        assert "→    Add a foe (. Menu ▸ New foe)" in await gm.text()
+        assert "→ .  Add a foe (in the menu)" in await gm.text()
         await gm.run("add-foe")
         await gm.press(*"Thug")
         await gm.fill(**sheet)

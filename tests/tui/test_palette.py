@@ -115,3 +115,10 @@ async def test_a_game_offers_its_own_actions_everywhere_and_nothing_that_it_lack
             assert found(gm, "heist") == ["do.score"]
             lacking = {"armour.repair", "healing.surgery", "healing.complication", "table.spread", "topic.places"}
             assert lacking & set(found(gm, "")) == set()
+
+
+async def test_surgery_finds_first_aid_in_the_game_that_rolls_it_under_that_skill(fer):
+    async with playing(fer) as gm:
+        await gm.press(":")
+        assert found(gm, "chirurgie") == ["aid"]
+        assert found(gm, "surgery") == ["aid"]

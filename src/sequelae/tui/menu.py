@@ -39,7 +39,8 @@ def menu_entries(
     gives the command of each key.
 
     The footer sends the user here for an offer that has no key. Such an offer is therefore listed early, with the
-    commands about the character, even if it is about the page or is for another character.
+    commands about the character, even if it is about the page or is for another character. With nothing selected,
+    every command is about the page, so the offers keep their order.
     """
     keys = {bound.command.id: key for key, bound in keyed.items()}
     replaced = {bound.command.replaces for bound in candidates}
@@ -51,11 +52,13 @@ def menu_entries(
         for bound in candidates
         if bound.command.id in offers and bound.command.finds_target and not bound.command.key
     }
+    has_selection = any(bound.command.about != "page" for bound in candidates if bound.command.id in suiting)
 
     def likelihood(bound: BoundCommand) -> tuple[int, int, int]:
         command = bound.command
         about = command.about
-        if command.id in offers and not command.key and (about == "page" or command.id not in suiting):
+        is_keyless_offer = command.id in offers and not command.key
+        if has_selection and is_keyless_offer and (about == "page" or command.id not in suiting):
             about = "character"
         group = -1 if command.is_awaited else get_args(About).index(about)
         return group, urgency.get(command.id, len(urgency)), command.footer or ROUTINE.stop

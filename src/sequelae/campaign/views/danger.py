@@ -98,7 +98,7 @@ class DangerView(Value, kw_only=True):
             return ""
         if self.treated is None:
             nobody = (
-                _("No ally is free to give first aid.")
+                _("No ally with the skill is free to give first aid.")
                 if self.counts_npcs
                 else _("No player character can give first aid.")
             )

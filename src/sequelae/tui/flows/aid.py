@@ -20,7 +20,7 @@ from sequelae.campaign import (
 )
 from sequelae.campaign.actions import GiveAid, StopAid
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, pgettext
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
 from sequelae.rules.wording.phrases import with_commas
@@ -56,7 +56,7 @@ class AidForm(ActionForm):
     def __init__(
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
     ) -> None:
-        super().__init__(controller, _("First aid"), proposing.verb(controller, _("Treat")), draft)
+        super().__init__(controller, pgettext("title", "First aid"), proposing.verb(controller, _("Treat")), draft)
         self._patient = patient
         self._wound = wound
         self._proposes = proposing.proposes(controller)

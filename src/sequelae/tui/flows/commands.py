@@ -50,7 +50,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         finds_target=True,
         words=N_(
             "first aid, heal, treat, bandage, stabilise, stabilize, stop the bleeding, medic, cure, remedy, "
-            "resuscitate, infection, medkit"
+            "resuscitate, infection, medkit, field surgery"
         ),
     ),
     Command(

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from sequelae.i18n import _
 from sequelae.tui.bars import clickable
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, menu_key
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.commands import command
 from sequelae.tui.page import Page
@@ -45,9 +45,9 @@ def first_steps(controller: Controller, width: int, height: int) -> list[Text]:
         else clickable(
             offered,
             ("→ " if index == next_step else "  ", "accent"),
-            (f"{key_name(offered.key):2} ", "accent"),
+            (f"{key_name(offered.key) if offered.key else menu_key():2} ", "accent"),
             (words, "strong" if index == next_step else "plain"),
-            ("" if offered.key else f" ({offered.hint_key} {_(offered.label)})", "dim"),
+            ("" if offered.key else f" ({_('in the menu')})", "dim"),
         )
         for index, (offered, words, done) in enumerate(steps)
     ]

@@ -22,10 +22,14 @@ from sequelae.tui.widgets.styled_text import TextPart, fitted, join_with_dots, t
 _LINES_FOR_A_BODY = 7
 _ROOMY = 40
 _LINES_FOR_A_SHEET = 12
+_SHORTEST_WEAPON_NAME = 8
 
 
 def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
+    """Return a weapon's name and its figure to hit. The skill is named only if the weapon can still be recognised."""
     figure = "" if chance is None else f"{chance.skill} {chance.figure}"
+    if chance and width - len(figure) - 1 < min(cell_len(weapon.name), _SHORTEST_WEAPON_NAME):
+        figure = str(chance.figure)
     stock = "" if weapon.stock is None else f" ({weapon.stock})"
     room = width - len(figure) - 1
     name = fitted((weapon.name, "strong"), max(1, min(cell_len(weapon.name), room - len(stock))))
