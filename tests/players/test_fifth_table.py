@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds
+from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds, dangers
 from sequelae.rules.questions import Answers, PlayerRollNeeded
 from sequelae.rules.rolling import parse_rolls
 
@@ -99,3 +99,16 @@ def test_the_sheet_shows_a_score_with_its_modifier(path, cli):
     cli("run case -", DYING)
     assert "STR 16 (+3)" in cli("show case Bo").out
     assert "<b>16</b> +3" in cli("sheet case Bo").out
+
+
+def test_the_earliest_death_in_a_fight_is_at_the_second_turn_of_the_dying(path, cli):
+    def seconds_left():
+        with Campaign.open(path) as campaign:
+            return dangers(campaign.views)[1].untreated.soonest
+
+    with Campaign.open(path) as campaign:
+        campaign.perform(actions.StartFight(), Answers(parse_rolls(["initiative=20", "initiative=1"])))
+    cli("run case -", "turn\nhit Ada --damage 14\n")
+    assert seconds_left() == 12  # Ada has had her turn, so she saves in rounds 2 and 3, of 6 seconds each.
+    cli("turn case --roll death=5")
+    assert seconds_left() == 6  # She has one failure, and a 1 in round 3 would count as two more.

@@ -11,7 +11,7 @@ from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import Views, aid_place_in
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import aid, danger, threats
+from sequelae.rules import aid, danger, threats, turns
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality
@@ -222,6 +222,20 @@ def best_danger(
     return replace(best, pending=tuple(dict.fromkeys(pending)))
 
 
+def _at_their_turn(context: RulesContext, patient: Character, found: Mortality) -> Mortality:
+    """Bring the earliest death forward by a round, if a fight makes the patient roll for their crisis at their turn.
+
+    An estimate leaves the fight out, so it counts to the end of the round in which the roll is owed.
+    """
+    game = context.game
+    rolls_at_turn = game.crisis.comes_with_the_turn and patient.crisis_due_at is not None
+    if not rolls_at_turn or context.world.fight_started_at is None or found.soonest is None:
+        return found
+    if (patient.id, 0) not in turns.order(game, context.world):
+        return found
+    return replace(found, soonest=max(0, found.soonest - game.tables.round_seconds))
+
+
 def danger_in(
     context: RulesContext, patient: Character, viewer: Viewer, medic: Medic | None, wound: int | None = None
 ) -> DangerView:
@@ -239,7 +253,7 @@ def danger_in(
     kit = _useful_kit(context, viewer, helper, patient) if helper else None
     if kit and medic and kit.options.items() <= medic.options.items():
         helper_skill += f", {kit.name}"
-    found = untreated.result
+    found = _at_their_turn(context, patient, untreated.result)
     return DangerView(
         character=patient.id,
         untreated=found,
@@ -258,7 +272,7 @@ def danger_in(
             bool(patient.exposures) and found.death != 0,
             round(found.within_hour, 9),  # So that float noise does not order equals.
             round(found.within_hour if found.death is None else found.death, 9),
-            -(found.soonest or float("inf")),
+            -(float("inf") if found.soonest is None else found.soonest),
         ),
         pending=tuple(estimate.pending for estimate in (treated, untreated) if estimate and estimate.pending),
     )
