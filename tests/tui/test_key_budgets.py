@@ -109,7 +109,8 @@ async def test_raising_a_skill_takes_five_keys(street):
         assert gm.keys <= 5
 
 
-async def test_a_link_for_a_player_takes_six_keys(street, monkeypatch):
+@pytest.mark.parametrize("invite_key", ["i", "enter"])
+async def test_a_link_for_a_player_takes_six_keys(street, monkeypatch, invite_key):
     opened = []
 
     async def open_without_listening(_server, _campaign, options):
@@ -117,7 +118,7 @@ async def test_a_link_for_a_player_takes_six_keys(street, monkeypatch):
 
     monkeypatch.setattr(ServerProcess, "open", open_without_listening)
     async with playing(street) as gm:
-        await gm.press("G", "i")
+        await gm.press("G", invite_key)
         await gm.type("ana")
         await gm.press("enter", "y", "enter")
         assert isinstance(gm.dialog, LinkDialog)

@@ -171,3 +171,9 @@ async def test_every_value_has_one_place_and_no_line_is_too_long(tmp_path, silic
             topics = outline.index(rules)
             assert "Other rules" not in [topic.heading for topic in topics]
             assert sorted(reached(topics)) == sorted(rule.key for rule in rules)
+
+
+async def test_a_narrow_pane_says_that_a_switch_is_off(silicium):
+    async with playing(silicium, (80, 24)) as gm:
+        await gm.press("H")
+        assert "Only the best piece counts (no)" in await gm.text()

@@ -251,7 +251,7 @@ class GuestsDialog(Dialog[None]):
             "x": self._revoke,
             "delete": self._revoke,
         }
-        if key == "i":
+        if key == "i" or (key == "enter" and not self._guests):
             self._start(lambda: self._edit(None))
         elif key == "o":
             self._start(lambda: open_or_close(self._controller.campaign.path, self._invitations))

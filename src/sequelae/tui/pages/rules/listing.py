@@ -102,13 +102,20 @@ def summary(table: Item, width: int, *, origin: bool) -> Text:
     return text(start, (f"{listed}…" if listed else values_count(len(table.rules)), "dim"))
 
 
+def _brief(item: Item) -> str:
+    """Return an item's label. A switch comes with its value, because its name alone reads as a rule in force."""
+    if item.rule is not None and item.rule.is_switch:
+        return f"{item.label} ({_value_text(item.rule)})"
+    return item.label
+
+
 def explanation(item: Item, open_key: str, *, roomy: bool) -> Text:
     """Return what the pane says of an item: a rule's origin and meaning, or the size and the origins of a table."""
     parts: list[TextPart]
     if (rule := item.rule) is None:
         count = text((values_count(len(item.rules)), "strong"), " · ", _origins_text(item.rules))
         hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=open_key)
-        inside = "" if roomy else ", ".join(child.label for child in children(item.rules, item.key)[:_MOST_LISTED])
+        inside = "" if roomy else ", ".join(map(_brief, children(item.rules, item.key)[:_MOST_LISTED]))
         parts = [count, for_gm(hint) if item.rules[0].in_long_table else "", (inside, "dim")]
     else:
         style_name, meaning = _ORIGIN_LOOKS[rule.origin]
