@@ -109,7 +109,7 @@ async def test_the_first_fight_goes_as_the_start_page_says_and_its_animation_is_
     with Campaign.open(demo.create()) as campaign:
         async with playing(campaign) as gm:
             await show("Wren: dying", "A fight in fifth edition. Wren is dying.")
-            assert "to hit 4" in await gm.text()
+            assert "to hit +4" in await gm.text()
             await gm.press("a")
             await show("55 % to hit", "Press a to attack. You see the odds before you roll.")
             await gm.press("enter")
