@@ -2,7 +2,7 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, TimeDraft, actions, aid_odds, danger_of, dangers, next_patient
+from sequelae.campaign import Campaign, TimeDraft, actions, agenda, aid_odds, danger_of, dangers, next_patient
 from sequelae.errors import Refused
 from sequelae.rules import danger
 from sequelae.rules.questions import Answers
@@ -226,3 +226,12 @@ def test_a_poison_that_takes_thousands_of_losses_to_kill_is_still_deadly(fer):
     add(fer, "Dragon", points=2500)
     fer.perform(actions.AddCondition("Dragon", "venom", {"loses": 1, "every": "1s"}))
     assert danger_of(fer.views, "Dragon", wait=True).untreated_text == "Dies in 41 min 40 s if untreated."
+
+
+def test_the_agenda_names_the_roll_that_first_aid_may_prevent(silicium):
+    add(silicium, "Kessler", first_aid=75)
+    add(silicium, "Cleo")
+    wound(silicium, "Cleo", delay=4, gravity=4)
+    silicium.perform(actions.GiveAid("Cleo", "Kessler"))
+    (item,) = [item for item in agenda(silicium.views) if item.kind == "wound"]
+    assert item.text.startswith("Next roll, if first aid fails")

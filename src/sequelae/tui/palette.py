@@ -13,6 +13,10 @@ from sequelae.tui.widgets.styled_text import TextPart
 class Palette(Picker[int]):
     """A list of commands that puts the best matches of the typed text first. Its answer is a candidate's index."""
 
+    # The help of the chosen command is repeated in full under the list, so it gives way to the names.
+    NAME_WIDTH = 34
+    DETAIL_WIDTH = 20
+
     def __init__(self, title: str, candidates: Sequence[Candidate], keys: Mapping[str, str]) -> None:
         super().__init__(title, {index: _cells(candidate, keys) for index, candidate in enumerate(candidates)})
         self.candidates = candidates

@@ -44,7 +44,10 @@ def _wound_words(game: Game, character: Character, wound: Wound, timer: Timer) -
         complication = complication_name(game, key, wound.complication_text)
         return "grave", _("A complication turns grave: {complication}").format(complication=complication)
     outlook = game.wounds.outlook(character, wound)
-    return "wound", joined(capitalised(outlook.next_step), game.anatomy.label(wound.location), outlook.severity)
+    step = outlook.next_step
+    if not step and character.treatment:
+        step = _("next roll, if first aid fails")
+    return "wound", joined(capitalised(step), game.anatomy.label(wound.location), outlook.severity)
 
 
 def _timer_item(game: Game, character: Character, timer: Timer) -> AgendaItem | None:

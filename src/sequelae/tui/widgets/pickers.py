@@ -73,9 +73,15 @@ class BasePicker(Dialog[T], Generic[K, T]):
 class Picker(BasePicker[K, K]):
     """A picker whose rows are all known beforehand. Its answer is the key of the chosen row."""
 
+    NAME_WIDTH = 20
+    """The width that the first column keeps when the rows are too long for the dialog."""
+    DETAIL_WIDTH = 40
+    """The width that the last column keeps."""
+
     def __init__(self, title: str, rows: Mapping[K, Sequence[TextPart]], current: K | None = None) -> None:
         count = max((len(cells) for cells in rows.values()), default=1)
-        columns = (Column(least=40 if 0 < index == count - 1 else 12 if index else 20) for index in range(count))
+        others = (Column(least=self.DETAIL_WIDTH if index == count - 1 else 12) for index in range(1, count))
+        columns = (Column(least=self.NAME_WIDTH), *others)
         super().__init__(title, Rows(*columns), current)
         self._all = rows
 

@@ -28,7 +28,7 @@ NAMES = {
     "minutes_per_gravity": N_("minutes per gravity"),
     "medikit_step": N_("skill per level of medikit"),
     "special_risk": N_("risk after a special success"),
-    "conditions": N_("conditions"),
+    "conditions": N_("conditions of care"),
     "hygiene": N_("hygiene"),
     "equipment": N_("equipment"),
     "healing": N_("healing"),
