@@ -24,7 +24,7 @@ from sequelae.tui.widgets.theme import background_style
 T = TypeVar("T")
 _FRAME_LINES = 3
 _FRAME_COLUMNS = 4
-LIST_MARGINS = 8
+_LIST_MARGINS = 8
 MENU_KEY = "."
 """The key that opens the menu. In a dialog, it opens the list of the focused field, or else goes to the buttons."""
 _BUTTON_STEPS = {"tab": 1, "right": 1, MENU_KEY: 1, "shift+tab": -1, "left": -1}
@@ -164,7 +164,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     def _width(self) -> int:
         columns = zip_longest(*self.list_rows(), fillvalue="")
-        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + LIST_MARGINS
+        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + _LIST_MARGINS
         return max(self.WIDTH, min(needed, self.app.size.width - 2))
 
     def fit(self, reserved: int = 0) -> None:
