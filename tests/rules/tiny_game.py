@@ -89,7 +89,7 @@ class Brawl(Combat):
     def family(self, weapon):
         return "talons"
 
-    def defence_terms(self, defender, defence, blow):
+    def dodge_terms(self, defender):
         return skills.own_terms(self.game, defender, "talons")
 
 

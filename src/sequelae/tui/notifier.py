@@ -54,7 +54,7 @@ class Notifier:
         controller = self._controller
         app = current_app()
         self._select_the_living()
-        if self._gm:
+        if controller.views.viewer.characters is None:  # The GM, or the players as a group.
             return
         if controller.views.viewer.characters == frozenset():
             hint = _("You have no character yet: press {key} to fill in a sheet.")
