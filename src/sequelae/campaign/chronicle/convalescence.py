@@ -29,11 +29,12 @@ def care_words(event: CarePlanned, game: Game) -> str:
 
 
 def remedy_words(event: RemedyTried, game: Game) -> str:
-    """Say that a remedy has ended a complication. A remedy that fails changes nothing, and gets no words."""
-    if not event.success:
-        return ""
+    """Say whether a remedy has ended a complication, and who tried it."""
     carer = event.by.name if event.by and event.by.id != event.character else ""
-    form = _("{by} cures {name} of {what}") if carer else _("{name} gets over {what}")
+    if event.success:
+        form = _("{by} cures {name} of {what}") if carer else _("{name} gets over {what}")
+    else:
+        form = _("{by} fails to cure {name} of {what}") if carer else _("{name} is not cured of {what}")
     return form.format(by=carer, name=event.name, what=complication_phrase(event, game))
 
 

@@ -283,7 +283,7 @@ class Narrator:
         if isinstance(event, ComplicationSet) and event.eased:
             return _("{name} sees {what} ease").format(what=convalescence.complication_phrase(event, game), **names)
         if isinstance(event, RemedyTried):
-            return convalescence.remedy_words(event, game)
+            return convalescence.remedy_words(event, game) if event.success else ""  # A failure changes nothing.
         if isinstance(event, ComplicationSet):
             what = convalescence.complication_phrase(event, game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from sequelae.campaign.chronicle.articles import with_articles
-from sequelae.campaign.chronicle.convalescence import complication_phrase
+from sequelae.campaign.chronicle.convalescence import complication_phrase, remedy_words
 from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.journal.entries import Entry
@@ -44,15 +44,6 @@ def _sequela_words(event: SequelaGained | SequelaRemoved, game: Game) -> str:
     return form.format(name=event.name, what=what)
 
 
-def _remedy_words(event: RemedyTried, game: Game) -> str:
-    carer = event.by.name if event.by and event.by.id != event.character else ""
-    if event.success:
-        form = _("{by} cures {name} of {what}") if carer else _("{name} gets over {what}")
-    else:
-        form = _("{by} fails to cure {name} of {what}") if carer else _("{name} is not cured of {what}")
-    return form.format(by=carer, name=event.name, what=complication_phrase(event, game))
-
-
 def _step_words(entry: Entry, game: Game) -> str:
     event = entry.event
     where = place(game, event.location) if event.location else ""
@@ -68,7 +59,7 @@ def _step_words(entry: Entry, game: Game) -> str:
         form = _("{name} sees {what} ease") if event.eased else _("{name}'s wound {where} leads to {what}")
         return placed(form, name=event.name, where=where, what=complication_phrase(event, game))
     if isinstance(event, RemedyTried):
-        return _remedy_words(event, game)
+        return remedy_words(event, game)
     if isinstance(event, SequelaGained | SequelaRemoved):
         return _sequela_words(event, game)
     if isinstance(event, ProsthesisChanged):
