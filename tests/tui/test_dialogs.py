@@ -127,3 +127,13 @@ async def test_a_new_sheet_gives_the_scale_of_its_skills_and_an_attack_what_its_
         assert shown.index("RE 5") < shown.index("on 2d5")
         await gm.press("escape", "a", "y", "=")
         assert "Without what the roll adds (margin):" in await gm.text()
+
+
+async def test_a_digit_typed_on_the_last_tick_does_not_go_to_a_box_that_is_folded_away(street):
+    async with playing(street) as gm:
+        await gm.press("i")
+        form = gm.dialog
+        form.focus_control("npc")
+        await gm.press("2")
+        assert form.control("npc").has_focus
+        assert form.values() == form.initial

@@ -302,13 +302,18 @@ class Form(Dialog[T]):
             self.focus_next()
         elif key in ("shift+tab", "up"):
             self.focus_previous()
-        elif key in NUMBER_KEYS and isinstance(box := self._by_key.get(self.number_key() or ""), TextControl):
+        elif key in NUMBER_KEYS and (box := self._number_box()):
             focused = self._focused_control()
             is_a_die = focused is not None and focused.unused_letter == "d"  # Otherwise `d6` would become a plain 6.
             box.start_with(f"d{key}" if is_a_die else key)
         else:
             return False
         return True
+
+    def _number_box(self) -> TextControl | None:
+        """Return the text box that receives a number typed on a list, unless it is hidden or folded away."""
+        found = self._by_key.get(self.number_key() or "")
+        return found if isinstance(found, TextControl) and found.box in self.focus_chain else None
 
     def _tab_leads_to_buttons(self) -> bool:
         """Return whether the focus is on the last control, and a button has a key that a newcomer would not know."""
