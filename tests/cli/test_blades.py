@@ -10,6 +10,7 @@ from sequelae import library
 from sequelae.campaign import Campaign, actions
 from sequelae.campaign.house_rules.rule_names import RuleNames
 from sequelae.cli import demos
+from sequelae.rules.dice import Die, Pool
 from sequelae.rules.games.blades import GAME, pools
 from sequelae.rules.questions import Answers, DecisionNeeded
 
@@ -113,3 +114,7 @@ def test_the_penalty_of_a_condition_is_counted_in_dice(cli, crew):
 
 def test_the_titles_in_the_schema_name_the_rules():
     assert RuleNames(GAME()).path("stress.pushing") == ("Stress", "cost of pushing oneself")
+
+
+def test_a_huge_pool_is_cut_to_dice_that_can_be_stored_and_read_again():
+    assert Die.parse(str(pools.pool(313))) == Pool(99, 6)

@@ -17,7 +17,7 @@ from sequelae.campaign import (
     prognosis,
     remedy_views,
 )
-from sequelae.cli import main
+from sequelae.cli import demos, main
 from sequelae.errors import Refused
 from sequelae.rules import recoveries, scheduler
 from sequelae.rules.clock import DAY
@@ -262,3 +262,15 @@ def test_the_remedy_names_a_friend_whose_offer_is_waiting(camp):
                 assert remedy_views(views, "Ana")[1].offer_text == "Ben offers to try it at the next downtime"
         Requests(ben).withdraw(request.id)
     assert remedy_views(camp.views, "Ana")[1].offer_text == ""
+
+
+def test_a_patient_has_a_prognosis_when_a_house_rule_gives_their_level_of_care_a_doctor(tmp_path):
+    def run(*words):
+        return sequelae.run(tmp_path / "shift.sequelae", *words)
+
+    run("new", "--rules", str(demos.FOLDER / "last-shift.toml"))
+    run("add", "Ana")
+    run("wound", "Ana", "--location", "trunk", "--grade", "break", "--stable")
+    level = run("show", "Ana")["care"]["level"]
+    run("rules", "set", f'care.{level}.test="medicine"')
+    assert run("prognosis", "Ana")["wounds"][0]["state"] == "stable"

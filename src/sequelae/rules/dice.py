@@ -11,6 +11,7 @@ from sequelae.value import Value, replace
 
 TypedRoll = int | tuple[int, ...]
 """What a person has typed for real dice. A tuple is one whole roll: every face, or else only the result."""
+_LARGEST_POOL = 99
 
 
 class Die(Value):
@@ -103,6 +104,13 @@ class Pool(Die):
     @property
     def highest(self) -> int:
         return self.sides
+
+
+def pool_of(size: int, sides: int) -> Die:
+    """Return so many dice, of which the best counts. With none, two are rolled and the worst counts."""
+    if size <= 0:
+        return Pool(2, sides, keeps_best=False)
+    return Pool(min(size, _LARGEST_POOL), sides) if size > 1 else Die(1, sides)
 
 
 class _TensAndUnits(Die):

@@ -187,7 +187,8 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     plan = replace(care, level=level, options=dict(care.options))
     if not game.care.allows_doctor(level):
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
-    if level in game.care.doctored_levels and care.level not in game.care.doctored_levels:
+    keeps_its_doctor = care.has_doctor and care.level in game.care.doctored_levels
+    if level in game.care.doctored_levels and not keeps_its_doctor:
         if doctors := aid.allies(aid.skilled(context, game.care.doctor_skill), patient):
             plan.helper = doctors[0].id
         elif odds.stand_in_skill is not None:
@@ -205,7 +206,7 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     game = context.game
     care = patient.care
     conditions = options_text(game.care.fields, {key: value for key, value in care.options.items() if key != "skill"})
-    if not game.care.involves_doctor(care):
+    if not (care.has_doctor and game.care.involves_doctor(care)):  # A house rule can ask for a doctor afterwards.
         return ""
     doctor = aid.helper_of(context, care)
     if doctor and not doctor.able:

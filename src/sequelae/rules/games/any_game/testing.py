@@ -1,16 +1,9 @@
 """How a game file tests a chance: the dice, the number to reach, and the natural results."""
 
-from sequelae.rules.dice import Die, Pool, TestRule
+from sequelae.rules.dice import Die, TestRule, pool_of
 from sequelae.rules.games.any_game.amounts import MOST_DICE
 from sequelae.rules.games.any_game.tables import Tests
 from sequelae.value import replace
-
-
-def _pool(size: int, sides: int) -> Die:
-    """Return so many dice, of which the best counts. Someone who has no die rolls two and keeps the worst."""
-    if size < 1:
-        return Pool(2, sides, keeps_best=False)
-    return Pool(min(size, MOST_DICE), sides) if size > 1 else Die(1, sides)
 
 
 def natural_results(tests: Tests) -> tuple[range, range]:
@@ -33,7 +26,7 @@ def rule_for(tests: Tests, chance: int) -> TestRule:
     die = Die.parse(tests.dice)
     target = tests.target or 0
     if tests.roll == "pool":
-        rule = TestRule(_pool(chance, die.sides), target, over=True)
+        rule = TestRule(pool_of(min(chance, MOST_DICE), die.sides), target, over=True)
     elif tests.roll == "over":
         rule = TestRule(die, target - chance, over=True)
     else:

@@ -2,19 +2,17 @@
 
 from fractions import Fraction
 
-from sequelae.rules.dice import D6, Die, Pool, Roll, Test, TestRule
+from sequelae.rules.dice import Die, Roll, Test, TestRule, pool_of
 from sequelae.rules.odds import faces
 
-NO_DICE = Pool(2, 6, keeps_best=False)
+NO_DICE = pool_of(0, 6)
 CRITICAL = 7
 """The result that stands for two sixes."""
 
 
 def pool(dice: int) -> Die:
     """Return what is rolled for a number of dice. With none, two are rolled and the lower counts."""
-    if dice <= 0:
-        return NO_DICE
-    return D6 if dice == 1 else Pool(dice, 6)
+    return pool_of(dice, 6)
 
 
 def result(roll: Roll) -> int:
