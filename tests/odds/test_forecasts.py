@@ -271,6 +271,6 @@ def test_a_patient_has_a_prognosis_when_a_house_rule_gives_their_level_of_care_a
     run("new", "--rules", str(demos.FOLDER / "last-shift.toml"))
     run("add", "Ana")
     run("wound", "Ana", "--location", "trunk", "--grade", "break", "--stable")
-    level = run("show", "Ana")["care"]["level"]
-    run("rules", "set", f'care.{level}.test="medicine"')
+    run("care", "Ana", "bunk")
+    run("rules", "set", 'care.bunk.test="medicine"')
     assert run("prognosis", "Ana")["wounds"][0]["state"] == "stable"
