@@ -12,17 +12,18 @@ from sequelae.value import replace
 
 
 def _renamed(event: Event) -> Event:
-    """Return a copy of an event in which each NPC has the name that a sentence gives them."""
-    if (about := subject(event)) and about.npc:
-        event = replace(event, name=with_article(about.name))
-    if event.by and event.by.npc:
-        event = replace(event, by=replace(event.by, name=with_article(event.by.name)))
+    """Return an event in which each NPC has the name that a sentence gives them. It is a copy only if one differs."""
+    if (name := with_article(event.name)) != event.name and (about := subject(event)) and about.npc:
+        event = replace(event, name=name)
+    if event.by and event.by.npc and (name := with_article(event.by.name)) != event.by.name:
+        event = replace(event, by=replace(event.by, name=name))
     if isinstance(event, Attacked):
         targets = [
             target if target.side in ("party", None) else replace(target, name=with_article(target.name))
             for target in event.targets
         ]
-        event = replace(event, targets=targets)
+        if targets != event.targets:
+            event = replace(event, targets=targets)
     return event
 
 
@@ -31,5 +32,5 @@ def with_articles(entries: Sequence[Entry], game: Game) -> list[Entry]:
     told = []
     for entry in entries:
         event = _renamed(entry.event)
-        told.append(entry if event == entry.event else replace(entry, event=event, text=event.describe(game).text))
+        told.append(entry if event is entry.event else replace(entry, event=event, text=event.describe(game).text))
     return told

@@ -1,6 +1,7 @@
 """Telling blows, the wounds that they make, and who goes down."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Protocol, runtime_checkable
 
 from sequelae.campaign.chronicle.attempts import failed_attacks
@@ -173,11 +174,15 @@ class BlowTeller:
             for first, wound in self._new_wounds.get(strike.character, {}).values()
         )
 
+    def _fells(self, blow: Blow) -> bool:
+        """Say whether a blow knocks its victim out, or kills them, at once."""
+        return _moment(blow.entry) in self._falls
+
     def _is_minor(self, blow: Blow) -> bool:
         """Say whether a blow is told by no sentence for a wound, a fall or a broken prosthesis."""
         entry = blow.entry
         event = entry.event
-        fells = _moment(entry) in self._falls
+        fells = self._fells(blow)
         if self._has_wound_sentence(blow) or (entry.action, event.character) in self._breaks:
             return False
         return not (fells and blow.by and (_moment(entry) in self._deaths or not self._is_main_character(event)))
@@ -186,12 +191,11 @@ class BlowTeller:
         """Mention a minor blow. Those that repeat it are counted when the last of them lands."""
         entry = blow.entry
         event = entry.event
-        fells = _moment(entry) in self._falls
+        fells = self._fells(blow)
         series = self._minor_blows[blow.by, event.character]
         if blow is not series[0] and not fells:
-            repeats = [later for later in series[1:] if _moment(later.entry) not in self._falls]
-            if blow is repeats[-1]:
-                self._add_repeats(blow, len(repeats))
+            if blow is next(filterfalse(self._fells, reversed(series))):
+                self._add_repeats(blow, sum(not self._fells(later) for later in series[1:]))
         elif blow.by and _is_friendly_fire(blow):
             words = _("{by} hits {names}").format(by=blow.by.name, names=event.name)
             self._story.add(entry, _blow_words(blow, words), "bad")

@@ -1,5 +1,7 @@
 """Naming, inside a sentence, an NPC who is called by what they are, such as a night guard or a wolf."""
 
+from functools import lru_cache
+
 from sequelae.i18n import language
 
 _ENGLISH_NOUNS = """
@@ -30,11 +32,16 @@ def with_article(name: str) -> str:
     A name takes an article only if it is built on a known noun of the reader's language, and if all its words after
     the first are plain words in lower case. So `Guard 2`, `Captain Orrel` and `Jack the thief` stay as they are.
     """
+    return _with_article(name, language())
+
+
+@lru_cache(maxsize=1024)
+def _with_article(name: str, code: str) -> str:
     lowered = name.lower()
     words = lowered.split()
     if not words or name[1:] != lowered[1:] or not all(word.replace("-", "").isalpha() for word in words):
         return name
-    if language() != "fr":
+    if code != "fr":
         is_common = words[-1] in _ENGLISH_HEADS and _ENGLISH_SMALL_WORDS.isdisjoint(words)
         return f"the {lowered}" if is_common else name
     if words[0] not in _FRENCH_ARTICLES:
