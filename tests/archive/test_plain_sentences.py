@@ -166,10 +166,18 @@ def test_nobody_is_said_to_dress_the_wound_that_an_operation_leaves(tmp_path):
     assert "dresses" not in story
 
 
-def test_nobody_survives_a_wound_that_they_die_with(tmp_path):
+def test_nobody_survives_a_wound_if_they_die_within_the_day(tmp_path):
     table = Table(tmp_path, "silicium", "endurance=3", "points=7")
     table.script("wound Kira --location trunk --type piercing --gravity 4", "aid Kira --skill 99 --roll aid=11")
     table.script("advance 1h --through")
     assert "Kira survives" in table.page("index.html")
     table.script("correct Kira status=dead --reason Executed")
     assert "Kira survives" not in table.page("index.html")
+    table.script("undo", "advance 25h --through", "correct Kira status=dead --reason Executed")
+    assert "Kira survives" in table.page("index.html")
+
+
+def test_intensive_care_is_told(tmp_path):
+    table = Table(tmp_path, "silicium", "endurance=3", "points=7", "medicine=60")
+    table.script("wound Kira --location trunk --type piercing --gravity 4 --stable", "care Kira intensive --by Noor")
+    assert "Kira goes into intensive care. Noor takes care of Kira." in table.play("report")["text"]

@@ -10,7 +10,7 @@ from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import MINUTE, format_day
+from sequelae.rules.clock import DAY, MINUTE, format_day
 from sequelae.rules.events.care import BecameStable
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
@@ -119,11 +119,10 @@ def _survival_words(name: str, wound: WoundView, where: str) -> str:
     return placed(_("{name} survives a wound {where} ({grade})"), name=name, where=where, grade=severity)
 
 
-def _has_survived(sources: Sources, rescue: Entry) -> bool:
-    """Say whether someone who was out of danger is still alive, or at least lived until the wound had healed."""
-    sheet = sources.sheet(rescue.event.character or 0)
-    wound = sources.wound(rescue)
-    return sheet is None or sheet.status != "dead" or wound is None or wound.state == "healed"
+def _has_survived(rescue: Entry, deaths: Sequence[Entry]) -> bool:
+    """Say whether someone who was out of danger lived for at least another day."""
+    own = (death.event for death in deaths if death.event.character == rescue.event.character)
+    return not any(0 <= death.at - rescue.event.at < DAY for death in own)
 
 
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
@@ -136,7 +135,9 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         wound = sources.wound(rescue[0])
         return (grade_rank(wound.worst_grade), rescue[0].event.at - wound.taken_at) if wound else (99, 0)
 
-    escapes = [rescue for rescue in rescues if _has_survived(sources, rescue[0])]
+    deaths = sources.views.story_entries(Selection(kinds=[Died.kind])) if rescues else []
+    party_deaths = [death for death in deaths if death.event.audience == "all"]
+    escapes = [rescue for rescue in rescues if _has_survived(rescue[0], party_deaths)]
     if not escapes:
         return
     entry, by = max(escapes, key=danger)

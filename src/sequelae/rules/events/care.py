@@ -145,7 +145,8 @@ class CarePlanned(Event):
             return self
         return replace(self, options={key: value for key, value in self.options.items() if key != "skill"})
 
-    def _headline(self, game: Game) -> str:
+    def headline(self, game: Game) -> str:
+        """Say which level of care the character now has."""
         if not self.changes_level:
             return _("New arrangements are made for {name}'s care").format(name=self.name)
         level = game.care.levels.get(self.level, self.level)
@@ -153,7 +154,7 @@ class CarePlanned(Event):
         return _(form).format(name=self.name, level=_(level))
 
     def describe(self, game: Game) -> Wording:
-        text = self._headline(game)
+        text = self.headline(game)
         if self.place:
             text = joined(text, place_name(game, self.place))
         details = [
