@@ -83,7 +83,7 @@ def test_a_fight_describes_its_worst_wound_alone_and_skips_what_lasts_a_few_roun
     (fight,) = Chronicle(brawl.views).chapter(1).passages
     assert [one.text for one in fight.sentences[-4:]] == [
         "Rat 1 wounds Kira in the trunk.",
-        "Rat 1 wounds Noor in the trunk.",
+        "Rat 1 gravely wounds Noor in the trunk.",
         sentence(brawl.views.character("Noor").wounds[0].look),
         "Kira has the “queasy” condition.",
     ]
@@ -94,7 +94,7 @@ def test_players_are_not_told_that_a_wounded_npc_has_no_wound(silicium):
     add(silicium, "Vesper", npc=True)
     fire(silicium, "Kira", "Vesper")
     (chapter,) = Chronicle(silicium.views.for_players()).life(2).chapters
-    assert texts(chapter) == ["Kira hits Vesper."]
+    assert texts(chapter) == ["Kira deals Vesper a terrible blow."]
 
 
 def test_a_fight_goes_on_into_the_next_game_session(brawl):

@@ -42,7 +42,7 @@ def test_three_death_saves_are_told_by_their_result(told):
     assert "Ada is dying. Ada pulls through." in told("fifth", script)
 
 
-def test_lesser_wounds_are_not_told_as_coming_after_the_worst(told):
+def test_every_wound_of_a_fight_is_told_in_its_order(told):
     text = told(
         "d100",
         """
@@ -53,8 +53,7 @@ def test_lesser_wounds_are_not_told_as_coming_after_the_worst(told):
         hit Ada --by Orc --damage 6 --location chest --roll endurance=10
         """,
     )
-    assert "Ada has already taken a wound." in text
-    assert "another wound" not in text
+    assert "The orc wounds Ada in the left arm. The orc wounds Ada in the chest." in text
 
 
 def test_a_fall_is_no_blow_and_its_wound_is_described_once(told):

@@ -93,7 +93,7 @@ def test_a_gravity_is_said_in_words(silicium):
 def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
     silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 40d --through --roll healing=51,51")
-    assert silicium.story().count("Kira's wound in the left arm has still not healed after") == 1
+    assert silicium.story().count("Kira's wound in the left arm shows no sign of healing.") == 1
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
@@ -104,7 +104,7 @@ def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
     silicium.script("complication set Kira 1 infection", "sequela add Kira limp --wound 1")
     assert "The rat hits Kira in the left leg with a light pistol<" in silicium.page("session-1.html")
     page = silicium.page("character-kira.html")
-    assert "Kira's wound in the left leg leads to an infection</li>" in page
+    assert "Kira's wound in the left leg is complicated by an infection</li>" in page
     assert "Kira is left with a limp</li>" in page
 
 
@@ -180,4 +180,26 @@ def test_nobody_survives_a_wound_if_they_die_within_the_day(tmp_path):
 def test_intensive_care_is_told(tmp_path):
     table = Table(tmp_path, "silicium", "endurance=3", "points=7", "medicine=60")
     table.script("wound Kira --location trunk --type piercing --gravity 4 --stable", "care Kira intensive --by Noor")
-    assert "Kira goes into intensive care. Noor takes care of Kira." in table.play("report")["text"]
+    assert "Kira goes into intensive care, in the hands of Noor." in table.play("report")["text"]
+
+
+def test_the_steps_of_a_stump_start_with_its_amputation(fer):
+    fer.script("amputate Kira --location left-leg")
+    stump = fer.page("character-kira.html").partition('id="wound-1"')[2]
+    assert stump.index("Kira has the left leg amputated<") < stump.index("is stable")
+
+
+def test_a_blow_that_takes_the_last_points_is_told_as_terrible(silicium):
+    # 10 - 3 + 1 = 8 is one more than her 7 points, which is too little to wound an arm.
+    silicium.script("add Rat --npc endurance=3 points=7", "fight start")
+    silicium.script("hit Kira --by Rat --with unarmed --damage 10 --location left-arm --roll damage=1")
+    assert "The rat deals Kira a terrible blow." in silicium.story()
+
+
+def test_the_list_of_blows_gives_outcomes_and_weapons_in_words(silicium):
+    silicium.script("add Rat --npc endurance=3 points=7", "weapon Kira light-pistol", "fight start")
+    silicium.script("attack Rat --by Kira --skill 50 --roll attack=99")
+    silicium.script("hit Rat --by Kira --with firearm --damage 30 --location trunk")
+    page = silicium.page("session-1.html")
+    assert "Kira attacks the rat with a light pistol and misses<" in page
+    assert "Kira deals the rat a terrible blow in the trunk<" in page

@@ -60,3 +60,15 @@ def test_of_two_wounds_only_the_open_one_is_lost_with_the_limb(silicium):
     silicium.perform(do.CorrectWound("Kira", 1, {"state": "healed"}, "Rested"))
     silicium.perform(do.Amputate("Kira", "left-leg", None, {"gravity": 3, "skill": 80}), Answers({"surgery": [33]}))
     assert [wound.lost_with_limb for wound in silicium.views.character(kira).wounds] == [False, True, False]
+
+
+def test_those_who_tie_share_a_record(fer):
+    for name in ("Konrad", "Orso"):
+        fer.perform(do.AddCharacter(name, {}))
+        fer.perform(do.Amputate(name, "left-leg"))
+    fer.perform(do.Advance("1h", risks=None))
+    for name in ("Konrad", "Orso"):
+        fer.perform(do.CorrectWound(name, 1, {"state": "healed"}, "Rested"))
+    holders = [(record.title, record.text.split()[0]) for record in Chronicle(fer.views).records()]
+    titles = ("The longest convalescence", "The most scarred")
+    assert holders == [(title, name) for title in titles for name in ("Konrad", "Orso")]

@@ -8,14 +8,13 @@ from sequelae.i18n import _
 from sequelae.rules.events import Event
 from sequelae.rules.events.fights import Attacked, Defended
 from sequelae.rules.events.harm import HitTaken
-from sequelae.rules.wording.phrases import listed
+from sequelae.rules.game import Game
 
 
-def _failure_words(event: Event, landed: set[int]) -> str:
+def _failure_words(event: Event, game: Game, landed: set[int]) -> str:
     """Return the sentence for an attack that fails, or an empty string. `landed` holds the attackers who do harm."""
     if isinstance(event, Attacked) and not event.success and event.character not in landed:
-        targets = listed(target.name for target in event.targets) or _("someone unseen")
-        return _("{name} attacks {targets} and misses").format(name=event.name, targets=targets)
+        return event.telling(game)
     if event.by is None:
         return ""
     if isinstance(event, Defended) and event.stopped and event.by.id not in landed:
@@ -26,7 +25,7 @@ def _failure_words(event: Event, landed: set[int]) -> str:
     return ""
 
 
-def failed_attacks(entries: Sequence[Entry], blows: Iterable[Blow]) -> dict[int | None, str]:
+def failed_attacks(entries: Sequence[Entry], blows: Iterable[Blow], game: Game) -> dict[int | None, str]:
     """Return the sentences for failed attacks, by the id of their entry.
 
     No sentence is repeated, and the misses of an attacker who also does harm are left out.
@@ -34,6 +33,6 @@ def failed_attacks(entries: Sequence[Entry], blows: Iterable[Blow]) -> dict[int 
     landed = {blow.by.id for blow in blows if blow.by}
     first_entries: dict[str, int | None] = {}
     for entry in entries:
-        if words := _failure_words(entry.event, landed):
+        if words := _failure_words(entry.event, game, landed):
             first_entries.setdefault(words, entry.id)
     return {entry_id: words for words, entry_id in first_entries.items()}

@@ -1,6 +1,7 @@
 """Telling blows, the wounds that they make, and who goes down."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import filterfalse
 from typing import Protocol, runtime_checkable
 
@@ -17,6 +18,7 @@ from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut, Woke
 from sequelae.rules.events.sequelae import ProsthesisChanged
+from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.looks import Looks, depth_of, recorded_look
@@ -32,6 +34,13 @@ class _RecordsLooks(Protocol):
     def looks(self) -> Looks: ...
 
 
+@runtime_checkable
+class _NamesHarm(Protocol):
+    """An event that records a wound to which its game gives a name, such as "broken arm"."""
+
+    def harm_name(self, game: Game) -> str: ...
+
+
 def _moment(entry: Entry) -> tuple[int | None, int | None, int]:
     """Return a key that a blow shares with what it causes at once: the same action, victim and time."""
     return entry.action, entry.event.character, entry.event.at
@@ -41,6 +50,13 @@ def _is_friendly_fire(blow: Blow) -> bool:
     """Say whether a blow in a fight is dealt to someone else on the attacker's own side."""
     event = blow.entry.event
     return blow.by is not None and blow.by.id != event.character and are_friends(event.side, event.by_side)
+
+
+def _takes_last_points(event: Event) -> bool:
+    """Say whether a blow takes its victim's last points, as far as the reader may know."""
+    if not isinstance(event, HitTaken) or event.outcome != "terrible":
+        return False
+    return event.points is None or event.points.before > 0
 
 
 def _blow_words(blow: Blow, words: str) -> str:
@@ -72,12 +88,14 @@ class BlowTeller:
         self._unconscious: set[int | None] = set()
         """The characters whom the story has told to be unconscious, and who have not woken since."""
         self._new_wounds = self._find_new_wounds()
+        self._places_wounded: set[tuple[int, int | None, str]] = set()
+        """The attacker, the victim and the location of each wound that has been told."""
         self._breaks = {(entry.action, entry.event.character) for entry in entries if breaks_prosthesis(entry.event)}
         self._minor_blows: dict[tuple[Actor | None, int | None], list[Blow]] = {}
         """The blows that no other sentence tells, by their attacker and their victim."""
         for blow in filter(self._is_minor, self.blows.values()):
             self._minor_blows.setdefault((blow.by, blow.entry.event.character), []).append(blow)
-        self._failures = failed_attacks(entries, self.blows.values()) if fight else {}
+        self._failures = failed_attacks(entries, self.blows.values(), sources.game) if fight else {}
         self._exposures = exposure_sentences(entries, sources.game)
         self._hazards = {
             _moment(entry) for entry in entries if isinstance(entry.event, HitTaken) and entry.event.cause != "attack"
@@ -108,7 +126,6 @@ class BlowTeller:
         if wound and first is entry:
             for words, tone in self._new_wound_sentences(entry, wound):
                 self._story.add(entry, words, tone)
-            self._add_other_wounds(entry, wound)
         elif entry.id in self._failures:
             self._story.add(entry, self._failures[entry.id])
         elif entry.id in self._exposures:
@@ -148,16 +165,8 @@ class BlowTeller:
             return None
         return None if first and _moment(first) == _moment(entry) else self._sources.wound(entry)
 
-    def _has_wound_sentence(self, blow: Blow) -> bool:
-        """Say whether a blow makes a wound that gets a sentence, which then names the attacker."""
-        character = blow.entry.event.character
-        return any(
-            _moment(first) == _moment(blow.entry) and (not self._fight or wound is self._worst_wound([character]))
-            for first, wound in self._new_wounds.get(character, {}).values()
-        )
-
     def _makes_wound(self, entry: Entry) -> bool:
-        """Say whether a hit gives a main character a new wound."""
+        """Say whether a hit gives a main character a new wound, whose sentence then names the attacker."""
         wounds = self._new_wounds.get(entry.event.character, {})
         return any(_moment(first) == _moment(entry) for first, _wound in wounds.values())
 
@@ -183,7 +192,7 @@ class BlowTeller:
         entry = blow.entry
         event = entry.event
         fells = self._fells(blow)
-        if self._has_wound_sentence(blow) or (entry.action, event.character) in self._breaks:
+        if self._makes_wound(blow.entry) or (entry.action, event.character) in self._breaks:
             return False
         return not (fells and blow.by and (_moment(entry) in self._deaths or not self._is_main_character(event)))
 
@@ -211,7 +220,8 @@ class BlowTeller:
                 words = placed(_("{name} takes a blow {where} that leaves no wound"), name=event.name, where=where)
                 self._story.add(entry, words)
         elif blow.by:
-            self._story.add_to_group("hits", entry, blow.by.name, blow.weapon)
+            form = "terrible" if _takes_last_points(event) and not fells else "hits"
+            self._story.add_to_group(form, entry, blow.by.name, blow.weapon)
         elif not self._fight:
             self._story.add(entry, entry.text)
 
@@ -253,48 +263,54 @@ class BlowTeller:
             words = labelled(words, depth)
         self._story.add(entry, words, "grave")
 
-    def _worst_wound(self, characters: Iterable[int | None]) -> WoundView:
-        taken = (wound for character in characters for _first, wound in self._new_wounds[character].values())
+    @cached_property
+    def _worst_wound(self) -> WoundView:
+        taken = (wound for wounds in self._new_wounds.values() for _first, wound in wounds.values())
         return max(taken, key=lambda wound: grade_rank(wound.worst_grade))
+
+    def _wounding_words(self, blow: Blow, by: Actor, wound: WoundView, grade: str) -> str:
+        """Say who wounds whom, where and with what. `grade` is how grave the wound was when it was made."""
+        event = blow.entry.event
+        place_wounded = (by.id, event.character, wound.location)
+        if at_least(grade, "severe"):
+            form = _("{by} gravely wounds {name} {where}")
+        elif place_wounded in self._places_wounded:
+            form = _("{by} wounds {name} {where} again")
+        else:
+            form = _("{by} wounds {name} {where}")
+        self._places_wounded.add(place_wounded)
+        where = place(self._sources.game, wound.location)
+        return _blow_words(blow, placed(form, by=by.name, name=event.name, where=where))
 
     def _new_wound_sentences(self, entry: Entry, wound: WoundView) -> Iterator[tuple[str, Tone]]:
         """Yield the sentences that say who made a wound, where it is and what it looks like."""
         event = entry.event
-        if self._fight and wound is not self._worst_wound([event.character]):
-            return
         blow = self.last_blow.get(event.character)
         where = place(self._sources.game, wound.location)
         records = self._records.get((event.character, wound.number), [])
+        record = records[0].event if records else None
         look = self._look_at(records[0], wound) if records else wound.look
+        grade = record.looks.grade if isinstance(record, _RecordsLooks) else wound.worst_grade
         if _moment(entry) in self._operations:
             # The operation's own sentence has said who is hurt, where, and that it went wrong.
             yield wound.description or depth_of(look), "bad"
             return
-        if records and _moment(entry) in self._hazards:
+        if record and _moment(entry) in self._hazards:
             # The game's own record of the wound says how grave it was at that moment.
-            words = records[0].event.telling(self._sources.game)
-        elif blow and blow.by and blow.entry.action == entry.action:
-            words = placed(_("{by} wounds {name} {where}"), by=blow.by.name, name=event.name, where=where)
-            words = _blow_words(blow, words)
+            words = record.telling(self._sources.game)
         else:
-            words = placed(_("{name} takes a wound {where}"), name=event.name, where=where)
+            if blow and blow.by and blow.entry.action == entry.action:
+                words = self._wounding_words(blow, blow.by, wound, grade)
+            else:
+                words = placed(_("{name} takes a wound {where}"), name=event.name, where=where)
+            if isinstance(record, _NamesHarm) and (harm := record.harm_name(self._sources.game)):
+                words = labelled(words, harm)
         tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
         yield words, tone
         if wound.description:
             yield wound.description, "plain"
-        elif look != wound.type_label and (not self._fight or wound is self._worst_wound(self._new_wounds)):
+        elif look != wound.type_label and (not self._fight or wound is self._worst_wound):
             yield look, "plain"
-
-    def _add_other_wounds(self, entry: Entry, wound: WoundView) -> None:
-        """In a fight, count a character's lesser wounds once the last of their wounds has been taken."""
-        wounds = self._new_wounds[entry.event.character]
-        others = len(wounds) - 1
-        if self._fight and others and wound.number == max(wounds):
-            if wound is self._worst_wound([entry.event.character]):
-                form = ngettext("{name} has already taken a wound", "{name} has already taken {count} wounds", others)
-            else:
-                form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
-            self._story.add(entry, form.format(name=entry.event.name, count=others), "bad")
 
     def _add_fall(self, entry: Entry) -> None:
         """Tell a knock-out or a death. It is credited to an attacker only if their blow caused it at once."""
@@ -309,7 +325,7 @@ class BlowTeller:
         if blow and blow.by and _moment(blow.entry) == _moment(entry) and not by_gm and (dead or not main):
             form = _("{by} kills {names}") if dead else _("{by} brings down {names}")
             words = form.format(by=blow.by.name, names=event.name)
-            if self._has_wound_sentence(blow):
+            if self._makes_wound(blow.entry):
                 self._story.add(entry, words, entry.tone)
             elif main or _is_friendly_fire(blow):
                 self._story.add(entry, _blow_words(blow, words), entry.tone)

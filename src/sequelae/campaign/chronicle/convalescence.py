@@ -6,7 +6,6 @@ from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, Re
 from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import complication_name, place_name
 from sequelae.rules.wording.injuries import complication_words
-from sequelae.text import capitalised
 
 _TURNS_GRAVE = {
     "neglect": N_("{name} sees {what} turn grave for want of a doctor"),
@@ -24,10 +23,10 @@ def care_words(event: CarePlanned, game: Game) -> str:
     """Say who cares for a patient and where. With no place, a level above a doctor's usual care is told too."""
     carer = event.by.name if event.by and event.by.id != event.character else ""
     if not event.place:
-        is_intensive = event.changes_level and event.level in game.care.doctored_levels[1:]
-        level = event.headline(game) if is_intensive else ""
-        tended = _("{by} takes care of {name}").format(by=carer, name=event.name) if carer else ""
-        return ". ".join(capitalised(words) for words in (level, tended) if words)
+        if event.changes_level and event.level in game.care.doctored_levels[1:]:
+            level = event.headline(game)
+            return _("{care}, in the hands of {by}").format(care=level, by=carer) if carer else level
+        return _("{by} takes care of {name}").format(by=carer, name=event.name) if carer else ""
     form = _("{by} takes care of {name} in {place}") if carer else _("{name} convalesces in {place}")
     return form.format(by=carer, name=event.name, place=place_name(game, event.place))
 

@@ -6,11 +6,10 @@ The journal has many small entries for each, and none of them is notable alone.
 from collections.abc import Sequence
 
 from sequelae.campaign.journal.entries import Entry
-from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _
 from sequelae.rules.events.care import Healed, Treated
 from sequelae.rules.events.harm import Died
-from sequelae.rules.wording.phrases import placed, rounded_duration
+from sequelae.rules.wording.phrases import placed
 
 _BLEEDING_TYPES = ("slashing", "piercing")
 _FEWEST_FAILURES = 2
@@ -60,12 +59,11 @@ class Courses:
     def tells(self, entry: Entry) -> bool:
         return entry.id in self._drains or entry.id in self._stalls
 
-    def words(self, entry: Entry, wound: WoundView, where: str) -> str:
+    def words(self, entry: Entry, where: str) -> str:
         """Return the sentence for an entry that `tells` accepts."""
         event = entry.event
         if entry.id in self._stalls:
-            form = _("{name}'s wound {where} has still not healed after {time}")
-            return placed(form, name=event.name, where=where, time=rounded_duration(event.at - wound.taken_at))
+            return placed(_("{name}'s wound {where} shows no sign of healing"), name=event.name, where=where)
         if event.type in _BLEEDING_TYPES:
             return placed(_("{name} loses blood from the wound {where}"), name=event.name, where=where)
         return placed(_("{name} grows weaker from the wound {where}"), name=event.name, where=where)

@@ -35,7 +35,7 @@ def _exposure_words(event: Event, game: Game) -> str:
         return event.summary(game)
     if isinstance(event, EscapeTested):
         return event.summary()
-    if isinstance(event, HitTaken) and event.cause == "exposure" and event.outcome != "harmless":
+    if isinstance(event, HitTaken) and event.cause == "exposure" and event.outcome != "harmless" and event.location:
         forms = {"blunt": _("The grip hurts {name} {where}"), "fire": _("The fire burns {name} {where}")}
         form = forms.get(event.type, _("{name} is hurt {where}"))
         return placed(form, name=event.name, where=place(game, event.location))

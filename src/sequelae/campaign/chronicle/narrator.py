@@ -61,8 +61,8 @@ class Narrator:
     ) -> None:
         """Prepare to tell the entries.
 
-        In a `fight`, only each character's worst wound is named, and only the worst of all is described. `hero` is the
-        id of a character who is told of in full, even if they are an NPC.
+        In a `fight`, only the worst wound is described. `hero` is the id of a character who is told of in full, even if
+        they are an NPC.
         """
         entries = with_articles(entries, sources.game)
         self._sources = sources
@@ -163,7 +163,7 @@ class Narrator:
                 yield _("{name} is back to full strength").format(name=event.name), "good"
         elif self._courses.tells(entry):
             if self._is_main_character(event) and (wound := self._sources.wound(entry)):
-                yield self._courses.words(entry, wound, self._place_of(wound, entry)), "bad"
+                yield self._courses.words(entry, self._place_of(wound, entry)), "bad"
         elif entry.id not in self.blows and entry.is_notable and (words := self._other_sentence(entry)):
             yield words, entry.tone
 
@@ -287,7 +287,7 @@ class Narrator:
         if isinstance(event, ComplicationSet):
             what = convalescence.complication_phrase(event, game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))
-            return "" if told else placed(_("{name}'s wound {where} leads to {what}"), what=what, **names)
+            return "" if told else placed(_("{name}'s wound {where} is complicated by {what}"), what=what, **names)
         if isinstance(event, BecameStable):
             if (by := self._carer.get((event.character, entry.action))) is None:
                 was_worrying = at_least(wound.worst_grade, "serious") or self._courses.drains(entry)
@@ -299,7 +299,7 @@ class Narrator:
             )
             if worse := self._simultaneous(ComplicationSet, entry):
                 what = convalescence.complication_phrase(worse, game)
-                words += _(", but cannot prevent {what}").format(what=what)
+                words += _(", but it is complicated by {what}").format(what=what)
             return words
         if entry.tone not in ("bad", "grave"):
             return ""

@@ -159,7 +159,7 @@ def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str
 
 
 def with_introductions(sources: Sources, passages: Sequence[Passage], entries: Sequence[Entry]) -> list[Passage]:
-    """Return the passages, with the first line of each newcomer's notes after the passage that first names them."""
+    """Return the passages, with each newcomer introduced after the one that first names them, or before their fight."""
     introductions: dict[int, list[Sentence]] = {}
     known: set[str] = set()
     for name, words in _newcomers(sources, entries):
@@ -169,7 +169,6 @@ def with_introductions(sources: Sources, passages: Sequence[Passage], entries: S
             introductions.setdefault(index, []).append(words)
     told = []
     for index, passage in enumerate(passages):
-        told.append(passage)
-        if index in introductions:
-            told.append(Passage(kind="events", at=passage.at, sentences=introductions[index]))
+        added = [Passage(kind="events", at=passage.at, sentences=[words]) for words in introductions.get(index, [])]
+        told += [*added, passage] if passage.kind == "fight" else [passage, *added]
     return told

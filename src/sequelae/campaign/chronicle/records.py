@@ -156,22 +156,34 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
     yield Record(title=_("The closest call"), text=sentence(text), character=event.character or 0, wound=event.wound)
 
 
-def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
-    def length(case: tuple[CharacterView, WoundView]) -> int:
-        return 0 if case[1].healed_at is None else case[1].healed_at - case[1].taken_at
+def _convalescence_record(sources: Sources, sheet: CharacterView, wound: WoundView, time: str) -> Record:
+    if _limb_lost_at(sheet, wound) == wound.taken_at:
+        form = _("{name} takes {time} to recover from the amputation of {where}")
+        where = limb_words(sources.game, wound.location)
+    else:
+        form = _("{name} takes {time} to recover from a wound {where}")
+        where = _place_of(sources, sheet, wound)
+    text = sentence(placed(form, name=sheet.name, time=time, where=where))
+    return Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
-    cases = ((sheet, wound) for sheet in party for wound in sheet.wounds if not wound.lost_with_limb)
-    longest = max(cases, key=length, default=None)
-    if longest and length(longest):
-        sheet, wound = longest
-        if _limb_lost_at(sheet, wound) == wound.taken_at:
-            form = _("{name} takes {time} to recover from the amputation of {where}")
-            where = limb_words(sources.game, wound.location)
-        else:
-            form = _("{name} takes {time} to recover from a wound {where}")
-            where = _place_of(sources, sheet, wound)
-        text = sentence(placed(form, name=sheet.name, time=rounded_duration(length(longest)), where=where))
-        yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
+
+def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
+    """Yield the record of each character whose longest convalescence, as it is worded, is the party's longest."""
+    cases = [
+        (wound.healed_at - wound.taken_at, sheet, wound)
+        for sheet in party
+        for wound in sheet.wounds
+        if wound.healed_at is not None and wound.healed_at > wound.taken_at and not wound.lost_with_limb
+    ]
+    cases.sort(key=lambda case: -case[0])
+    holders = set()
+    for seconds, sheet, wound in cases:
+        time = rounded_duration(seconds)
+        if time != rounded_duration(cases[0][0]):
+            return
+        if sheet.id not in holders:
+            holders.add(sheet.id)
+            yield _convalescence_record(sources, sheet, wound, time)
 
 
 def _scarring(sheet: CharacterView) -> tuple[int, int, int]:
@@ -182,8 +194,12 @@ def _scarring(sheet: CharacterView) -> tuple[int, int, int]:
 
 
 def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
-    sheet = max(party, key=_scarring, default=None)
-    if sheet and (count := len(sheet.sequelae)):
+    """Yield the record of each character who ranks first for their sequelae."""
+    worst = max(map(_scarring, party), default=None)
+    for sheet in party:
+        count = len(sheet.sequelae)
+        if not count or _scarring(sheet) != worst:
+            continue
         form = ngettext("{name} bears one sequela: {what}", "{name} bears {count} sequelae: {what}", count)
         text = form.format(name=sheet.name, count=count, what=listed(sequela.label for sequela in sheet.sequelae))
         yield Record(title=_("The most scarred"), text=sentence(text), character=sheet.id)

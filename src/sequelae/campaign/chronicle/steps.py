@@ -9,17 +9,23 @@ from sequelae.campaign.chronicle.convalescence import complication_phrase, remed
 from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.journal.entries import Entry
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
 from sequelae.rules.events.remedies import RemedyTried
-from sequelae.rules.events.sequelae import ProsthesisChanged, SequelaGained, SequelaRemoved
+from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
 from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.phrases import place, placed, with_asides
 from sequelae.rules.wording.weapons import with_weapon
 from sequelae.text import capitalised
 from sequelae.value import replace
+
+_SEEN_BLOWS = {
+    "harmless": N_("{by} harmlessly hits {name} {where}"),
+    "harmful": N_("{by} hits {name} {where}"),
+    "terrible": N_("{by} deals {name} a terrible blow {where}"),
+}
 
 
 def _hit_words(hit: HitTaken, entry: Entry, game: Game) -> str:
@@ -28,9 +34,14 @@ def _hit_words(hit: HitTaken, entry: Entry, game: Game) -> str:
     if not entry.text.startswith(headline):
         return entry.text
     words = headline.removesuffix(with_asides("", *hit.asides(game)))
+    where = place(game, hit.location)
+    added = entry.text.removeprefix(headline)
     if hit.cause == "exposure" and hit.type == "fire":
-        words = placed(_("The fire burns {name} {where}"), name=hit.name, where=place(game, hit.location))
-    return f"{words} {with_weapon(hit.weapon)}".strip() + entry.text.removeprefix(headline)
+        words = placed(_("The fire burns {name} {where}"), name=hit.name, where=where)
+    elif hit.shows_outcome:
+        words = placed(_(_SEEN_BLOWS[hit.outcome]), by=hit.doer_name, name=hit.name, where=where)
+        added = f". {capitalised(hit.described)}" if hit.described else ""
+    return f"{words} {with_weapon(hit.weapon)}".strip() + added
 
 
 def _sequela_words(event: SequelaGained | SequelaRemoved, game: Game) -> str:
@@ -49,6 +60,8 @@ def _step_words(entry: Entry, game: Game) -> str:
     where = place(game, event.location) if event.location else ""
     if isinstance(event, HitTaken):
         return _hit_words(event, entry, game)
+    if isinstance(event, Amputated):
+        return _("{name} has {limb} amputated").format(name=event.name, limb=limb_words(game, event.location))
     if isinstance(event, Exposed):
         if event.spread:
             return placed(_("The spreading fire catches {name} {where}"), name=event.name, where=where)
@@ -56,7 +69,7 @@ def _step_words(entry: Entry, game: Game) -> str:
     if isinstance(event, ExposureEnded):
         return ending_words(event, game, alone=False)
     if isinstance(event, ComplicationSet) and event.key is not None:
-        form = _("{name} sees {what} ease") if event.eased else _("{name}'s wound {where} leads to {what}")
+        form = _("{name} sees {what} ease") if event.eased else _("{name}'s wound {where} is complicated by {what}")
         return placed(form, name=event.name, where=where, what=complication_phrase(event, game))
     if isinstance(event, RemedyTried):
         return remedy_words(event, game)

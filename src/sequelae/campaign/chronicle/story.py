@@ -49,6 +49,7 @@ class _GroupSentence:
             "surrenders": ngettext("{names} surrenders", "{names} surrender", count),
             "down": ngettext("{names} is down", "{names} are down", count),
             "hits": _("{by} hits {names}"),
+            "terrible": _("{by} deals {names} a terrible blow"),
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]

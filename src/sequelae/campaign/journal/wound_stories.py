@@ -10,6 +10,7 @@ from sequelae.campaign.views.sheets import PieceView
 from sequelae.rules.events.characters import Carried
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.harm import Exposed, HitTaken, WoundEntered
+from sequelae.rules.events.sequelae import Amputated
 from sequelae.rules.events.storage import kinds_where
 from sequelae.store import journal, mapping, past
 from sequelae.store.journal import Selection
@@ -68,7 +69,11 @@ class WoundStoryViews(JournalViews):
                 return story
             kinds = kinds_where(self._storage.game, lambda event_type: event_type.can_wound)
             blows = Selection(action=story[0].action, character=character, kinds=kinds, before=story[0].id)
-            return self._standing_entries(connection, blows)[-1:] + story
+            origins = self._standing_entries(connection, blows)
+            if not origins:
+                # The wound may be that of a stump, left by an amputation which needed no roll.
+                origins = self._standing_entries(connection, replace(blows, kinds=[Amputated.kind]))
+            return origins[-1:] + story
 
     def sequela_history(self, character: int, number: int) -> list[Entry]:
         """Return the entries about one sequela, starting with the history of the wound that left it."""

@@ -96,7 +96,8 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     elif blow.attacker:
         dealt = _("{name} dealt the blow").format(name=with_article(blow.attacker))
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
-    if carers := dict.fromkeys(name for story in stories for name in story.carers):
+    carers = dict.fromkeys(name for story in stories for name in story.carers)
+    if wound and carers:
         yield _("The wound was tended by {names}").format(names=listed(carers))
 
 

@@ -9,6 +9,7 @@ from sequelae.rules.state import Side
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import listed, special_result, test_text, with_asides
+from sequelae.rules.wording.weapons import with_weapon
 from sequelae.value import Value, replace
 
 
@@ -131,10 +132,17 @@ class Attacked(Attempt):
     def redacted(self) -> Self:
         return replace(self, targets=[target for target in self.targets if not target.hidden])
 
-    def describe(self, game: Game) -> Wording:
+    def _words(self, means: str = "") -> str:
+        """Say who attacks whom, and whether they miss. `means` follows the names of the targets."""
         targets = listed((target.name for target in self.targets), most=len(self.targets)) or _("someone unseen")
         form = _("{name} attacks {targets}") if self.success else _("{name} attacks {targets} and misses")
-        text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self, game))
+        return form.format(name=self.name, targets=f"{targets} {means}".strip())
+
+    def telling(self, game: Game) -> str:
+        return self._words(with_weapon(self.weapon))
+
+    def describe(self, game: Game) -> Wording:
+        text = with_asides(self._words(), self.weapon, special_result(self, game))
         stock = self.ammunition
         left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
         needed = "" if self.needed is None else _("the die needed {number}").format(number=self.needed)
@@ -154,13 +162,16 @@ class Defended(Attempt):
     """Whether the defence stopped the whole blow."""
     chance: PartyOnly[Terms]
 
-    def describe(self, game: Game) -> Wording:
+    def telling(self, game: Game) -> str:
         if self.defence == "parry":
             held = _("{name} parries") if self.stopped else _("{name} parries, but the blow comes through")
             form = held if self.success else _("{name} fails to parry")
         else:
             form = _("{name} dodges") if self.success else _("{name} fails to dodge")
-        text = with_asides(form.format(name=self.name), special_result(self, game))
+        return form.format(name=self.name)
+
+    def describe(self, game: Game) -> Wording:
+        text = with_asides(self.telling(game), special_result(self, game))
         return Wording(text, test_text(self.chance, self, game), "good" if self.stopped else "plain")
 
 

@@ -100,6 +100,11 @@ class HitTaken(Event, kw_only=True):
         return "terrible" if self.points_after == 0 else "harmful"
 
     @property
+    def shows_outcome(self) -> bool:
+        """Whether the outcome is given in words. Players see what their blows do to an NPC, but not in figures."""
+        return self.points is None and self.by is not None and not self.by.npc
+
+    @property
     def points_after(self) -> int | None:
         return self.points.after if self.points else None
 
@@ -134,8 +139,7 @@ class HitTaken(Event, kw_only=True):
 
     def describe(self, game: Game) -> Wording:
         text = self.headline(game)
-        if self.points is None and self.by and not self.by.npc:
-            # A player sees what their own blow does to an NPC, though not in figures.
+        if self.shows_outcome:
             seen = {"harmless": _("it does no harm"), "harmful": _("it hurts"), "terrible": _("a terrible blow")}
             text = joined(text, seen[self.outcome], self.described)
         detail = Arithmetic(self.arithmetic(game) or self.damage_text(game))

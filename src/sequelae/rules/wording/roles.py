@@ -5,21 +5,31 @@ from functools import lru_cache
 from sequelae.i18n import language
 
 _ENGLISH_NOUNS = """
-    archer assassin bandit barman bear beast beggar boar bodyguard boss bouncer brigand brute captain chief cop
-    courier cultist cutthroat demon doctor dog dragon driver drone ganger ghoul giant goblin guard gun gunman horse
-    hound hunter innkeeper knight leader lookout mercenary merchant monk ogre orc pirate priest raider rat robot sailor
-    scout sentry sergeant skeleton smuggler snake sniper soldier spider spy stranger thief thug troll turret warden
-    watchman witch wolf zombie
+    acolyte agent alchemist android archer assassin bandit barbarian barman bear beast beggar biker boar bodyguard boss
+    bouncer brigand brute bugbear captain chief clerk commoner cop courier crossbowman cultist cutthroat cyborg dealer
+    demon deserter doctor dog dragon driver drone druid enforcer farmer fence ferryman ganger gangster gargoyle ghost
+    ghoul giant gnoll goblin golem guard guardsman gun gunman hacker harpy henchman hermit highwayman hobgoblin horse
+    hound hunter hyena innkeeper jailer killer knight kobold leader lieutenant lion lookout mage mastiff mate medic
+    mercenary merchant messenger militiaman minotaur monk mummy mutant necromancer nurse officer ogre orc outlaw peasant
+    pilgrim pilot pirate poacher priest priestess prisoner raider rat rider robber robot ruffian sailor scout sentinel
+    sentry sergeant servant shaman skeleton smuggler snake sniper soldier sorcerer spearman spectre spider spy squire
+    stranger swordsman thief thug troll trooper turret vampire veteran villager warden warlock warrior watchman werewolf
+    wight witch wizard wolf wraith wyvern zombie
 """
 _MASCULINE_NOUNS = """
-    archer assassin bandit brigand capitaine chasseur chef cheval chevalier chien contrebandier cultiste docteur dragon
-    drone démon espion flic garde gardien gobelin guetteur géant loubard loup malfrat marchand marin mendiant mercenaire
-    moine médecin ogre orque ours pillard pirate prêtre rat robot sanglier sergent serpent soldat squelette tireur troll
-    tueur videur vigile voleur voyou zombie éclaireur écorcheur
+    agent alchimiste androïde arbalétrier archer assassin aubergiste bandit barbare bourreau braconnier brigand
+    capitaine cavalier chaman chasseur chauffeur chef cheval chevalier chien colosse contrebandier cultiste cyborg
+    docteur dragon drone druide démon déserteur ermite espion fantôme flic gangster garde gardien geôlier gobelin golem
+    guerrier guetteur géant kobold lancier lieutenant lion loubard loup loup-garou mage malfrat marchand marin mendiant
+    mercenaire messager milicien minotaure moine molosse motard mutant médecin nécromancien officier ogre orque ours
+    passeur paysan pillard pilote pirate policier prisonnier prêtre pèlerin rat robot routier sanglier sbire sergent
+    serpent serviteur soldat sorcier soudard spadassin spectre squelette tireur troll truand tueur vampire videur vigile
+    villageois voleur voyou vétéran zombie éclaireur écorcheur écuyer
 """
 _FEMININE_NOUNS = """
-    araignée archère brute bête chasseuse chienne espionne gardienne goule louve marchande mendiante prêtresse
-    sentinelle sorcière tireuse tourelle tueuse voleuse éclaireuse
+    araignée archère brute bête cavalière chasseuse chienne espionne gardienne gargouille goule guerrière infirmière
+    louve marchande mendiante messagère momie ogresse paysanne prisonnière prêtresse sentinelle servante sorcière
+    tireuse tourelle tueuse voleuse vouivre éclaireuse
 """
 _ENGLISH_HEADS = frozenset(_ENGLISH_NOUNS.split())
 _FRENCH_ARTICLES = dict.fromkeys(_MASCULINE_NOUNS.split(), "le ") | dict.fromkeys(_FEMININE_NOUNS.split(), "la ")

@@ -110,6 +110,10 @@ class FileWounded(Event):
     seconds: Public[int]
     """The time that the wound takes to heal, or 0 if it kills."""
 
+    def harm_name(self, game: Game) -> str:
+        """Return the game file's name for the wound, or nothing in a game whose wounds the GM names."""
+        return "" if game.harm.is_by_hand else harm_name(game, self.own_grade, self.injury)
+
     def describe(self, game: Game) -> Wording:
         description = self.looks.description
         if game.harm.is_by_hand and description:
