@@ -15,7 +15,7 @@ def told(campaign):
 
 def test_a_blow_that_leaves_no_wound_names_its_attacker(brawl):
     fire(brawl, "Rat 1", "Kira", damage=4)
-    assert told(brawl) == "Kira faces Rat 1. Rat 1 hits Kira."
+    assert told(brawl) == "Kira faces Rat 1. Rat 1 hits Kira in the trunk."
 
 
 def test_a_blow_from_nobody_is_said_to_leave_no_wound(brawl):

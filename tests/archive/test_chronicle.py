@@ -48,7 +48,10 @@ def test_a_fight_is_a_few_sentences_that_open_to_its_blows(brawl):
         assert chapter.cast_line == "Cast: Kira, Rat 1 and Rat 2"
         assert (fight.title, narration.kind, narration.text) == ("A fight · 1 round", "narration", "The water rises")
         assert fight.text == "Kira faces Rat 1 and Rat 2. Rat 1 wounds Kira in the trunk. A hole."
-        assert rest.text == "Kira hits Rat 1. Rat 1 is out of the fight. Kira hits Rat 2. Rat 2 is out of the fight."
+        assert rest.text == (
+            "Kira hits Rat 1 in the trunk. Rat 1 is out of the fight. "
+            "Kira hits Rat 2 in the trunk. Rat 2 is out of the fight."
+        )
         assert [entry.event.name for entry in rest.entries if entry.event.kind == "hit"] == ["Rat 1", "Rat 2"]
     with speaking("fr"):
         assert "Rat 1 blesse Kira au tronc." in Chronicle(brawl.views).chapter(1).passages[0].text
@@ -94,21 +97,21 @@ def test_players_are_not_told_that_a_wounded_npc_has_no_wound(silicium):
     add(silicium, "Vesper", npc=True)
     fire(silicium, "Kira", "Vesper")
     (chapter,) = Chronicle(silicium.views.for_players()).life(2).chapters
-    assert texts(chapter) == ["Kira deals Vesper a terrible blow."]
+    assert texts(chapter) == ["Kira hits Vesper hard in the trunk."]
 
 
 def test_a_fight_goes_on_into_the_next_game_session(brawl):
     brawl.perform(do.Batch([do.EndSession(), do.StartSession()]))
     fire(brawl, "Rat 1", "Kira", damage=4)
     (fight,) = Chronicle(brawl.views).chapter(2).passages
-    assert (fight.title, fight.sentences[-1].text) == ("A fight · unfinished", "Rat 1 hits Kira.")
+    assert (fight.title, fight.sentences[-1].text) == ("A fight · unfinished", "Rat 1 hits Kira in the trunk.")
 
 
 def test_what_is_struck_out_is_no_part_of_the_story(brawl):
     wrong = fire(brawl, "Rat 1", "Kira").action_id
     fire(brawl, "Kira", "Rat 2", damage=4)
     brawl.perform(do.StrikeOut(wrong, "wrong target"))
-    assert texts(Chronicle(brawl.views).chapter(1)) == ["Kira faces Rat 2. Kira hits Rat 2."]
+    assert texts(Chronicle(brawl.views).chapter(1)) == ["Kira faces Rat 2. Kira hits Rat 2 in the trunk."]
     assert Chronicle(brawl.views).life(1).lifeline.threads == []
 
 
@@ -122,7 +125,7 @@ def test_a_life_runs_from_blow_to_scar_and_holds_what_they_did(saga):
     assert (blow.start, 1.5 <= scar.start < 2, scar.end) == (1, True, 3)
     assert chronicle.life(2).deeds == ["Has cared for Kira"]
     assert "Noor dresses Kira's wound in the trunk." in " ".join(map(" ".join, map(texts, chronicle.life(2).chapters)))
-    assert chronicle.life(3).deeds == ["Has dealt one blow, to Kira", "the ganger dies of a mortal wound in the head"]
+    assert chronicle.life(3).deeds == ["Has hit Kira once", "the ganger dies of a mortal wound in the head"]
     (change,) = chronicle.chapter(1, downtime=True).passages
     assert (change.kind, change.title, "heals after" in change.text) == ("change", "Kira", True)
 
@@ -213,7 +216,7 @@ def test_another_game_is_told_from_what_it_declares(tmp_path, monkeypatch):
         campaign.perform(do.Attack(["Soot"], {"force": 30}, "Ember", location="maw"))
         chronicle = Chronicle(campaign.views.for_players())
         assert texts(chronicle.chapter(1)) == ["Ember faces Soot. Soot wounds Ember (wing). Ember kills Soot."]
-        assert chronicle.life(1).deeds == ["Has dealt one blow, to Soot", "Has killed Soot"]
+        assert chronicle.life(1).deeds == ["Has hit Soot once", "Has killed Soot"]
         assert [span.state for span in chronicle.life(1).lifeline.threads[0].spans] == ["unstable"]
 
 

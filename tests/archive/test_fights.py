@@ -32,7 +32,7 @@ def told(campaign):
 def test_someone_who_is_marked_out_leaves_for_the_recorded_reason_and_is_not_brought_down(brawl, reason, words):
     fire(brawl, "Kira", "Rat 1", damage=4)
     brawl.perform(do.SetPresence("Rat 1", "out", reason))
-    assert told(brawl) == [f"Kira faces Rat 1. Kira hits Rat 1. Rat 1 {words}."]
+    assert told(brawl) == [f"Kira faces Rat 1. Kira hits Rat 1 in the trunk. Rat 1 {words}."]
 
 
 def test_an_unknown_reason_is_refused(brawl):
@@ -44,7 +44,9 @@ def test_an_ally_who_is_hit_is_no_foe(brawl):
     sequelae.run(brawl.path, "edit", "Rat 2", "side=ally")
     fire(brawl, "Kira", "Rat 2", damage=4)
     fire(brawl, "Kira", "Rat 1", damage=4)
-    assert told(brawl) == ["Kira and Rat 2 face Rat 1. Friendly fire: Kira hits Rat 2. Kira hits Rat 1."]
+    assert told(brawl) == [
+        "Kira and Rat 2 face Rat 1. Friendly fire: Kira hits Rat 2 in the trunk. Kira hits Rat 1 in the trunk."
+    ]
 
 
 def test_a_fight_of_misses_names_its_fighters(brawl):
@@ -66,14 +68,14 @@ def test_players_learn_nothing_of_a_hidden_attacker(brawl):
 def test_a_weapon_is_part_of_the_sentence(brawl):
     sequelae.run(brawl.path, "weapon", "Kira", "Old pistol", "--damage", 4, "--with", "firearm")
     sequelae.run(brawl.path, "hit", "Rat 1", "--by", "Kira", "--weapon", "Old pistol", "--roll", "damage=1")
-    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 with an old pistol."]
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 in the trunk with an old pistol."]
 
 
 def test_a_note_in_mid_fight_stands_at_its_place(brawl):
     fire(brawl, "Kira", "Rat 1", damage=4)
     brawl.perform(do.WriteNote("The rat begs."))
     fire(brawl, "Kira", "Rat 1", "head", 40)
-    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1.", "The rat begs.", "Kira kills Rat 1."]
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 in the trunk.", "The rat begs.", "Kira kills Rat 1."]
     with speaking("fr"):
         assert Chronicle(brawl.views).chapter(1).passages[2].title.endswith("suite")
 
@@ -94,7 +96,7 @@ def test_the_gm_retells_a_fight_and_restores_the_automatic_telling(brawl):
     assert texts(party_recap(players).chapters[0]) == ["Kira clears the sewer."]
     assert "draft" not in repr(list(players.journal()))
     sequelae.run(brawl.path, "fight", "retell", "")
-    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1."]
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 in the trunk."]
     with pytest.raises(Refused, match="Action 1 did not start a fight"):
         brawl.perform(RetellFight("Words", 1))
 
@@ -144,7 +146,7 @@ def test_a_strangling_is_told_with_its_harm_its_place_and_its_end(brawl):
 def test_repeated_blows_that_leave_no_wound_are_counted(brawl, blows, words):
     for _blow in range(blows):
         fire(brawl, "Rat 1", "Kira", damage=3)
-    assert told(brawl) == [f"Kira faces Rat 1. Rat 1 hits Kira. Rat 1 hits Kira {words}."]
+    assert told(brawl) == [f"Kira faces Rat 1. Rat 1 hits Kira in the trunk. Rat 1 hits Kira {words}."]
 
 
 def test_a_blow_that_does_no_harm_is_told(brawl):

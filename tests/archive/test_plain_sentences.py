@@ -1,5 +1,7 @@
 """The chronicle says each thing once and in words, and tells what a wound does slowly."""
 
+import re
+
 import pytest
 
 from sequelae import run
@@ -56,7 +58,7 @@ def test_the_losses_of_a_light_wound_are_told_once(fer):
         "effort Kira",
         "advance 25min --through --roll stabilise=10,10",
     )
-    assert fer.story().count("Kira loses blood from the wound in the left leg.") == 1
+    assert fer.story().count("Kira loses blood from the wound.") == 1
     assert "Kira makes an effort. Kira's wound in the left leg reopens." in fer.story()
     page = fer.page("character-kira.html")
     assert "Kira's wound in the left leg reopens<" in page
@@ -93,7 +95,8 @@ def test_a_gravity_is_said_in_words(silicium):
 def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
     silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 40d --through --roll healing=51,51")
-    assert silicium.story().count("Kira's wound in the left arm shows no sign of healing.") == 1
+    assert silicium.story().count("Kira's wound in the left arm, which no doctor tends, shows no sign of healing.") == 1
+    assert re.search(r"is no better, (twice|\d times) up to day \d+<", silicium.page("character-kira.html"))
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
@@ -186,14 +189,16 @@ def test_intensive_care_is_told(tmp_path):
 def test_the_steps_of_a_stump_start_with_its_amputation(fer):
     fer.script("amputate Kira --location left-leg")
     stump = fer.page("character-kira.html").partition('id="wound-1"')[2]
-    assert stump.index("Kira has the left leg amputated<") < stump.index("is stable")
+    steps = ["Kira has the left leg amputated<", "as a serious wound", "is stable"]
+    assert sorted(steps, key=stump.index) == steps
+    assert "gets worse" not in fer.story()
 
 
-def test_a_blow_that_takes_the_last_points_is_told_as_terrible(silicium):
+def test_a_blow_that_takes_the_last_points_is_told_as_a_hard_one(silicium):
     # 10 - 3 + 1 = 8 is one more than her 7 points, which is too little to wound an arm.
     silicium.script("add Rat --npc endurance=3 points=7", "fight start")
     silicium.script("hit Kira --by Rat --with unarmed --damage 10 --location left-arm --roll damage=1")
-    assert "The rat deals Kira a terrible blow." in silicium.story()
+    assert "The rat hits Kira hard in the left arm." in silicium.story()
 
 
 def test_the_list_of_blows_gives_outcomes_and_weapons_in_words(silicium):
@@ -202,4 +207,28 @@ def test_the_list_of_blows_gives_outcomes_and_weapons_in_words(silicium):
     silicium.script("hit Rat --by Kira --with firearm --damage 30 --location trunk")
     page = silicium.page("session-1.html")
     assert "Kira attacks the rat with a light pistol and misses<" in page
-    assert "Kira deals the rat a terrible blow in the trunk<" in page
+    assert "Kira hits the rat hard in the trunk<" in page
+
+
+def test_a_life_has_the_notes_that_name_its_character(silicium):
+    silicium.script("add Guard --npc endurance=3 points=7", "hit Kira --by Guard --with unarmed --damage 1")
+    for note in ("The guard begs for his life.", "Guard 2 keeps her guard up.", "Kiran waves."):
+        silicium.play("note", note)
+    silicium.play("note", "Guard is a spy.", "--secret")
+    page = silicium.page("character-guard.html")
+    assert "begs for his life" in page
+    assert "keeps her guard up" not in page
+    assert "is a spy" not in page
+    assert "waves" not in silicium.page("character-kira.html")
+
+
+def test_dressing_a_botched_operation_is_a_rescue(silicium):
+    silicium.script("amputate Kira --location left-leg --by Noor --skill 50 --gravity 5 --roll surgery=100")
+    silicium.script("aid Kira --by Noor --skill 99 --wait --roll aid=11")
+    assert "Noor saves Kira." in silicium.page("index.html")
+
+
+def test_french_says_his_or_her_wound_after_a_sentence_about_its_bearer(fer):
+    fer.script("hit Kira --damage 7 --type slashing --location left-leg", "effort Kira")
+    story = fer.play("report", "--session", "1", "--lang", "fr")["text"]
+    assert "Kira fait un effort. Sa blessure à la jambe gauche se rouvre." in " ".join(story.split())

@@ -99,8 +99,8 @@ def test_the_end_of_a_fire_is_told(play):
     play("session", "start")
     play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", "left-arm")
     play("release", "Kira")
-    assert "Kira is burning. The flames on Kira are put out." in story_in(play, "en")
-    assert "On éteint les flammes qui brûlaient Kira." in story_in(play, "fr")
+    assert "Kira is burning. The flames on Kira go out." in story_in(play, "en")
+    assert "Les flammes qui brûlaient Kira s'éteignent." in story_in(play, "fr")
 
 
 def test_the_end_of_one_fire_among_several_says_where_it_burned(play):
@@ -108,7 +108,7 @@ def test_the_end_of_one_fire_among_several_says_where_it_burned(play):
     for location in ("left-arm", "trunk"):
         play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", location)
     play("release", "Kira")
-    assert "The fire that burns Kira in the left arm is put out." in story_in(play, "en")
+    assert "The fire that burns Kira in the left arm goes out." in story_in(play, "en")
 
 
 def test_a_grip_that_nobody_holds_is_told_in_plain_words(play):
@@ -151,5 +151,5 @@ def test_every_worsening_and_a_waking_are_told_although_the_wound_heals(play):
     play("care", "Kira", "--place", "hospital")
     play("downtime", "--through")
     story = play("report", "--downtime", "1")["text"]
-    told = ["in the trunk gets worse.", "in the trunk gets worse 2 more times.", "Kira wakes.", "heals after"]
+    told = ["in the trunk gets worse.", "wound gets worse 2 more times.", "Kira wakes.", "heals after"]
     assert sorted(told, key=story.index) == told

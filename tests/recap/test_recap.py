@@ -77,7 +77,7 @@ def test_a_session_tells_what_matters_and_shows_the_party_at_its_end(story):
     assert told(recap) == [
         "Ada takes a wound in the trunk.",
         capitalised(recap.patients[0].sheet.wounds[0].look) + ".",
-        "Ada's wound in the trunk is no longer a danger.",
+        "Ada's wound in the trunk stabilises.",
     ]
     assert (recap.clock, [wound.state for wound in recap.patients[0].sheet.wounds]) == (120, ["stable"])
 

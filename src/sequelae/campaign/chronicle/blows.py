@@ -202,26 +202,25 @@ class BlowTeller:
         event = entry.event
         fells = self._fells(blow)
         series = self._minor_blows[blow.by, event.character]
+        where = place(self._sources.game, event.location) if event.location else ""
         if blow is not series[0] and not fells:
             if blow is next(filterfalse(self._fells, reversed(series))):
                 self._add_repeats(blow, sum(not self._fells(later) for later in series[1:]))
         elif blow.by and _is_friendly_fire(blow):
-            words = _("{by} hits {names}").format(by=blow.by.name, names=event.name)
+            words = placed(_("{by} hits {name} {where}"), by=blow.by.name, name=event.name, where=where)
             self._story.add(entry, _blow_words(blow, words), "bad")
         elif event.audience == "all" and not fells and blow.by is None:
             # Players know nothing of an NPC's wounds, so only the party is said to have none.
             if event.wound is not None and not self._makes_wound(entry):
-                where = place(self._sources.game, event.location)
                 self._story.add(entry, placed(_("{name} is hurt again {where}"), name=event.name, where=where))
             elif event.character not in self._new_wounds or self._is_woundless_hazard(entry):
                 self._story.add_to_group("hurt", entry)
             elif not self._makes_wound(entry):
-                where = place(self._sources.game, event.location)
                 words = placed(_("{name} takes a blow {where} that leaves no wound"), name=event.name, where=where)
                 self._story.add(entry, words)
         elif blow.by:
-            form = "terrible" if _takes_last_points(event) and not fells else "hits"
-            self._story.add_to_group(form, entry, blow.by.name, blow.weapon)
+            form = "hits hard" if _takes_last_points(event) and not fells else "hits"
+            self._story.add_to_group(form, entry, blow.by.name, blow.weapon, where)
         elif not self._fight:
             self._story.add(entry, entry.text)
 
@@ -261,6 +260,8 @@ class BlowTeller:
         depth = depth_of(self._look_at(entry, wound))
         if not wound.description and (entry is records[0] or depth != depth_of(self._look_at(records[0], wound))):
             words = labelled(words, depth)
+        elif _moment(entry) in self._deaths:
+            return
         self._story.add(entry, words, "grave")
 
     @cached_property

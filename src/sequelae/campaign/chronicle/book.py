@@ -17,6 +17,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.events.campaign import NoteWritten
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.fights import Attacked, FightStarted
 from sequelae.rules.events.harm import Died, Resurrected
@@ -141,8 +142,25 @@ class Chronicle:
         has_threads = sheet and (sheet.wounds or sheet.sequelae or sheet.former_sequelae)
         return lives.lifeline(self._sources, sheet, self._views.raw_events(character) if has_threads else [])
 
+    def _notes_naming(self, own: list[Entry]) -> list[Entry]:
+        """Return the notes that name a character, from the chapters in which that character has the entries `own`."""
+        names: dict[tuple[int, bool], set[str]] = {}
+        for entry in own:
+            names.setdefault((entry.session, entry.downtime), set()).add(entry.event.name)
+        if self._whole:
+            notes = [note for number, downtime in names for note in self._whole.notes(number, downtime=downtime)]
+        else:
+            only = own[0].session if own and own[0].session == own[-1].session else None
+            notes = self._views.story_entries(Selection(kinds=[NoteWritten.kind], session=only))
+        return [
+            note
+            for note in notes
+            if isinstance(note.event, NoteWritten)
+            and any(people.mentions(note.event.text, name) for name in names.get((note.session, note.downtime), ()))
+        ]
+
     def _history(self, character: int) -> list[Entry]:
-        """Return what happened to a character, and the blows and care that they gave, with their results."""
+        """Return what happened to a character, the notes that name them, and their blows and care with the results."""
         own = self._whole.about(character) if self._whole else self._views.story_entries(Selection(character=character))
         others = self._whole.done_by(character) if self._whole else self._views.story_entries(Selection(doer=character))
         # Each pair is an action of this character's, and someone whom it affected.
@@ -155,7 +173,7 @@ class Chronicle:
             if isinstance(entry.event, Attacked):
                 done |= {(entry.action, target.id) for target in entry.event.targets}
         results = [entry for entry in others if (entry.action, entry.event.character) in done]
-        found = {entry.id: entry for entry in own + results}
+        found = {entry.id: entry for entry in own + results + self._notes_naming(own)}
         return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
 
     def life(self, character: int) -> Life:

@@ -24,6 +24,11 @@ def _is_drain(entry: Entry) -> bool:
     return event.group == "wounds" and event.wound is not None and event.points_after is not None
 
 
+def _is_untended(entry: Entry) -> bool:
+    """Say whether a healing roll was made with no doctor."""
+    return isinstance(entry.event, Treated) and entry.event.is_untended
+
+
 class Courses:
     """The entries, of one run, at which the slow course of a wound is told."""
 
@@ -51,6 +56,7 @@ class Courses:
             for key, run in failures.items()
             if len(run) >= _FEWEST_FAILURES and key not in mending and key not in fatal
         }
+        self._untended_stalls = self._stalls & {run[-1].id for run in failures.values() if all(map(_is_untended, run))}
 
     def drains(self, entry: Entry) -> bool:
         """Say whether the entry's wound takes points from its bearer during these entries."""
@@ -62,6 +68,9 @@ class Courses:
     def words(self, entry: Entry, where: str) -> str:
         """Return the sentence for an entry that `tells` accepts."""
         event = entry.event
+        if entry.id in self._untended_stalls:
+            form = _("{name}'s wound {where}, which no doctor tends, shows no sign of healing")
+            return placed(form, name=event.name, where=where)
         if entry.id in self._stalls:
             return placed(_("{name}'s wound {where} shows no sign of healing"), name=event.name, where=where)
         if event.type in _BLEEDING_TYPES:

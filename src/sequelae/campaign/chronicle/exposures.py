@@ -13,17 +13,14 @@ from sequelae.rules.wording.phrases import place, placed
 
 def ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
     """Say that an exposure ends. `alone` means that the story has told of no other like it on this character."""
-    released = event.reason == "released"
     if event.type == "blunt":
         form = _("The grip on {name} loosens")
     elif event.type != "fire":
         form = _("{name} is no longer {state}") if alone else _("{name} is no longer {state} {where}")
     elif alone:
-        form = _("The flames on {name} are put out") if released else _("The flames on {name} die out")
-    elif released:
-        form = _("The fire that burns {name} {where} is put out")
+        form = _("The flames on {name} go out")
     else:
-        form = _("The fire that burns {name} {where} dies out")
+        form = _("The fire that burns {name} {where} goes out")
     state = _(game.exposures.types[event.type].state)
     return placed(form, name=event.name, state=state, where=place(game, event.location))
 

@@ -222,7 +222,7 @@ def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterato
     entries = with_articles(entries, sources.game)
     blows = [blow.entry for blow in blows_in(entries).values() if blow.by and blow.by.id == character]
     if blows:
-        form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
+        form = ngettext("Has hit {names} once", "Has landed {count} hits, on {names}", len(blows))
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
     deaths = [entry for entry in entries if isinstance(entry.event, Died)]

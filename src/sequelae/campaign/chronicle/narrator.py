@@ -76,6 +76,7 @@ class Narrator:
         self._carer: dict[tuple[int | None, int | None], Actor | None] = {}
         self._seen_keys: set[tuple[object, ...]] = set()
         self._last_entries = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
+        self._wounds = {entry.id: (entry.event.character, entry.event.wound) for entry in entries}
         self._healed_or_dead = {entry.event.character for entry in entries if isinstance(entry.event, Healed | Died)}
         """The characters who heal a wound or die here. Their regained points are not mentioned."""
         self._worsenings: dict[tuple[int | None, int | None], list[Entry]] = {}
@@ -194,7 +195,7 @@ class Narrator:
             words = event.summary(game)
             return words if self._first_time(words, event.character) else ""
         if isinstance(event, CareEnded):
-            return ""
+            return _("{name} needs no more care").format(**names)
         blow = self._blow_teller.last_blow.get(event.character)
         if (
             isinstance(event, ProsthesisChanged)
@@ -252,15 +253,24 @@ class Narrator:
         return event.telling(self._sources.game) if isinstance(event, Treated | CrisisOnset) else entry.text
 
     def _place_of(self, wound: WoundView, entry: Entry) -> str:
-        """Return the words for where a wound is. One that dates from the loss of its limb is on the stump."""
+        """Return the words for where a wound is, or nothing if the sentence before has just said it of that wound."""
+        event = entry.event
+        where = _("on the stump") if self._is_on_a_stump(wound, entry) else place(self._sources.game, wound.location)
+        last = self._story.last
+        if last and where in last.text and self._wounds.get(last.entry) == (event.character, event.wound):
+            return ""
+        return where
+
+    def _is_on_a_stump(self, wound: WoundView, entry: Entry) -> bool:
+        """Say whether a wound dates from the loss of its limb, or from later."""
         event = entry.event
         sheet = self._sources.sheet(event.character or 0)
         # A limb can be wounded, dressed and taken off while the clock stands still.
         after_the_loss = event.at > wound.taken_at or (entry.action, event.character) in self._amputations
-        for sequela in sheet.sequelae if sheet and after_the_loss else ():
-            if sequela.takes_limb and sequela.location == wound.location and sequela.since <= wound.taken_at:
-                return _("on the stump")
-        return place(self._sources.game, wound.location)
+        return any(
+            sequela.takes_limb and sequela.location == wound.location and sequela.since <= wound.taken_at
+            for sequela in (sheet.sequelae if sheet and after_the_loss else ())
+        )
 
     def _wound_progress_sentence(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
         """Return the sentence for an entry that changes a wound's course, or an empty string for any other."""
@@ -292,7 +302,7 @@ class Narrator:
             if (by := self._carer.get((event.character, entry.action))) is None:
                 was_worrying = at_least(wound.worst_grade, "serious") or self._courses.drains(entry)
                 worth = was_worrying and event.at > wound.taken_at
-                return placed(_("{name}'s wound {where} is no longer a danger"), **names) if worth else ""
+                return placed(_("{name}'s wound {where} stabilises"), **names) if worth else ""
             own = _("{name} dresses a wound {where} without help")
             words = placed(
                 own if by.id == event.character else _("{by} dresses {name}'s wound {where}"), by=by.name, **names

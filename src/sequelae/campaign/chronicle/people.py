@@ -1,5 +1,6 @@
 """Introducing the people of a chronicle: who they are, and what they were called before."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.actions.characters import SheetEdited
@@ -13,9 +14,10 @@ from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _, labelled
 from sequelae.rules.events.characters import CharacterAdded, Revealed
 from sequelae.rules.wording.phrases import listed, sentence
+from sequelae.rules.wording.roles import with_article
 from sequelae.store import journal
 from sequelae.store.journal import Selection
-from sequelae.text import shortened
+from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
 
 _LONGEST_INTRODUCTION = 160
@@ -83,6 +85,15 @@ def as_now_called(sources: Sources, actor: Actor) -> Actor:
         return replace(actor, name=sheet.name)
     changes = renamings(sources.views, Selection(character=actor.id))
     return replace(actor, name=changes[-1].new) if changes else actor
+
+
+def mentions(text: str, name: str) -> bool:
+    """Say whether a text that the GM wrote has a name as whole words. `Guard 2` is no mention of `Guard`."""
+    if name.casefold() not in text.casefold():
+        return False
+    phrase = with_article(name)
+    spellings = "|".join(map(re.escape, {name, phrase, capitalised(phrase)}))
+    return re.search(rf"(?<!\w)(?:{spellings})(?!\w| \d)", text) is not None
 
 
 def _names(passage: Passage, name: str) -> bool:

@@ -1,5 +1,6 @@
 """Replacing a repeated name with a pronoun, where the pronoun can only mean that character."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sequelae.campaign.chronicle.sources import Sources
@@ -27,7 +28,7 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
     for sentence in sentences:
         event = untold.pop(sentence.entry, None)
         subject = None
-        if event and sentence.text.startswith((f"{event.name} ", f"{event.name}'s ")):
+        if event and _is_about(sentence.text, event.name):
             names_another = any(name.casefold() in sentence.text.casefold() for name in names - {event.name})
             subject = None if names_another else event.character
         if event and subject is not None and subject == previous_subject and (sheet := sources.sheet(subject)):
@@ -37,13 +38,27 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
         previous_subject = subject
 
 
+def _french_wound_of(name: str) -> re.Pattern[str]:
+    """Return the pattern of a French opening such as `La blessure au bras gauche de Kira`. Its group is the place."""
+    return re.compile(rf"^La blessure( [^,.:]*?)? (?:de |d'){re.escape(name)}\b")
+
+
+def _is_about(text: str, name: str) -> bool:
+    """Say whether a sentence starts with a character, or with something of theirs."""
+    if text.startswith((f"{name} ", f"{name}'s ")):
+        return True
+    return text.startswith("La blessure") and _french_wound_of(name).match(text) is not None
+
+
 def starts_with_pronoun(text: str) -> bool:
     """Say whether a sentence starts with one of the pronouns that `with_pronouns` writes."""
-    return text.partition(" ")[0] in (*_SUBJECTS[language()].values(), *_ENGLISH_POSSESSIVES.values())
+    return text.partition(" ")[0] in (*_SUBJECTS[language()].values(), *_ENGLISH_POSSESSIVES.values(), "Sa")
 
 
 def _opening_with_pronoun(text: str, name: str, pronouns: Pronouns) -> str:
     """Replace the name that starts a sentence. Return the sentence unchanged if no pronoun fits."""
+    if not text.startswith(name):
+        return _french_wound_of(name).sub(r"Sa blessure\1", text)
     rest = text.removeprefix(name)
     words = _ENGLISH_POSSESSIVES if rest.startswith("'s ") else _SUBJECTS[language()]
     pronoun = words.get(pronouns)

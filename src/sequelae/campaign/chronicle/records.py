@@ -73,7 +73,7 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
 def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
     """Yield each entry in which a serious wound became stable or a crisis ended, with the helper if any.
 
-    Closing the wound that an operation has made saves nobody.
+    Closing an operation's wound during that operation saves nobody.
     """
     carers: dict[tuple[int | None, int | None], Actor | None] = {}
     for entry in care:
@@ -83,8 +83,10 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
             yield entry, doer(event)
         elif not isinstance(event, BecameStable):
             carers[key] = doer(event)
-        elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious") and not wound.from_surgery:
-            yield entry, carers.get(key)
+        elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious"):
+            is_part_of_an_operation = wound.from_surgery and event.at == wound.taken_at
+            if not is_part_of_an_operation:
+                yield entry, carers.get(key)
 
 
 def _patient_name(sources: Sources, rescue: Entry) -> str:

@@ -10,6 +10,7 @@ from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_day
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
 from sequelae.rules.events.remedies import RemedyTried
@@ -24,7 +25,7 @@ from sequelae.value import replace
 _SEEN_BLOWS = {
     "harmless": N_("{by} harmlessly hits {name} {where}"),
     "harmful": N_("{by} hits {name} {where}"),
-    "terrible": N_("{by} deals {name} a terrible blow {where}"),
+    "terrible": N_("{by} hits {name} hard {where}"),
 }
 
 
@@ -96,8 +97,8 @@ def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
     return steps
 
 
-def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries with what recurs between two notable ones listed once, at its first time and with a count."""
+def with_repeats_counted(entries: Iterable[Entry], game: Game) -> list[Entry]:
+    """Return the entries with what recurs between two notable ones listed once, with a count and its last day."""
     kept: list[Entry] = []
     for is_notable, group in groupby(entries, lambda entry: entry.is_notable):
         run = list(group)
@@ -106,11 +107,16 @@ def with_repeats_counted(entries: Iterable[Entry]) -> list[Entry]:
             continue
         counts = Counter(entry.text for entry in run)
         first = {entry.text: entry for entry in reversed(run)}
+        last = {entry.text: entry for entry in run}
         for entry in run:
             count = counts[entry.text]
             if count == 1:
                 kept.append(entry)
             elif entry is first[entry.text]:
-                form = _("{step}, twice running") if count == 2 else _("{step}, {count} times running")
-                kept.append(replace(entry, text=form.format(step=entry.text, count=count)))
+                form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
+                words = form.format(step=entry.text, count=count)
+                last_day = format_day(last[entry.text].event.at, game.calendar)
+                if last_day != format_day(entry.event.at, game.calendar):
+                    words = _("{step} up to {day}").format(step=words, day=last_day)
+                kept.append(replace(entry, text=words))
     return kept

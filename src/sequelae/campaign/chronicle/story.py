@@ -30,6 +30,8 @@ class _GroupSentence:
     weapon: str
     secret: bool
     entry: int | None
+    where: str
+    """Where the first of the characters is hit. It is told only if there is no other."""
     names: dict[int | None, str] = field(default_factory=dict)
 
     def worded(self) -> Sentence:
@@ -49,12 +51,13 @@ class _GroupSentence:
             "surrenders": ngettext("{names} surrenders", "{names} surrender", count),
             "down": ngettext("{names} is down", "{names} are down", count),
             "hits": _("{by} hits {names}"),
-            "terrible": _("{by} deals {names} a terrible blow"),
+            "hits hard": _("{by} hits {names} hard"),
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]
         words = form.format(by=self.by, names=listed(self.names.values()))
-        return Sentence(sentence(f"{words} {with_weapon(self.weapon)}".strip()), secret=self.secret, entry=self.entry)
+        parts = (words, self.where if count == 1 else "", with_weapon(self.weapon))
+        return Sentence(sentence(" ".join(filter(None, parts))), secret=self.secret, entry=self.entry)
 
 
 class Story:
@@ -67,7 +70,7 @@ class Story:
         """Add a sentence that tells an entry."""
         self._sentences.append(Sentence(sentence(words), tone, entry.event.audience == "gm", entry.id))
 
-    def add_to_group(self, form: str, entry: Entry, by: str = "", weapon: str = "") -> None:
+    def add_to_group(self, form: str, entry: Entry, by: str = "", weapon: str = "", where: str = "") -> None:
         """Add the entry's character to the last sentence if it has that form, or else start a new sentence.
 
         An earlier sentence is never extended, because the entry would then be told ahead of what came before it.
@@ -76,9 +79,15 @@ class Story:
         last = self._sentences[-1] if self._sentences else None
         key = (form, by, weapon, secret)
         if not isinstance(last, _GroupSentence) or (last.form, last.by, last.weapon, last.secret) != key:
-            last = _GroupSentence(*key, entry.id)
+            last = _GroupSentence(*key, entry.id, where)
             self._sentences.append(last)
         last.names[entry.event.character] = entry.event.name
+
+    @property
+    def last(self) -> Sentence | None:
+        """The last sentence, unless it is about a group."""
+        last = self._sentences[-1] if self._sentences else None
+        return last if isinstance(last, Sentence) else None
 
     def sentences(self) -> list[Sentence]:
         return [item if isinstance(item, Sentence) else item.worded() for item in self._sentences]

@@ -44,7 +44,7 @@ class Tale(Value, kw_only=True):
 
 
 def without_countdowns(sheet: CharacterView) -> CharacterView:
-    """Return a sheet without the time left until anything, since a page is read long after it was written."""
+    """Return a sheet without its countdowns and forecasts, since a page is read long after it was written."""
     conditions = [
         replace(condition, ends_in=None, summary=condition.summary if condition.starts_in is None else "")
         for condition in sheet.conditions
@@ -55,7 +55,7 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
         wakes_in=None,
         treatment_ends_in=None,
         conditions=conditions,
-        wounds=[replace(wound, next_in=None) for wound in sheet.wounds],
+        wounds=[replace(wound, next_in=None, warning="") for wound in sheet.wounds],
         ongoing=[replace(harm, text=sheet.crisis_names.state) if harm.is_crisis else harm for harm in sheet.ongoing],
     )
 
@@ -130,5 +130,5 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         when=when,
         session=first.session if first else None,
         marks=[item_of(replace(row, extras=())) for row in lasting],  # The tale already says which wound left it.
-        entries=with_repeats_counted(as_steps(entries, chronicle.game)),
+        entries=with_repeats_counted(as_steps(entries, chronicle.game), chronicle.game),
     )

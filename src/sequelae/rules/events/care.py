@@ -25,6 +25,11 @@ class Treated(Attempt, kw_only=True):
     def tone(self) -> Tone:
         return "good" if self.success else "bad"
 
+    @property
+    def is_untended(self) -> bool:
+        """Whether the patient's own strength was tested, for want of a doctor."""
+        return False
+
     def telling(self, game: Game) -> str:
         """Return the sentence for a story, which does not say whether the result was special."""
         return replace(self, special=False).describe(game).text

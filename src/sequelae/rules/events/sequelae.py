@@ -6,11 +6,13 @@ from sequelae.i18n import _
 from sequelae.rules.events import Event, PartyOnly, Public, Shown, Tone, Wording
 from sequelae.rules.game import Game
 from sequelae.rules.state import Prosthesis, Sequela
+from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.descriptions import (
     effects_text,
     prosthesis_text,
     sequela_name,
 )
+from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import rolls_text, with_asides, wound_name
 from sequelae.value import replace
 
@@ -96,6 +98,22 @@ class Amputated(Event):
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s {location} is amputated")
         return Wording(text.format(name=self.name, location=game.anatomy.label(self.location)), tone="bad")
+
+
+class StumpLeft(Event):
+    """The wound that an amputation leaves to heal, in a game that has no surgery."""
+
+    kind = "stump"
+    group = "sequelae"
+    shown = "of the party"
+    told = "never"
+
+    stump: Public[Looks]
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name}'s stump has to heal, as a {grade} wound")
+        words = text.format(name=self.name, grade=grade_label(self.stump.grade))
+        return Wording(words, recorded_look(self, game, self.stump))
 
 
 def prosthesis_words(prosthesis: Prosthesis, location: str, game: Game) -> str:

@@ -9,12 +9,14 @@ from sequelae.rules import aid, conditions, tracks, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.events.harm import WillWake
+from sequelae.rules.events.sequelae import StumpLeft
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.games import common
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, Condition, Medic, WoundDetails
 from sequelae.rules.vocabulary import grade_rank
+from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import joined
 
 from .events import Bled, HealingTested, TendedTooLate, WoundEased
@@ -337,4 +339,5 @@ class LocationWounds(Wounds[Hurt, Tables]):
         tracks.set_to(self.game, patient, location, 0)
         wound = add_wound(context, patient, {"location": location, "type": "slashing", "dealt_by": "surgery"})
         regrade(context, patient, wound)
+        context.record(StumpLeft(Looks.of(wound)), patient, wound, rule="rule.limbs")
         stabilise(context, patient, wound)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sequelae.i18n import _
 from sequelae.rules import wounds
 from sequelae.rules.clock import format_every
+from sequelae.rules.events.sequelae import StumpLeft
 from sequelae.rules.fields import Values
 from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, sheet
 from sequelae.rules.games.fer_et_verbe.fields import WoundOptions
@@ -14,6 +15,7 @@ from sequelae.rules.parts.care import Nursing
 from sequelae.rules.parts.wounds import Outlook
 from sequelae.rules.state import Character, WoundDetails
 from sequelae.rules.vocabulary import grade_label
+from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import counted_points
 
 
@@ -77,6 +79,7 @@ class FerEtVerbeWounds(GradedWounds[Injury, Tables]):
     def leave_stump(self, context: FerEtVerbeContext, patient: Character, location: str) -> None:
         if (grade := self.tables.thresholds.stump) != "minor":
             wound = bleeding.add(context, patient, grade, location=location, type="slashing", dealt_by="surgery")
+            context.record(StumpLeft(Looks.of(wound, wound.look_cause)), patient, wound, rule="rule.limbs")
             wounds.stabilise(context, patient, wound, self.base_risk(wound))
 
     def resolve(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:

@@ -250,6 +250,10 @@ class HealingRolled(Treated):
     gravity: Public[int]
     risk: Public[int | None]
 
+    @property
+    def is_untended(self) -> bool:
+        return any(name == "untreated" for name, _value in self.terms or ())
+
     def describe(self, game: Game) -> Wording:
         mends = _("{name}'s {wound} mends, down to gravity {gravity}")
         form = mends if self.success else _("{name}'s {wound} is no better")
@@ -287,7 +291,7 @@ class Operated(Treated):
         if self.aim.amputation:
             return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
         if self.aim.prosthesis:
-            form = _("{name} has surgery to graft a prosthesis {where}, {what}")
+            form = _("{name} has surgery {where} to graft {what}")
             what = prosthesis_phrase(game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label))
         else:
             form = _("{name} has surgery for {what} {where}")
