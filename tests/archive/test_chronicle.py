@@ -151,11 +151,11 @@ def test_who_saved_whom(silicium):
     fire(silicium, None, "Kira", damage=11)
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
     held = {record.title: record.text for record in Chronicle(silicium.views).records()}
-    assert held["Who saved whom"] == "Noor saves Kira."
+    assert held["Who saved whom"] == "Noor comes to the aid of Kira."
     assert held["The closest call"].startswith("Kira survives a bad wound in the trunk,")
     fire(silicium, None, "Kira", "left-leg", 6)
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
-    assert Chronicle(silicium.views).records()[-1].text == "Noor saves Kira (twice)."
+    assert Chronicle(silicium.views).records()[-1].text == "Noor comes to the aid of Kira (twice)."
 
 
 def test_hiding_an_npc_changes_nothing_that_players_have_read(saga):

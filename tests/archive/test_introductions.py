@@ -29,7 +29,7 @@ def test_players_read_an_introduction_but_not_the_notes_or_the_hidden(play, tmp_
     play("site", str(tmp_path / "site"))
     pages = "".join(page.read_text() for page in (tmp_path / "site").rglob("*.html"))
     assert "The buyer" in pages
-    assert "Juno: A driver." in re.sub("<[^>]+>", "", pages)
+    assert "Juno: a driver." in re.sub("<[^>]+>", "", pages)
     assert "A traitor" not in pages
     assert "A sniper" not in pages
 

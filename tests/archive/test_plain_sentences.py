@@ -75,7 +75,7 @@ def test_a_burn_that_deepens_is_not_described_from_the_start_again(fer):
 
 def test_a_fire_that_ends_in_a_wound_does_not_say_twice_where_it_burns(fer):
     fer.script("expose Kira --type fire --location left-arm --damage 2 --fed", "advance 2s --through")
-    assert "Kira is burning. Kira takes a light wound in the left arm." in fer.story()
+    assert "Kira catches fire. Kira takes a light wound in the left arm." in fer.story()
 
 
 def test_a_botched_operation_is_told_once_with_its_surgeon(silicium):
@@ -96,7 +96,7 @@ def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
     silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 40d --through --roll healing=51,51")
     assert silicium.story().count("Kira's wound in the left arm, which no doctor tends, shows no sign of healing.") == 1
-    assert re.search(r"is no better, (twice|\d times) up to day \d+<", silicium.page("character-kira.html"))
+    assert re.search(r"is no better, and (again on|\d more times up to) day \d+<", silicium.page("character-kira.html"))
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
@@ -225,10 +225,26 @@ def test_a_life_has_the_notes_that_name_its_character(silicium):
 def test_dressing_a_botched_operation_is_a_rescue(silicium):
     silicium.script("amputate Kira --location left-leg --by Noor --skill 50 --gravity 5 --roll surgery=100")
     silicium.script("aid Kira --by Noor --skill 99 --wait --roll aid=11")
-    assert "Noor saves Kira." in silicium.page("index.html")
+    assert "Noor comes to the aid of Kira." in silicium.page("index.html")
 
 
 def test_french_says_his_or_her_wound_after_a_sentence_about_its_bearer(fer):
     fer.script("hit Kira --damage 7 --type slashing --location left-leg", "effort Kira")
     story = fer.play("report", "--session", "1", "--lang", "fr")["text"]
     assert "Kira fait un effort. Sa blessure à la jambe gauche se rouvre." in " ".join(story.split())
+
+
+def test_a_convalescence_that_goes_on_can_be_the_longest_and_a_downtime_is_dated(silicium):
+    silicium.script("session end", "advance 2d", "wound Kira --location left-arm --type blunt --gravity 2 --stable")
+    silicium.script("advance 3d --through", "edit Kira name=Wren")
+    front = silicium.page("index.html")
+    assert "Wren has been recovering from a wound in the left arm for 3 days." in front
+    assert "formerly Kira" in front
+    assert "<small>day 3</small>" in silicium.page("session-1.html")
+
+
+def test_a_limb_is_its_owners_and_a_fall_is_not_named_twice(fer):
+    fer.script("edit Kira pronouns=she", "amputate Kira --location left-leg")
+    fer.script("fall Noor 60 --location head", "advance 1h --through")
+    assert "Kira has her left leg amputated." in fer.story()
+    assert "Noor does not survive the fall." in fer.story()

@@ -22,9 +22,9 @@ def test_the_records_use_present_names(saga):
     saga.perform(do.EditCharacter("Kira", {"name": "Wren"}))
     saga.perform(do.EditCharacter("Noor", {"name": "Doc"}))
     records = records_of(saga)
-    assert records["Who saved whom"] == "Doc saves Wren."
+    assert records["Who saved whom"] == "Doc comes to the aid of Wren."
     assert records["The closest call"].startswith("Wren survives")
-    assert records["The closest call"].endswith("thanks to Doc.")
+    assert records["The closest call"].endswith("with help from Doc.")
 
 
 def test_the_longest_convalescence_can_follow_an_amputation(fer):

@@ -99,7 +99,7 @@ def test_the_end_of_a_fire_is_told(play):
     play("session", "start")
     play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", "left-arm")
     play("release", "Kira")
-    assert "Kira is burning. The flames on Kira go out." in story_in(play, "en")
+    assert "Kira catches fire. The flames on Kira go out." in story_in(play, "en")
     assert "Les flammes qui brûlaient Kira s'éteignent." in story_in(play, "fr")
 
 
@@ -136,7 +136,7 @@ def test_a_renaming_is_told_between_what_came_before_and_after_it(play):
     play("edit", "Bo", "name=Yuri")
     play("expose", "Yuri", "--type", "fire", "--damage", "1", "--location", "trunk")
     story = story_in(play, "en")
-    assert story.index("Bo falls") < story.index("Bo is now known as Yuri.") < story.index("Yuri is burning")
+    assert story.index("Bo falls") < story.index("Bo is now known as Yuri.") < story.index("Yuri catches fire")
 
 
 def test_every_worsening_and_a_waking_are_told_although_the_wound_heals(play):

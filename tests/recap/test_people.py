@@ -30,7 +30,7 @@ def renamed(cli):
 
 def test_people_are_introduced_and_keep_their_address(cli, renamed):
     site = pages(cli, "site rain out")
-    assert "Ada: A courier with debts." in site["session-0.html"].text
+    assert "Ada: a courier with debts." in site["session-0.html"].text
     story = site["session-1.html"]
     assert story.text.index("Stranger is now known as Razor.") < story.text.index("Razor wounds")
     assert "character-ada.html" in story.links

@@ -102,7 +102,7 @@ def test_it_tells_the_sessions_the_lives_and_the_dead_even_once_closed(cli, rain
     assert {"#wound-1", "#sequela-1"} <= set(ada.links)
     for words in (
         "Limp (left leg)",
-        "Razor dealt the blow.",
+        "Razor inflicted the wound.",
         "The wound was tended by Doc.",
         "GM-only notes Zanzibar",
     ):

@@ -31,7 +31,7 @@ def test_the_site_agrees_with_the_journal(cli):
     story = site["session-1.html"].text
     assert story.index("Aubin s'appelle désormais Barbier.") < story.index("Barbier se fait amputer")
     assert "affrontent Ogier et le Molosse." in story
-    assert "Barbier guérit de sa blessure au moignon" in story
+    assert "Le moignon de Barbier cicatrise" in story
     assert "Les soins ont été donnés" not in site["character-ysolde.html"].text
 
 

@@ -16,12 +16,12 @@ from sequelae.rules.events import Event, Tone
 from sequelae.rules.events.care import ComplicationSet, Treated
 from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.crises import CrisisOnset
-from sequelae.rules.events.harm import Died, HitTaken, KnockedOut, Woke
+from sequelae.rules.events.harm import Died, Fell, HitTaken, KnockedOut, Woke
 from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.looks import Looks, depth_of, recorded_look
+from sequelae.rules.wording.looks import Looks, depth_of, recorded_look, wound_words
 from sequelae.rules.wording.phrases import place, placed
 from sequelae.rules.wording.weapons import with_weapon
 
@@ -85,6 +85,7 @@ class BlowTeller:
         """The last blow that each character has taken so far."""
         self._deaths = {_moment(entry) for entry in entries if isinstance(entry.event, Died)}
         self._falls = self._deaths | {_moment(entry) for entry in entries if isinstance(entry.event, KnockedOut)}
+        self._fallen = {entry.event.character for entry in entries if isinstance(entry.event, Fell)}
         self._unconscious: set[int | None] = set()
         """The characters whom the story has told to be unconscious, and who have not woken since."""
         self._new_wounds = self._find_new_wounds()
@@ -294,7 +295,8 @@ class BlowTeller:
         grade = record.looks.grade if isinstance(record, _RecordsLooks) else wound.worst_grade
         if _moment(entry) in self._operations:
             # The operation's own sentence has said who is hurt, where, and that it went wrong.
-            yield wound.description or depth_of(look), "bad"
+            words = _("It leaves {wound}").format(wound=wound_words(grade))
+            yield labelled(words, wound.description or depth_of(look)), "bad"
             return
         if record and _moment(entry) in self._hazards:
             # The game's own record of the wound says how grave it was at that moment.
@@ -312,6 +314,10 @@ class BlowTeller:
             yield wound.description, "plain"
         elif look != wound.type_label and (not self._fight or wound is self._worst_wound):
             yield look, "plain"
+
+    def _dies_of_a_fall_just_told(self, death: Died) -> bool:
+        """Say whether a death comes of a fall that these entries tell, with no cause given by the GM."""
+        return death.dealt_by == "fall" and not death.stated_cause and death.character in self._fallen
 
     def _add_fall(self, entry: Entry) -> None:
         """Tell a knock-out or a death. It is credited to an attacker only if their blow caused it at once."""
@@ -332,6 +338,8 @@ class BlowTeller:
                 self._story.add(entry, _blow_words(blow, words), entry.tone)
             else:
                 self._story.add_to_group("kills" if dead else "fells", entry, blow.by.name, blow.weapon)
+        elif isinstance(event, Died) and self._dies_of_a_fall_just_told(event):
+            self._story.add(entry, _("{name} does not survive the fall").format(name=event.name), entry.tone)
         elif main or dead:
             self._story.add(entry, entry.text, entry.tone if main else "plain")
         else:

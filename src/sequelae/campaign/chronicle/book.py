@@ -163,16 +163,16 @@ class Chronicle:
         """Return what happened to a character, the notes that name them, and their blows and care with the results."""
         own = self._whole.about(character) if self._whole else self._views.story_entries(Selection(character=character))
         others = self._whole.done_by(character) if self._whole else self._views.story_entries(Selection(doer=character))
-        # Each pair is an action of this character's, and someone whom it affected.
+        # Each key is an action of this character's, someone whom it affected, and the time at which it did.
         done = {
-            (entry.action, entry.event.character)
+            (entry.action, entry.event.character, entry.event.at)
             for entry in others
             if (by := doer(entry.event)) and by.id == character
         }
         for entry in own:
             if isinstance(entry.event, Attacked):
-                done |= {(entry.action, target.id) for target in entry.event.targets}
-        results = [entry for entry in others if (entry.action, entry.event.character) in done]
+                done |= {(entry.action, target.id, entry.event.at) for target in entry.event.targets}
+        results = [entry for entry in others if (entry.action, entry.event.character, entry.event.at) in done]
         found = {entry.id: entry for entry in own + results + self._notes_naming(own)}
         return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
 

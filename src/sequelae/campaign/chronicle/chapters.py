@@ -142,10 +142,13 @@ def _passages_outside_fights(
     for sentences, (start, end) in zip(paragraphs, pairwise(bounds), strict=False):
         shown = detail_entries(entries[start:end])
         is_change = by_character and whose(sentences[0]) is not None
+        first = entries[places[sentences[0].entry]].event
+        last = entries[places[sentences[-1].entry]].event
         yield Passage(
             kind="change" if is_change else "events",
             at=(shown[0] if shown else entries[start]).event.at,
-            title=entries[places[sentences[-1].entry]].event.name if is_change else "",
+            title=last.name if is_change else "",
+            days=days(first.at, last.at, sources.calendar) if is_change else "",
             sentences=sentences,
             entries=shown,
         )

@@ -192,7 +192,7 @@ class Narrator:
             words = event.state_words(game)
             return words if self._first_time(words, event.character) else ""
         if isinstance(event, Exposed) and self._is_main_character(event):
-            words = event.summary(game)
+            words = event.telling(game)
             return words if self._first_time(words, event.character) else ""
         if isinstance(event, CareEnded):
             return _("{name} needs no more care").format(**names)
@@ -287,6 +287,8 @@ class Narrator:
             if left := self._simultaneous(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves {what}")
                 return placed(form, what=sequela_words(left.bare_name(game), left.label), **names)
+            if wound.from_surgery and self._is_on_a_stump(wound, entry):
+                return _("{name}'s stump heals after {time}").format(**names)
             return placed(_("{name}'s wound {where} heals after {time}"), **names)
         if isinstance(event, ComplicationTurnedGrave):
             return convalescence.grave_complication_words(event, game)

@@ -22,6 +22,8 @@ class Passage(Value, kw_only=True):
     """
     at: int
     title: str = ""
+    days: str = ""
+    """The days that a paragraph of a downtime covers. Other passages are dated by their chapter alone."""
     sentences: list[Sentence]
     entries: list[Entry] = msgspec.field(default_factory=list)
     """The entries that are shown when the passage is expanded, such as the blows of a fight."""

@@ -21,6 +21,7 @@ from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
 
 _LONGEST_INTRODUCTION = 160
+_ARTICLES = ("A", "An", "The", "Un", "Une", "Le", "La")
 
 
 class Renaming(Value, kw_only=True):
@@ -151,6 +152,14 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
     return told
 
 
+def _introduction(name: str, words: str) -> str:
+    """Join a name to the words that introduce it. An article that starts them loses its capital."""
+    article, _space, rest = words.partition(" ")
+    if article in _ARTICLES and rest[:1].islower():
+        words = f"{article.lower()} {rest}"
+    return sentence(labelled(name, words))
+
+
 def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str, Sentence]]:
     """Yield the name and the introduction of each character who arrives or is revealed.
 
@@ -162,11 +171,11 @@ def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str
             continue
         sheet = sources.sheet(event.character)
         if sheet and sheet.introduction:
-            words = sentence(labelled(event.name, sheet.introduction))
+            words = _introduction(event.name, sheet.introduction)
             yield event.name, Sentence(words, secret=event.audience == "gm")
         elif sheet and sheet.notes and isinstance(event, CharacterAdded):
             summary = shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
-            yield event.name, Sentence(sentence(labelled(event.name, summary)), secret=sheet.npc)
+            yield event.name, Sentence(_introduction(event.name, summary), secret=sheet.npc)
 
 
 def with_introductions(sources: Sources, passages: Sequence[Passage], entries: Sequence[Entry]) -> list[Passage]:

@@ -13,6 +13,7 @@ from sequelae.value import replace
 # English "they" is left out, because it changes the verb and could mean the whole party.
 _SUBJECTS = {"en": {"she": "She", "he": "He"}, "fr": {"she": "Elle", "he": "Il", "they": "Iel"}}
 _ENGLISH_POSSESSIVES = {"she": "Her", "he": "His", "they": "Their"}
+_LOST_LIMB = re.compile(" (has|loses) the (left|right) ")
 
 
 def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sources: Sources) -> Iterator[Sentence]:
@@ -31,11 +32,22 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
         if event and _is_about(sentence.text, event.name):
             names_another = any(name.casefold() in sentence.text.casefold() for name in names - {event.name})
             subject = None if names_another else event.character
+        text = sentence.text
+        if event and _LOST_LIMB.search(text) and (sheet := sources.sheet(event.character or 0)):
+            text = _with_own_limb(text, event.name, sheet.pronouns)
         if event and subject is not None and subject == previous_subject and (sheet := sources.sheet(subject)):
-            yield replace(sentence, text=_opening_with_pronoun(sentence.text, event.name, sheet.pronouns))
-        else:
-            yield sentence
+            text = _opening_with_pronoun(text, event.name, sheet.pronouns)
+        yield sentence if text == sentence.text else replace(sentence, text=text)
         previous_subject = subject
+
+
+def _with_own_limb(text: str, name: str, pronouns: Pronouns) -> str:
+    """Turn the English `Kira loses the left leg` into `Kira loses her left leg`."""
+    possessive = _ENGLISH_POSSESSIVES.get(pronouns)
+    rest = text.removeprefix(name)
+    if possessive and _LOST_LIMB.match(rest):
+        return name + rest.replace(" the ", f" {possessive.lower()} ", 1)
+    return text
 
 
 def _french_wound_of(name: str) -> re.Pattern[str]:

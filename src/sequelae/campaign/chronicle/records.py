@@ -154,12 +154,15 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
-        text += _(", thanks to {by}").format(by=as_now_called(sources, by).name)
+        text += _(", with help from {by}").format(by=as_now_called(sources, by).name)
     yield Record(title=_("The closest call"), text=sentence(text), character=event.character or 0, wound=event.wound)
 
 
 def _convalescence_record(sources: Sources, sheet: CharacterView, wound: WoundView, time: str) -> Record:
-    if _limb_lost_at(sheet, wound) == wound.taken_at:
+    if wound.healed_at is None:
+        form = _("{name} has been recovering from a wound {where} for {time}")
+        where = _place_of(sources, sheet, wound)
+    elif _limb_lost_at(sheet, wound) == wound.taken_at:
         form = _("{name} takes {time} to recover from the amputation of {where}")
         where = limb_words(sources.game, wound.location)
     else:
@@ -169,13 +172,21 @@ def _convalescence_record(sources: Sources, sheet: CharacterView, wound: WoundVi
     return Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 
+def _convalescence_seconds(sources: Sources, sheet: CharacterView, wound: WoundView) -> int:
+    """Return how long a wound took to heal or, for a stable one on the living, how long it has taken so far."""
+    if wound.healed_at is not None:
+        return 0 if wound.lost_with_limb else wound.healed_at - wound.taken_at
+    is_mending = wound.state == "stable" and sheet.status != "dead" and sheet.presence != "retired"
+    return sources.clock - wound.taken_at if is_mending else 0
+
+
 def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
     """Yield the record of each character whose longest convalescence, as it is worded, is the party's longest."""
     cases = [
-        (wound.healed_at - wound.taken_at, sheet, wound)
+        (seconds, sheet, wound)
         for sheet in party
         for wound in sheet.wounds
-        if wound.healed_at is not None and wound.healed_at > wound.taken_at and not wound.lost_with_limb
+        if (seconds := _convalescence_seconds(sources, sheet, wound))
     ]
     cases.sort(key=lambda case: -case[0])
     holders = set()
@@ -221,7 +232,7 @@ def _who_saved_whom(sources: Sources, rescues: Sequence[tuple[Entry, Actor | Non
             names[entry.event.character] = _patient_name(sources, entry)
     for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
         whom = (with_asides(names[key], _times(count)) for key, count in patients.most_common())
-        text = sentence(_("{by} saves {names}").format(by=names[rescuer], names=listed(whom)))
+        text = sentence(_("{by} comes to the aid of {names}").format(by=names[rescuer], names=listed(whom)))
         yield Record(title=_("Who saved whom"), text=text, character=rescuer)
 
 

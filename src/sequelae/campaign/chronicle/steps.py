@@ -9,7 +9,7 @@ from sequelae.campaign.chronicle.convalescence import complication_phrase, remed
 from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.journal.entries import Entry
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.clock import format_day
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
@@ -63,10 +63,8 @@ def _step_words(entry: Entry, game: Game) -> str:
         return _hit_words(event, entry, game)
     if isinstance(event, Amputated):
         return _("{name} has {limb} amputated").format(name=event.name, limb=limb_words(game, event.location))
-    if isinstance(event, Exposed):
-        if event.spread:
-            return placed(_("The spreading fire catches {name} {where}"), name=event.name, where=where)
-        return event.summary(game)
+    if isinstance(event, Exposed) and event.spread:
+        return placed(_("The spreading fire catches {name} {where}"), name=event.name, where=where)
     if isinstance(event, ExposureEnded):
         return ending_words(event, game, alone=False)
     if isinstance(event, ComplicationSet) and event.key is not None:
@@ -97,6 +95,16 @@ def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
     return steps
 
 
+def _repeated_words(first: Entry, last: Entry, count: int, game: Game) -> str:
+    """Word a step that recurs. The list dates it by its first time, so a later last day is part of the words."""
+    day = format_day(last.event.at, game.calendar)
+    if day == format_day(first.event.at, game.calendar):
+        form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
+        return form.format(step=first.text, count=count)
+    form = ngettext("{step}, and again on {day}", "{step}, and {count} more times up to {day}", count - 1)
+    return form.format(step=first.text, count=count - 1, day=day)
+
+
 def with_repeats_counted(entries: Iterable[Entry], game: Game) -> list[Entry]:
     """Return the entries with what recurs between two notable ones listed once, with a count and its last day."""
     kept: list[Entry] = []
@@ -113,10 +121,5 @@ def with_repeats_counted(entries: Iterable[Entry], game: Game) -> list[Entry]:
             if count == 1:
                 kept.append(entry)
             elif entry is first[entry.text]:
-                form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
-                words = form.format(step=entry.text, count=count)
-                last_day = format_day(last[entry.text].event.at, game.calendar)
-                if last_day != format_day(entry.event.at, game.calendar):
-                    words = _("{step} up to {day}").format(step=words, day=last_day)
-                kept.append(replace(entry, text=words))
+                kept.append(replace(entry, text=_repeated_words(entry, last[entry.text], count, game)))
     return kept

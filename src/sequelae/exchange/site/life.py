@@ -94,7 +94,7 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     if blow.exposure:
         yield blow.exposure
     elif blow.attacker:
-        dealt = _("{name} dealt the blow").format(name=with_article(blow.attacker))
+        dealt = _("{name} inflicted the wound").format(name=with_article(blow.attacker))
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
     carers = dict.fromkeys(name for story in stories for name in story.carers)
     if wound and carers:

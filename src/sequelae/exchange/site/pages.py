@@ -8,8 +8,8 @@ from importlib import resources
 
 from markupsafe import Markup
 
-from sequelae.campaign import Views, days, describe_sheet, sentence
-from sequelae.campaign.chronicle import Actor, Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
+from sequelae.campaign import Views, days, describe_sheet, listed, sentence
+from sequelae.campaign.chronicle import Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
 from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
@@ -69,6 +69,9 @@ class Book:
         self._renamings = chronicle.renamings()
         self._actors = chronicle.characters()
         self._present_names = {actor.id: actor.name for actor in self._actors}
+        self._former_names: dict[int, list[str]] = {}
+        for change in self._renamings:
+            self._former_names.setdefault(change.character, []).append(change.old)
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
         self._addresses = addresses_of(self._actors, self._renamings)
@@ -81,7 +84,7 @@ class Book:
         self._templates.globals.update(
             names=self._names,
             people=self._people,
-            now_called=self._now_called,
+            other_names=self._other_names,
             notes=self._notes,
             chapter_anchor=chapter_anchor,
             book=chronicle,
@@ -170,10 +173,13 @@ class Book:
             )
         return self.parts[key]
 
-    def _now_called(self, person: Actor) -> str:
-        """Return the words that lead from a former name to the present one, or nothing for a present name."""
-        name = self._present_names[person.id]
-        return "" if name == person.name else _("now known as {name}").format(name=name)
+    def _other_names(self, character: int, name: str) -> str:
+        """Return the words that lead from a former name to the present one, or from the present one to the former."""
+        present = self._present_names[character]
+        if name != present:
+            return _("now known as {name}").format(name=present)
+        former = dict.fromkeys(old for old in self._former_names.get(character, ()) if old != present)
+        return _("formerly {names}").format(names=listed(former)) if former else ""
 
     def _introduction(self, character: int) -> str:
         key = self._life_key(character)
@@ -199,7 +205,10 @@ class Book:
         """Return the search page. It holds its index and its script, the only one that its policy lets run."""
         index = []
         for person in self._people:
-            about = capitalised(self._now_called(person)) or self._introduction(person.id)
+            if person.name == self._present_names[person.id]:
+                about = self._introduction(person.id)
+            else:
+                about = capitalised(self._other_names(person.id, person.name))
             index.append(Findable(self._characters[person.id], person.name, about))
         for rank, note in enumerate(self._notes, 1):
             index.append(Findable(f"notes.html#note-{rank}", note.title, note.text))

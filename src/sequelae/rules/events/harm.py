@@ -206,6 +206,11 @@ class Exposed(Event):
             form = _("Because of {by}, {name} is {state}")
         return form.format(by=self.doer_name, **_exposure_words(self, game))
 
+    def telling(self, game: Game) -> str:
+        if self.by is None and self.type == "fire":
+            return _("{name} catches fire").format(name=self.name)
+        return self.summary(game)
+
     def describe(self, game: Game) -> Wording:
         rate = "" if self.damage is None else damage_rate(self.damage, self.every, game, self.type)
         if self.spread:

@@ -291,7 +291,7 @@ class Operated(Treated):
         if self.aim.amputation:
             return _("{name} is to have {limb} amputated").format(name=self.name, limb=limb_words(game, self.location))
         if self.aim.prosthesis:
-            form = _("{name} has surgery {where} to graft {what}")
+            form = _("{name} has surgery to graft {what}")
             what = prosthesis_phrase(game.anatomy.prosthesis_name(self.aim.prosthesis.key, self.aim.prosthesis.label))
         else:
             form = _("{name} has surgery for {what} {where}")
@@ -319,10 +319,12 @@ class ConvalescenceBegan(Event):
     shown = "of the party"
 
     gravity: Public[int]
+    incision: Public[Looks | None] = None
 
     def describe(self, game: Game) -> Wording:
         form = _("{name} comes out of surgery with a {wound}, of gravity {gravity}")
-        return Wording(form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity))
+        text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
+        return Wording(text, recorded_look(self, game, self.incision) if self.incision else "")
 
 
 EVENT_TYPES = (

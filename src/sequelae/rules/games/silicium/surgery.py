@@ -9,6 +9,7 @@ from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tabl
 from sequelae.rules.parts.surgery import Operation, Surgery
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.terms import Terms, total
+from sequelae.rules.wording.looks import Looks
 
 _COSMETIC_GRAVITY = 2
 
@@ -56,7 +57,7 @@ class SiliciumSurgery(Surgery[Critical, Tables]):
             rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
             if gravity := min(DEADLY - 1, gravity - test.special):
                 wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="surgery")
-                context.record(ConvalescenceBegan(gravity), patient, wound, rule=rule)
+                context.record(ConvalescenceBegan(gravity, Looks.of(wound)), patient, wound, rule=rule)
                 wounds.stabilise(context, patient, wound, context.game.wounds.base_risk(wound))
         elif test.special:
             wound = criticals.add(
