@@ -155,7 +155,7 @@ def test_who_saved_whom(silicium):
     assert held["The closest call"].startswith("Kira survives a bad wound in the trunk,")
     fire(silicium, None, "Kira", "left-leg", 6)
     silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
-    assert Chronicle(silicium.views).records()[-1].text == "Noor comes to the aid of Kira (twice)."
+    assert Chronicle(silicium.views).records()[-1].text == "Noor comes to the aid of Kira."
 
 
 def test_hiding_an_npc_changes_nothing_that_players_have_read(saga):

@@ -76,6 +76,9 @@ def test_a_burn_that_deepens_is_not_described_from_the_start_again(fer):
 def test_a_fire_that_ends_in_a_wound_does_not_say_twice_where_it_burns(fer):
     fer.script("expose Kira --type fire --location left-arm --damage 2 --fed", "advance 2s --through")
     assert "Kira catches fire. Kira takes a light wound in the left arm." in fer.story()
+    fer.script("advance 1s --through")
+    steps = fer.page("character-kira.html").partition("<details")[2].partition("</details")[0]
+    assert steps.count("The fire burns Kira") == 1
 
 
 def test_a_botched_operation_is_told_once_with_its_surgeon(silicium):
@@ -96,7 +99,7 @@ def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
     silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 40d --through --roll healing=51,51")
     assert silicium.story().count("Kira's wound in the left arm, which no doctor tends, shows no sign of healing.") == 1
-    assert re.search(r"is no better, and (again on|\d more times up to) day \d+<", silicium.page("character-kira.html"))
+    assert re.search(r"is no better, and the same holds until day \d+<", silicium.page("character-kira.html"))
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
@@ -238,7 +241,7 @@ def test_a_convalescence_that_goes_on_can_be_the_longest_and_a_downtime_is_dated
     silicium.script("session end", "advance 2d", "wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 3d --through", "edit Kira name=Wren")
     front = silicium.page("index.html")
-    assert "Wren has been recovering from a wound in the left arm for 3 days." in front
+    assert "Wren has borne a wound in the left arm for 3 days." in front
     assert "formerly Kira" in front
     assert "<small>day 3</small>" in silicium.page("session-1.html")
 
@@ -248,3 +251,19 @@ def test_a_limb_is_its_owners_and_a_fall_is_not_named_twice(fer):
     fer.script("fall Noor 60 --location head", "advance 1h --through")
     assert "Kira has her left leg amputated." in fer.story()
     assert "Noor does not survive the fall." in fer.story()
+
+
+def test_a_hound_bites(silicium):
+    silicium.script("add Hound --npc endurance=3 points=7", "weapon Hound Bite --damage 3 --with melee", "fight start")
+    silicium.script("hit Kira --by Hound --weapon Bite --location left-arm --roll damage=1")
+    assert "The hound bites Kira in the left arm." in silicium.story()
+    assert "The hound bites Kira in the left arm<" in silicium.page("session-1.html")
+
+
+def test_a_healing_time_is_the_difference_of_its_dates(silicium):
+    silicium.script(
+        "wound Kira --location left-arm --type blunt --gravity 1 --stable", "care Kira intensive --skill 99"
+    )
+    # Two days, less 5 % for her Endurance above 2, end late on day 2.
+    silicium.script("advance 2d --roll healing=11")
+    assert "heals after 1 day." in silicium.story()

@@ -1,6 +1,6 @@
 """The memorial and the records name people as they are now called, and call a stump a stump."""
 
-from sequelae import i18n
+from sequelae import i18n, run
 from sequelae.campaign import actions as do
 from sequelae.campaign.chronicle import Chronicle
 from sequelae.rules.questions import Answers
@@ -16,6 +16,12 @@ def test_someone_renamed_after_death_has_the_new_name_on_the_memorial(saga):
     (epitaph,) = Chronicle(saga.views).memorial()
     assert epitaph.actor.name == "Razor"
     assert "Formerly known as Ganger." in epitaph.text
+
+
+def test_the_memorial_gives_a_name_that_was_dropped_before_death(saga):
+    saga.perform(do.EditCharacter("Kira", {"name": "Wren"}))
+    run(saga.path, "correct", "Wren", "status=dead", "cause=Executed")
+    assert Chronicle(saga.views).memorial()[0].text == "Wren dies: Executed. Formerly known as Kira."
 
 
 def test_the_records_use_present_names(saga):

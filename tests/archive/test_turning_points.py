@@ -124,10 +124,7 @@ def test_a_prosthesis_is_named_inside_the_sentence(play):
     play("prosthesis", "fit", "Kira", "Steel leg", "--sequela", "1")
     play("prosthesis", "break", "Kira", "1")
     story = story_in(play, "en")
-    assert (
-        "Kira is fitted with a prosthesis for the left leg, a steel leg. Kira's prosthesis, a steel leg, breaks."
-        in story
-    )
+    assert "Kira is fitted with a steel leg. Kira's prosthesis, a steel leg, breaks." in story
 
 
 def test_a_renaming_is_told_between_what_came_before_and_after_it(play):

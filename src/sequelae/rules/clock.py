@@ -82,3 +82,8 @@ def format_briefly(seconds: int) -> str:
 def format_due(what: str, seconds: int) -> str:
     """Return a phrase such as `check in 2 h 5 min`."""
     return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))
+
+
+def dated_span(start: int, end: int) -> int:
+    """Return the seconds between two times. From one day up, they are the whole days between the two dates."""
+    return end - start if end - start < DAY else (end // DAY - start // DAY) * DAY

@@ -23,7 +23,7 @@ from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.looks import Looks, depth_of, recorded_look, wound_words
 from sequelae.rules.wording.phrases import place, placed
-from sequelae.rules.wording.weapons import with_weapon
+from sequelae.rules.wording.weapons import is_bite, with_weapon
 
 
 @runtime_checkable
@@ -219,6 +219,8 @@ class BlowTeller:
             elif not self._makes_wound(entry):
                 words = placed(_("{name} takes a blow {where} that leaves no wound"), name=event.name, where=where)
                 self._story.add(entry, words)
+        elif blow.by and is_bite(blow.weapon):
+            self._story.add_to_group("bites", entry, blow.by.name, where=where)
         elif blow.by:
             form = "hits hard" if _takes_last_points(event) and not fells else "hits"
             self._story.add_to_group(form, entry, blow.by.name, blow.weapon, where)

@@ -206,6 +206,10 @@ class Chronicle:
             entry.event.character: entry
             for entry in self._views.story_entries(Selection(kinds=[Arrived.kind, Died.kind, Resurrected.kind]))
         }
+        changes: dict[int | None, list[Renaming]] = {}
+        for change in self.renamings():
+            if not change.only_numbers:
+                changes.setdefault(change.character, []).append(change)
         found = []
         for character, death in deaths.items():
             if isinstance(death.event, Resurrected):
@@ -214,7 +218,7 @@ class Chronicle:
             # Players who saw someone die must not learn here that they live on in hiding.
             believed = sheet is None and not self.with_secrets and isinstance(death.event, Died)
             if believed or (sheet and sheet.status == "dead"):
-                found.append(records.epitaph(self._sources, death))
+                found.append(records.epitaph(self._sources, death, changes.get(character, [])))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)
 
     def records(self) -> list[Record]:

@@ -10,6 +10,7 @@ from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
+from sequelae.rules.clock import dated_span
 from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died, HitTaken, KnockedOut
 from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
@@ -151,7 +152,7 @@ def _thread(
         elif wound.healed_at is not None:
             taken_off = any(sequela.takes_limb and sequela.since == wound.healed_at for sequela in sequelae)
             form = _("limb lost after {time}") if taken_off else _("healed in {time}")
-            brief = joined(brief, form.format(time=rounded_duration(wound.healed_at - wound.taken_at)))
+            brief = joined(brief, form.format(time=rounded_duration(dated_span(wound.taken_at, wound.healed_at))))
     text = joined(brief, look)
     return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 

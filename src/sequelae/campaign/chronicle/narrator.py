@@ -19,7 +19,7 @@ from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import DAY, MINUTE
+from sequelae.rules.clock import DAY, MINUTE, dated_span
 from sequelae.rules.events import Attempt, Event, Tone
 from sequelae.rules.events.care import (
     BecameStable,
@@ -38,7 +38,8 @@ from sequelae.rules.events.remedies import CarePaid, ComplicationTurnedGrave, Re
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import at_least
 from sequelae.rules.wording.injuries import limb_words, sequela_words
-from sequelae.rules.wording.phrases import place, placed, rounded_duration
+from sequelae.rules.wording.phrases import place, placed, rounded_duration, sentence
+from sequelae.text import capitalised
 
 E = TypeVar("E", bound=Event)
 
@@ -283,7 +284,7 @@ class Narrator:
             is_quick = event.at - wound.taken_at < DAY and not self._simultaneous(SequelaGained, entry)
             if healer and healer.id != event.character and is_quick:
                 return placed(_("{by} heals {name}'s wound {where}"), by=healer.name, **names)
-            names["time"] = rounded_duration(event.at - wound.taken_at)
+            names["time"] = rounded_duration(dated_span(wound.taken_at, event.at))
             if left := self._simultaneous(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves {what}")
                 return placed(form, what=sequela_words(left.bare_name(game), left.label), **names)
@@ -311,7 +312,8 @@ class Narrator:
             )
             if worse := self._simultaneous(ComplicationSet, entry):
                 what = convalescence.complication_phrase(worse, game)
-                words += _(", but it is complicated by {what}").format(what=what)
+                setback = placed(_("{name}'s wound {where} is complicated by {what}"), name=event.name, what=what)
+                return f"{sentence(words)} {capitalised(setback)}"
             return words
         if entry.tone not in ("bad", "grave"):
             return ""

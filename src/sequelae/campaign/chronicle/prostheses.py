@@ -24,6 +24,8 @@ def prosthesis_sentence(event: ProsthesisChanged, game: Game, breaker: Actor | N
     """Say what becomes of a prosthesis. `breaker` is the attacker whose blow breaks it, if there is one."""
     what = prosthesis_phrase(game.anatomy.prosthesis_name(event.prosthesis.key, event.prosthesis.label))
     if event.change == "fitted" and (limb := _replaced_limb(event, game)):
+        if not set(what.split()[1:]).isdisjoint(limb.split()[1:]):  # Its name already says what it replaces.
+            return _("{name} is fitted with {what}").format(name=event.name, what=what)
         return _("{name} is fitted with a prosthesis for {limb}, {what}").format(name=event.name, limb=limb, what=what)
     if breaker:
         return _("{by} breaks {name}'s prosthesis, {what}").format(by=breaker.name, name=event.name, what=what)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.chapters import heading
-from sequelae.campaign.chronicle.people import as_now_called
+from sequelae.campaign.chronicle.people import Renaming, as_now_called, formerly
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import DAY, MINUTE, format_day
+from sequelae.rules.clock import DAY, MINUTE, dated_span, format_day
 from sequelae.rules.events.care import BecameStable
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.harm import Died
@@ -18,7 +18,7 @@ from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
 from sequelae.rules.wording.injuries import limb_words
 from sequelae.rules.wording.looks import wound_words
-from sequelae.rules.wording.phrases import joined, listed, place, placed, rounded_duration, sentence, with_asides
+from sequelae.rules.wording.phrases import joined, listed, place, placed, rounded_duration, sentence
 from sequelae.store.journal import Selection
 from sequelae.value import Value
 
@@ -45,8 +45,11 @@ class Record(Value, kw_only=True):
     """The number of the wound that set the record, if any."""
 
 
-def epitaph(sources: Sources, death: Entry) -> Epitaph:
-    """Return the epitaph for a death. For a character who came dead from another campaign, `death` is their arrival."""
+def epitaph(sources: Sources, death: Entry, changes: Sequence[Renaming]) -> Epitaph:
+    """Return the epitaph for a death. `changes` are the character's changes of name.
+
+    For a character who came dead from another campaign, `death` is their arrival.
+    """
     event = death.event
     actor = subject(event)
     assert actor is not None
@@ -61,8 +64,8 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
             text = sentence(text) + " " + _("{name} dealt the blow").format(name=attacker)
     text = sentence(text)
     actor = as_now_called(sources, actor)
-    if actor.name != event.name:
-        text += " " + sentence(_("Formerly known as {names}").format(names=event.name))
+    if former_names := formerly(actor.name, changes):
+        text += " " + former_names
     if (sheet := sources.sheet(actor.id)) and sheet.epitaph:
         text += " " + _("“{epitaph}”").format(epitaph=sheet.epitaph)
     period = heading(sources, death.session, downtime=death.downtime).title
@@ -160,7 +163,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
 
 def _convalescence_record(sources: Sources, sheet: CharacterView, wound: WoundView, time: str) -> Record:
     if wound.healed_at is None:
-        form = _("{name} has been recovering from a wound {where} for {time}")
+        form = _("{name} has borne a wound {where} for {time}")
         where = _place_of(sources, sheet, wound)
     elif _limb_lost_at(sheet, wound) == wound.taken_at:
         form = _("{name} takes {time} to recover from the amputation of {where}")
@@ -175,9 +178,9 @@ def _convalescence_record(sources: Sources, sheet: CharacterView, wound: WoundVi
 def _convalescence_seconds(sources: Sources, sheet: CharacterView, wound: WoundView) -> int:
     """Return how long a wound took to heal or, for a stable one on the living, how long it has taken so far."""
     if wound.healed_at is not None:
-        return 0 if wound.lost_with_limb else wound.healed_at - wound.taken_at
+        return 0 if wound.lost_with_limb else dated_span(wound.taken_at, wound.healed_at)
     is_mending = wound.state == "stable" and sheet.status != "dead" and sheet.presence != "retired"
-    return sources.clock - wound.taken_at if is_mending else 0
+    return dated_span(wound.taken_at, sources.clock) if is_mending else 0
 
 
 def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
@@ -218,10 +221,6 @@ def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
         yield Record(title=_("The most scarred"), text=sentence(text), character=sheet.id)
 
 
-def _times(count: int) -> str:
-    return {1: "", 2: _("twice")}.get(count, _("{count} times").format(count=count))
-
-
 def _who_saved_whom(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     saved: dict[int, Counter[int | None]] = {}
     names: dict[int | None, str] = {}
@@ -231,7 +230,7 @@ def _who_saved_whom(sources: Sources, rescues: Sequence[tuple[Entry, Actor | Non
             names[by.id] = as_now_called(sources, by).name
             names[entry.event.character] = _patient_name(sources, entry)
     for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
-        whom = (with_asides(names[key], _times(count)) for key, count in patients.most_common())
+        whom = (names[key] for key, _count in patients.most_common())
         text = sentence(_("{by} comes to the aid of {names}").format(by=names[rescuer], names=listed(whom)))
         yield Record(title=_("Who saved whom"), text=text, character=rescuer)
 

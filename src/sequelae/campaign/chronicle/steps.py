@@ -9,7 +9,7 @@ from sequelae.campaign.chronicle.convalescence import complication_phrase, remed
 from sequelae.campaign.chronicle.exposures import ending_words
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.journal.entries import Entry
-from sequelae.i18n import N_, _, ngettext
+from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_day
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.harm import Exposed, ExposureEnded, HitTaken
@@ -18,7 +18,7 @@ from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, Sequela
 from sequelae.rules.game import Game
 from sequelae.rules.wording.injuries import limb_words, sequela_words
 from sequelae.rules.wording.phrases import place, placed, with_asides
-from sequelae.rules.wording.weapons import with_weapon
+from sequelae.rules.wording.weapons import is_bite, with_weapon
 from sequelae.text import capitalised
 from sequelae.value import replace
 
@@ -39,6 +39,9 @@ def _hit_words(hit: HitTaken, entry: Entry, game: Game) -> str:
     added = entry.text.removeprefix(headline)
     if hit.cause == "exposure" and hit.type == "fire":
         words = placed(_("The fire burns {name} {where}"), name=hit.name, where=where)
+    elif hit.by and is_bite(hit.weapon):
+        bite = _("{by} bites {names}").format(by=hit.by.name, names=hit.name)
+        return f"{bite} {where}".strip() + added
     elif hit.shows_outcome:
         words = placed(_(_SEEN_BLOWS[hit.outcome]), by=hit.doer_name, name=hit.name, where=where)
         added = f". {capitalised(hit.described)}" if hit.described else ""
@@ -81,12 +84,23 @@ def _step_words(entry: Entry, game: Game) -> str:
 
 
 def as_steps(entries: Iterable[Entry], game: Game) -> list[Entry]:
-    """Return the entries, with a sentence as the text of each. A sequela that an earlier entry tells is left out."""
+    """Return the entries, with a sentence as the text of each. What an earlier entry tells is left out.
+
+    That is a sequela, or a further strike of the same fire or grip.
+    """
     steps = []
     told_sequelae = set()
+    struck: set[tuple[int | None, str, str]] = set()
     for entry in entries:
         event = entry.event
         key = (entry.action, event.character, event.wound)
+        spot = (event.character, event.type, event.location)
+        if isinstance(event, Exposed):
+            struck.discard(spot)
+        elif isinstance(event, HitTaken) and event.cause == "exposure":
+            if spot in struck:
+                continue
+            struck.add(spot)
         if event.tells_sequela:
             told_sequelae.add(key)
         if not (isinstance(event, SequelaGained) and key in told_sequelae):
@@ -101,8 +115,7 @@ def _repeated_words(first: Entry, last: Entry, count: int, game: Game) -> str:
     if day == format_day(first.event.at, game.calendar):
         form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
         return form.format(step=first.text, count=count)
-    form = ngettext("{step}, and again on {day}", "{step}, and {count} more times up to {day}", count - 1)
-    return form.format(step=first.text, count=count - 1, day=day)
+    return _("{step}, and the same holds until {day}").format(step=first.text, day=day)
 
 
 def with_repeats_counted(entries: Iterable[Entry], game: Game) -> list[Entry]:

@@ -52,6 +52,7 @@ class _GroupSentence:
             "down": ngettext("{names} is down", "{names} are down", count),
             "hits": _("{by} hits {names}"),
             "hits hard": _("{by} hits {names} hard"),
+            "bites": _("{by} bites {names}"),
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]

@@ -43,6 +43,13 @@ class Tale(Value, kw_only=True):
     entries: list[Entry]
 
 
+def _wound_for_later(wound: WoundView, sheet: CharacterView) -> WoundView:
+    """Return a wound without what no longer holds: the look that it had when fresh, and a penalty on the dead."""
+    look = wound.type_label if wound.state == "stable" else wound.look
+    penalty = 0 if sheet.status == "dead" else wound.penalty
+    return replace(wound, next_in=None, warning="", look=look, penalty=penalty)
+
+
 def without_countdowns(sheet: CharacterView) -> CharacterView:
     """Return a sheet without its countdowns and forecasts, since a page is read long after it was written."""
     conditions = [
@@ -55,7 +62,7 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
         wakes_in=None,
         treatment_ends_in=None,
         conditions=conditions,
-        wounds=[replace(wound, next_in=None, warning="") for wound in sheet.wounds],
+        wounds=[_wound_for_later(wound, sheet) for wound in sheet.wounds],
         ongoing=[replace(harm, text=sheet.crisis_names.state) if harm.is_crisis else harm for harm in sheet.ongoing],
     )
 

@@ -55,6 +55,11 @@ def with_weapon(name: str) -> str:
     return f"{preposition} {name}"
 
 
+def is_bite(weapon: str) -> bool:
+    """Say whether a weapon is a bite, for which a sentence has a verb of its own."""
+    return weapon.lower() in ("bite", "morsure")
+
+
 def _french_article(words: list[str]) -> str:
     return _FRENCH_ARTICLES.get(words[0].lower(), "")
 

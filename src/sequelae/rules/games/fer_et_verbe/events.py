@@ -160,6 +160,11 @@ class Rested(Event):
     shown = "of the party"
     told = "never"
 
+    def telling(self, game: Game) -> str:
+        return _("Lying still keeps {name}'s {wound} from worsening").format(
+            name=self.name, wound=wound_name(self, game)
+        )
+
     def describe(self, game: Game) -> Wording:
         form = _("{name} rests, and the {wound} costs nothing")
         return Wording(form.format(name=self.name, wound=wound_name(self, game)))
