@@ -109,12 +109,12 @@ def test_the_article_of_a_name_keeps_its_capital_only_at_the_start_of_a_sentence
 @pytest.mark.parametrize(
     ("code", "weapon", "phrase"),
     [
-        ("en", "Light pistol", "with a light pistol"),
-        ("en", "Assault rifle", "with an assault rifle"),
+        ("en", "Light pistol", "with a shot from a light pistol"),
+        ("en", "Assault rifle", "with a shot from an assault rifle"),
         ("en", "Excalibur", "with Excalibur"),
         ("en", "Ada's knife", "with Ada's knife"),
         ("fr", "Épée longue", "avec une épée longue"),
-        ("fr", "Pistolet léger", "avec un pistolet léger"),
+        ("fr", "Pistolet léger", "d'un tir de pistolet léger"),
         ("fr", "Durandal", "avec Durandal"),
         ("en", "Wolf's bite", "with a bite"),
         ("fr", "Poings", "d'un coup de poing"),

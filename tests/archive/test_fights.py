@@ -68,7 +68,7 @@ def test_players_learn_nothing_of_a_hidden_attacker(brawl):
 def test_a_weapon_is_part_of_the_sentence(brawl):
     sequelae.run(brawl.path, "weapon", "Kira", "Old pistol", "--damage", 4, "--with", "firearm")
     sequelae.run(brawl.path, "hit", "Rat 1", "--by", "Kira", "--weapon", "Old pistol", "--roll", "damage=1")
-    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 in the trunk with an old pistol."]
+    assert told(brawl) == ["Kira faces Rat 1. Kira hits Rat 1 in the trunk with a shot from an old pistol."]
 
 
 def test_a_note_in_mid_fight_stands_at_its_place(brawl):

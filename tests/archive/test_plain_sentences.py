@@ -98,8 +98,12 @@ def test_a_gravity_is_said_in_words(silicium):
 def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
     silicium.script("wound Kira --location left-arm --type blunt --gravity 2 --stable")
     silicium.script("advance 40d --through --roll healing=51,51")
-    assert silicium.story().count("Kira's wound in the left arm, which no doctor tends, shows no sign of healing.") == 1
-    assert re.search(r"is no better, and the same holds until day \d+<", silicium.page("character-kira.html"))
+    assert (
+        silicium.story().count("Kira has no doctor in charge, and the wound in the left arm shows no sign of healing.")
+        == 1
+    )
+    steps = silicium.page("character-kira.html")
+    assert re.search(r"is no better, (and again|time after time, the last) on day [0-9]+<", steps)
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
@@ -108,7 +112,7 @@ def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):
     silicium.play("hit", "Kira", "--by", "Rat", *blow)
     silicium.script("fight end", "aid Kira --by Noor --skill 90 --wait --roll aid=11")
     silicium.script("complication set Kira 1 infection", "sequela add Kira limp --wound 1")
-    assert "The rat hits Kira in the left leg with a light pistol<" in silicium.page("session-1.html")
+    assert "The rat hits Kira in the left leg with a shot from a light pistol<" in silicium.page("session-1.html")
     page = silicium.page("character-kira.html")
     assert "Kira's wound in the left leg is complicated by an infection</li>" in page
     assert "Kira is left with a limp</li>" in page
@@ -209,7 +213,7 @@ def test_the_list_of_blows_gives_outcomes_and_weapons_in_words(silicium):
     silicium.script("attack Rat --by Kira --skill 50 --roll attack=99")
     silicium.script("hit Rat --by Kira --with firearm --damage 30 --location trunk")
     page = silicium.page("session-1.html")
-    assert "Kira attacks the rat with a light pistol and misses<" in page
+    assert "Kira attacks the rat with a shot from a light pistol and misses<" in page
     assert "Kira hits the rat hard in the trunk<" in page
 
 

@@ -58,6 +58,7 @@ CONDITIONS = {
     "action end-fight, action retell-fight, event fight-started, event fight-ended, event fight-retold,"
     " event turn, event moved": lambda game: game.turns,
     "event initiative": lambda game: overrides(game.turns, TurnOrder.initiative_roll),
+    "event stump": lambda game: overrides(game.wounds, Wounds.leave_stump),
     "event track": lambda game: imports(game, "TrackChanged"),
     "event condition-loss, event resisted": can_lose_points,
     "event recovered": lambda game: overrides(game.care, Nursing.recovery),

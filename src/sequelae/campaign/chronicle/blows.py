@@ -219,11 +219,10 @@ class BlowTeller:
             elif not self._makes_wound(entry):
                 words = placed(_("{name} takes a blow {where} that leaves no wound"), name=event.name, where=where)
                 self._story.add(entry, words)
-        elif blow.by and is_bite(blow.weapon):
-            self._story.add_to_group("bites", entry, blow.by.name, where=where)
         elif blow.by:
-            form = "hits hard" if _takes_last_points(event) and not fells else "hits"
-            self._story.add_to_group(form, entry, blow.by.name, blow.weapon, where)
+            verb = "bites" if is_bite(blow.weapon) else "hits"
+            form = f"{verb} hard" if _takes_last_points(event) and not fells else verb
+            self._story.add_to_group(form, entry, blow.by.name, "" if is_bite(blow.weapon) else blow.weapon, where)
         elif not self._fight:
             self._story.add(entry, entry.text)
 

@@ -14,6 +14,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, format_date, labelled
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import NoteWritten
+from sequelae.rules.events.care import Treated
 from sequelae.rules.events.characters import Arrived, CharacterAdded, PresenceChanged, SkillTested
 from sequelae.rules.events.diary import DiaryWritten
 from sequelae.rules.events.fights import EncounterStarted, FightEnded, FightStarted, TurnBegan
@@ -126,6 +127,14 @@ def _paragraphs(told: list[Sentence], whose: Callable[[Sentence], int | None], s
     return paragraphs
 
 
+def _start_of(event: Event, entries: Sequence[Entry]) -> int:
+    """Return when what an event is told for began. A failed healing roll stands for all those of its wound."""
+    if event.group != "healing" or not isinstance(event, Treated) or event.success:
+        return event.at
+    of_the_kind = (entry.event for entry in entries if entry.event.kind == event.kind)
+    return next(other.at for other in of_the_kind if (other.character, other.wound) == (event.character, event.wound))
+
+
 def _passages_outside_fights(
     sources: Sources, entries: list[Entry], *, downtime: bool, hero: int | None
 ) -> Iterator[Passage]:
@@ -142,13 +151,13 @@ def _passages_outside_fights(
     for sentences, (start, end) in zip(paragraphs, pairwise(bounds), strict=False):
         shown = detail_entries(entries[start:end])
         is_change = by_character and whose(sentences[0]) is not None
-        first = entries[places[sentences[0].entry]].event
+        since = _start_of(entries[places[sentences[0].entry]].event, entries)
         last = entries[places[sentences[-1].entry]].event
         yield Passage(
             kind="change" if is_change else "events",
             at=(shown[0] if shown else entries[start]).event.at,
             title=last.name if is_change else "",
-            days=days(first.at, last.at, sources.calendar) if is_change else "",
+            days=days(since, last.at, sources.calendar) if is_change else "",
             sentences=sentences,
             entries=shown,
         )

@@ -69,7 +69,7 @@ class Courses:
         """Return the sentence for an entry that `tells` accepts."""
         event = entry.event
         if entry.id in self._untended_stalls:
-            form = _("{name}'s wound {where}, which no doctor tends, shows no sign of healing")
+            form = _("{name} has no doctor in charge, and the wound {where} shows no sign of healing")
             return placed(form, name=event.name, where=where)
         if entry.id in self._stalls:
             return placed(_("{name}'s wound {where} shows no sign of healing"), name=event.name, where=where)

@@ -115,7 +115,8 @@ def _repeated_words(first: Entry, last: Entry, count: int, game: Game) -> str:
     if day == format_day(first.event.at, game.calendar):
         form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
         return form.format(step=first.text, count=count)
-    return _("{step}, and the same holds until {day}").format(step=first.text, day=day)
+    form = _("{step}, and again on {day}") if count == 2 else _("{step}, time after time, the last on {day}")
+    return form.format(step=first.text, day=day)
 
 
 def with_repeats_counted(entries: Iterable[Entry], game: Game) -> list[Entry]:

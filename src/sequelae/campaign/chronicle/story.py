@@ -53,6 +53,7 @@ class _GroupSentence:
             "hits": _("{by} hits {names}"),
             "hits hard": _("{by} hits {names} hard"),
             "bites": _("{by} bites {names}"),
+            "bites hard": _("{by} bites {names} savagely"),
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]

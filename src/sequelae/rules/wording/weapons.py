@@ -15,6 +15,10 @@ _FEMININE_NOUNS = """
     arbalète barre batte carabine chaîne dague fronde grenade hache hachette hallebarde lame lance machette masse
     massue matraque mitraillette mitrailleuse pique rapière torche vouge épée
 """
+_SHOOTING_NOUNS = """
+    blaster bow carbine crossbow gun longbow musket pistol revolver rifle shortbow shotgun sling
+    arbalète arc carabine fronde fusil mitraillette mitrailleuse mousquet pistolet pistolet-mitrailleur
+"""
 _FRENCH_ARTICLES = dict.fromkeys(_MASCULINE_NOUNS.split(), "un") | dict.fromkeys(_FEMININE_NOUNS.split(), "une")
 _NATURAL_WEAPONS = {
     "en": {
@@ -35,7 +39,7 @@ _NATURAL_WEAPONS = {
 
 
 def with_weapon(name: str) -> str:
-    """Return a phrase such as `with a light pistol` or `avec une épée longue`, or nothing for an empty name.
+    """Return a phrase such as `with a shot from a pistol` or `avec une épée longue`, or nothing for an empty name.
 
     A weapon takes an article only when its name is built on a common noun of the reader's language. Any other name
     may be the weapon's own, and stays as it was typed: `with Excalibur`.
@@ -50,9 +54,14 @@ def with_weapon(name: str) -> str:
         return phrase
     preposition = "avec" if french else "with"
     article = _french_article(words) if french else _english_article(words)
-    if article and name[1:] == name[1:].lower():
+    if not article or name[1:] != name[1:].lower():
+        return f"{preposition} {name}"
+    if noun.lower() not in _SHOOTING_NOUNS.split():
         return f"{preposition} {article} {name.lower()}"
-    return f"{preposition} {name}"
+    # "Hits with a pistol" would be read as a blow with its butt.
+    if not french:
+        return f"with a shot from {article} {name.lower()}"
+    return f"d'un tir d'{name.lower()}" if name.lower().startswith("a") else f"d'un tir de {name.lower()}"
 
 
 def is_bite(weapon: str) -> bool:
