@@ -67,7 +67,7 @@ def test_a_fall_is_no_blow_and_its_wound_is_described_once(told):
     )
     story = next(line for line in text.splitlines() if "falls 3 m" in line)
     assert (
-        "Ada falls 3 m. Ada is hurt, with no lasting wound. Ada falls 6 m. Ada takes a slight wound in the head. "
+        "Ada falls 3 m. Ada is hurt, with no lasting wound. Ada falls 6 m. Ada takes a light wound in the head. "
         in story
     )
     assert story.count("from the fall") == 1

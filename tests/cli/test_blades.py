@@ -11,7 +11,8 @@ from sequelae.campaign import Campaign, actions
 from sequelae.campaign.house_rules.rule_names import RuleNames
 from sequelae.cli import demos
 from sequelae.rules.dice import Die, Pool
-from sequelae.rules.games.blades import GAME, pools
+from sequelae.rules.games import pools
+from sequelae.rules.games.blades import GAME
 from sequelae.rules.questions import Answers, DecisionNeeded
 
 

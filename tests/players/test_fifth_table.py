@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds, dangers
+from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds, chance_of_test, dangers
 from sequelae.rules.questions import Answers, PlayerRollNeeded
 from sequelae.rules.rolling import parse_rolls
 
@@ -112,3 +112,55 @@ def test_the_earliest_death_in_a_fight_is_at_the_second_turn_of_the_dying(path, 
     assert seconds_left() == 12  # Ada has had her turn, so she saves in rounds 2 and 3, of 6 seconds each.
     cli("turn case --roll death=5")
     assert seconds_left() == 6  # She has one failure, and a 1 in round 3 would count as two more.
+
+
+ONE_FAILURE = """add Bo points=10
+fight start --roll initiative=10,15,5
+hit Ada --damage 14
+hit Ada --damage 1
+"""
+"""The orc acts, then Ada, who is dying with one failure, then Bo."""
+
+
+def state(path):
+    """Return whose turn it is, and the kinds of the last action's events with whom each is about."""
+    with Campaign.open(path) as campaign:
+        entries = campaign.views.journal()
+        last = [(entry.event.kind, entry.event.name) for entry in entries if entry.action == entries[-1].action]
+        return campaign.views.table().actor.name, last
+
+
+@pytest.mark.parametrize(
+    "command", ["hit Orc --damage 30", "out Orc", "move Orc --places 2", "condition add Orc stunned"]
+)
+def test_a_turn_that_passes_by_itself_stops_before_a_deadly_save(path, cli, command):
+    assert cli("run case -", f"{ONE_FAILURE}{command}\n").code == 0
+    actor, events = state(path)
+    assert (actor, events[-1]) == ("Ada", ("turn", "Ada"))
+    assert ("death-save", "Ada") not in events
+    with Campaign.open(path) as campaign:
+        assert dangers(campaign.views)[1].untreated.soonest == 0
+
+
+def test_a_fight_does_not_start_with_a_deadly_save(path, cli):
+    cli("run case -", "hit Ada --damage 14\nhit Ada --damage 1\nfight start --roll initiative=20,1\n")
+    assert state(path)[0] == "Ada"
+    assert ("death-save", "Ada") not in state(path)[1]
+
+
+@pytest.mark.parametrize(("die", "actor"), [(12, "Bo"), (20, "Ada")])
+def test_a_save_is_in_the_journal_before_the_turn_that_follows_it(path, cli, die, actor):
+    cli("run case -", f"{ONE_FAILURE}turn --through --roll death={die}\n")
+    acting, events = state(path)
+    assert (acting, events[0]) == (actor, ("death-save", "Ada"))
+    assert [event for event in events if event[0] == "turn"] == [events[-1]] == [("turn", actor)]
+
+
+def test_a_test_has_a_difficulty_and_can_have_advantage(path, cli):
+    cli("edit case Ada dex=14")
+    with Campaign.open(path) as campaign:
+        test = actions.RollTest("Ada", "dex", options={"dc": 15, "advantage": True})
+        # With +2, the die needs 13. Both dice miss that 12 times in 20 each.
+        assert chance_of_test(campaign.views, test) == pytest.approx(1 - (12 / 20) ** 2)
+        assert campaign.perform(test, Answers(parse_rolls(["test=3,13"]))).events[0].success
+        assert not campaign.perform(test, Answers(parse_rolls(["test=3,12"]))).events[0].success

@@ -17,7 +17,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.views.reading import table_view
 from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
-from sequelae.rules import scheduler
+from sequelae.rules import scheduler, turns
 from tests.rules import stories as s
 from tests.rules.bench import DAY, Bench
 from tests.support import facts
@@ -161,11 +161,12 @@ def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
         assert [event for event in t.events if event.kind == "died" and event.audience == "all"] == []
         if not t.danger:
             break
-        assert t.world.clock == t.danger.at - 1
+        comes_with_a_turn = turns.paused_at(t.game, t.world) is not None
+        assert t.world.clock == t.danger.at - (0 if comes_with_a_turn else 1)
         t.wait(1)
 
 
-@pytest.mark.parametrize("rules", s.GAMES)
+@pytest.mark.parametrize("rules", [*s.GAMES, "d100"])
 @examples(6)
 @given(st.data(), s.seeds, s.flags)
 def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data, seed, only_best):
@@ -181,6 +182,17 @@ def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data,
     assert more["after"] >= less["after"]
     assert all(more[key] <= less[key] for key in ("gravity", "net") if key in more)
     assert harm(pieces[::-1]) == (more, grades)
+
+
+@examples(10)
+@given(st.lists(st.tuples(st.integers(1, 18), st.sampled_from([0, 2, 10])), min_size=1, max_size=4), st.integers(1, 30))
+def test_in_fifth_edition_only_the_best_suit_and_the_best_shield_count(pieces, dexterity):
+    modifier = (dexterity - 10) // 2
+    suits = [base + (min(modifier, most) if most else 0) for base, most in pieces if base >= 10]
+    shields = [base for base, _most in pieces if base < 10]
+    dressing = [a.AddArmour("Ada", f"Piece {rank}", "all", piece) for rank, piece in enumerate(pieces)]
+    t = played("fifth", 1, [a.EditCharacter("Ada", {"dex": dexterity}), *dressing])
+    assert t.game.sheet.value(t.ada, "ac") == max(suits, default=10 + modifier) + max(shields, default=0)
 
 
 @every_game

@@ -19,7 +19,7 @@ from sequelae.rules.events.conditions import (
 )
 from sequelae.rules.game import Game
 from sequelae.rules.odds import passing
-from sequelae.rules.state import Character, Condition, Incubation, Slot, stronger
+from sequelae.rules.state import Character, Condition, Incubation, stronger
 from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
@@ -66,16 +66,30 @@ def begin(
     _add(context, character, dose, rolls)
 
 
-def begin_until(
-    context: RulesContext, character: Character, dose: Condition, rounds: int, last: Slot, rolls: Sequence[Roll] = ()
-) -> None:
-    """Give a character a condition that lasts through the turn `last`, so many rounds after the present one."""
+def begin_for_turns(context: RulesContext, character: Character, dose: Condition, roll: Roll) -> None:
+    """Give a character a condition that lasts through as many of their coming turns as a die has shown."""
     game = context.game
-    order = turns.order(game, context.world)
-    dose.ends_after = order[: order.index(last) + 1]
+    world = context.world
+    order = turns.order(game, world)
+    own = [slot for slot in order if slot[0] == character.id]
+    past = [*turns.over(game, world), *turns.to_come(game, world)[:1]]
+    rounds, index = divmod(sum(slot in past for slot in own) + roll.value - 1, len(own))
+    if world.fight_started_at is None:
+        begin(context, character, dose, (rounds + 1) * game.tables.round_seconds, rolls=[roll])
+        return
+    dose.ends_after = order[: order.index(own[index]) + 1]
     dose.overdue = rounds == 0
-    dose.ends_at = turns.next_round_at(game, context.world) + max(0, rounds - 1) * game.tables.round_seconds
-    _add(context, character, dose, rolls)
+    dose.ends_at = turns.next_round_at(game, world) + max(0, rounds - 1) * game.tables.round_seconds
+    _add(context, character, dose, [roll])
+
+
+def set_helpless(context: RulesContext, character: Character, key: str, *, is_helpless: bool) -> None:
+    """Begin or end a condition in which a character can neither act nor defend."""
+    held = next((condition for condition in character.conditions if condition.key == key), None)
+    if is_helpless and not held:
+        begin(context, character, Condition(key=key, since=context.now, no_turn=True, no_defence=True), None)
+    elif held and not is_helpless:
+        end(context, character, held, "elapsed")
 
 
 def _add(context: RulesContext, character: Character, dose: Condition, rolls: Sequence[Roll]) -> None:

@@ -31,6 +31,8 @@ class DamageType(Value):
     label: str
     like: str | None = None
     """The type whose phrases describe this type's wounds, if it has none of its own."""
+    afflicts_like: str | None = None
+    """The type whose complications and sequelae this one draws, if that is not the type that it is `like`."""
     scars: bool = False
     """Whether a deep wound of this type always leaves a scar."""
     severs: bool = False

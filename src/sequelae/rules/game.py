@@ -23,7 +23,7 @@ from sequelae.rules.parts.surgery import Surgery
 from sequelae.rules.parts.turns import TurnOrder
 from sequelae.rules.parts.words import Words
 from sequelae.rules.parts.wounds import Wounds
-from sequelae.rules.raw_tables import Data, leaves, read_tables
+from sequelae.rules.raw_tables import Data, leaves, list_at, merged, nested, read_tables, table_at
 from sequelae.rules.tables import validated
 from sequelae.rules.type_variables import T, W
 
@@ -92,8 +92,18 @@ class Game(Generic[W, T]):
 
     @classmethod
     def shipped_tables(cls) -> Data:
-        """Return the game's tables as they come with the program, before any house rule."""
-        return read_tables(cls.folder)
+        """Return the game's tables as they come with the program, before any house rule.
+
+        A type of damage that is like one of the shared types is added to that type's complications and sequelae.
+        """
+        tables = read_tables(cls.folder)
+        models = {key: kind.afflicts_like or kind.like for key, kind in cls.harm.types.items()}
+        widened: Data = {}
+        for name in ("complications", "sequelae") if any(models.values()) else ():
+            for key, row in table_at(tables, name).items():
+                types = list_at(row, "types")
+                widened[f"{name}.{key}.types"] = [*types, *(own for own, model in models.items() if model in types)]
+        return merged(tables, nested(widened)) if widened else tables
 
     def origin(self, key: str) -> str:
         """Return where the rule under a dotted key comes from, as a key of `ORIGINS`."""

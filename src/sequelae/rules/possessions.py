@@ -1,5 +1,8 @@
 """Items, ammunition and the wear of armour. These are house rules, and they hold in every game."""
 
+import re
+from collections.abc import Iterable
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
@@ -9,6 +12,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Character, Item, Piece, Weapon
 from sequelae.rules.wording.descriptions import money_text
+from sequelae.text import fold
 from sequelae.value import replace
 
 
@@ -43,6 +47,15 @@ def take_item(character: Character, name: str, count: int, field: str = "count")
     """Take from a character's stock of an item, and return the item. It stays on the sheet when none is left."""
     item = require_stock(character, name, count, field)
     item.count -= count
+    return item
+
+
+def use_one(holders: Iterable[Character | None], names: re.Pattern[str]) -> Item | None:
+    """Use up one of the first item whose folded name has the pattern, and return that item, if anyone has one."""
+    carried = (item for holder in holders if holder for item in holder.items)
+    item = next((item for item in carried if item.count and names.search(fold(item.name))), None)
+    if item:
+        item.count -= 1
     return item
 
 

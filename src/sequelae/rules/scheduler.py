@@ -10,6 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules import care, conditions, hazards, initiative, limits, notes, remedies, tracks, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.care import CareEnded, PointsRecovered
+from sequelae.rules.events.fights import TurnBegan
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.game import Game
 from sequelae.rules.questions import PlayerRollNeeded
@@ -37,15 +38,55 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Finish an action whose events start at index `since`, and return the ids of the characters whom they name."""
     if context.sees_everyone:
         initiative.roll_for_newcomers(context)
-        turns.hold(context.game, context.world)
+        pass_over_lost_turns(context)
         for character in context.world.characters.values():
             _end_with_the_turn(context, character)
     return _retime(context, since)
 
 
+def pass_over_lost_turns(context: RulesContext) -> bool:
+    """Give the turn to the next who can take it, and make the crisis rolls of those who are passed over.
+
+    The turn stops with a player character whom that roll could kill. Return whether it has stopped so, or has gone
+    back to someone whom their roll has brought round.
+    """
+    game = context.game
+    world = context.world
+    danger = pause_before_deadly_turn(context, 0)
+    turns.hold(game, world)
+    if not game.crisis.comes_with_the_turn:
+        return False
+    brought_round = [character for character in world.on_table if _roll_at_the_turn(context, character)]
+    if not (danger or brought_round):
+        return False
+    context.record(TurnBegan(0), world.characters[turns.to_come(game, world)[0][0]])
+    return True
+
+
+def _roll_at_the_turn(context: RulesContext, character: Character) -> bool:
+    """Make this round's crisis roll if the character's turn is over. Return whether it lets them take that turn."""
+    game = context.game
+    world = context.world
+    slot = (character.id, 0)
+    if character.active and character.crisis_due_at is not None:
+        game.sheet.settle(context, character)  # This very action may have ended the crisis.
+    if (
+        not character.active
+        or not turns.owes_crisis_roll(game, world, character)
+        or slot not in turns.over(game, world)
+    ):
+        return False
+    character.crisis_due_at = turns.next_round_at(game, world) + game.tables.round_seconds
+    context.narrate(character, _(game.crisis.state), afresh=True)
+    game.crisis.resolve(context, character)
+    if turns.can_act(character):
+        turns.give_back(world, slot)
+    return turns.can_act(character)
+
+
 def _end_with_the_turn(context: RulesContext, character: Character) -> None:
     """End the wounds and conditions that last a number of rounds, if their last turn or the fight is over."""
-    if not character.active or not (character.conditions or character.wounds or character.crisis_due_at):
+    if not character.active or not (character.conditions or character.wounds):
         return
     mark = len(context.events)
     was_well = _is_well(context.game, character)
@@ -160,7 +201,10 @@ def advance(
         for key in touched:
             plan(characters[key])
     move_clock(until)
-    return pause_before_deadly_turn(context, risks)
+    danger = pause_before_deadly_turn(context, risks)
+    if context.game.crisis.comes_with_the_turn and context.sees_everyone:
+        turns.hold(context.game, context.world)  # The GM has agreed to the rolls of those who are passed over.
+    return danger
 
 
 def step(context: RulesContext, character: Character, moment: int) -> None:
@@ -264,6 +308,10 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
         case "bill", _:
             care.pay(context, character)
         case "crisis", _:
+            if game.crisis.comes_with_the_turn:
+                # Only someone whose crisis began before the fight has a timer that runs out within a round.
+                rounds = 1 if turns.seconds_into_round(game, context.world) else 0
+                character.crisis_due_at = turns.next_round_at(game, context.world) + rounds * game.tables.round_seconds
             context.narrate(character, _(game.crisis.state), afresh=True)
             game.crisis.resolve(context, character)
         case "waking", _:

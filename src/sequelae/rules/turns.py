@@ -6,6 +6,7 @@ The order of a round follows from the sheets. The world keeps only who is acting
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Slot
 from sequelae.rules.world import Turns, World
+from sequelae.value import replace
 
 
 def round_number(game: Game, world: World) -> int | None:
@@ -87,6 +88,12 @@ def owes_crisis_roll(game: Game, world: World, character: Character) -> bool:
     return game.crisis.comes_with_the_turn and due_at is not None and due_at <= next_round_at(game, world)
 
 
+def seconds_to_crisis_roll(game: Game, world: World, character: Character) -> int:
+    """Return the time to the end of the round that has the character's next turn, which brings their first roll."""
+    has_had_turn = (character.id, 0) in (*over(game, world), *to_come(game, world)[:1])
+    return next_round_at(game, world) - world.clock + has_had_turn * game.tables.round_seconds
+
+
 def paused_at(game: Game, world: World) -> Slot | None:
     """Return the present turn if it is that of someone in a crisis, before whose roll a wait has stopped."""
     for slot in _this_round(game, world).left[:1]:
@@ -145,6 +152,12 @@ def give_turn(game: Game, world: World, slot: Slot) -> None:
     left = _remaining(game, world)
     later = left[left.index(slot) + 1 :] if slot in left else left[1:]
     _end_all_except(game, world, [slot, *later])
+
+
+def give_back(world: World, slot: Slot) -> None:
+    """Make a turn that was over the present one again, ahead of all those that are left."""
+    done = [other for other in world.turns.done if other != slot]
+    world.turns = replace(world.turns, done=done, left=[slot, *world.turns.left])
 
 
 def hold(game: Game, world: World) -> None:

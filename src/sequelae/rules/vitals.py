@@ -1,14 +1,18 @@
 """Consciousness, crises, death, and leaving or coming back to play."""
 
+from collections.abc import Sequence
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules import tracks
 from sequelae.rules.clock import MINUTE, format_duration
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die
+from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events.care import AidStopped, CareLapsed
 from sequelae.rules.events.characters import OutReason, PresenceChanged
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.events.harm import DeathCause, Died, HitTaken, KnockedOut, Resurrected, WillWake, Woke
+from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.state import Character, Condition, Presence, Wound
 from sequelae.rules.timers import timers
 from sequelae.value import replace
@@ -167,6 +171,28 @@ def require_retry(context: RulesContext, patient: Character) -> None:
     if patient.crisis_retry_from is not None and context.now < patient.crisis_retry_from:
         message = _(context.game.crisis.too_soon)
         raise Refused(message.format(name=patient.name, time=format_duration(patient.crisis_retry_from - context.now)))
+
+
+def change_track(
+    context: RulesContext,
+    character: Character,
+    key: str,
+    amount: int,
+    wound: Wound | None = None,
+    *,
+    rolls: Sequence[Roll] = (),
+    rule: str | None = None,
+) -> None:
+    """Add an amount to a track, and record that if the track has moved or a die was rolled."""
+    change = tracks.change(context.game, character, key, amount)
+    if rolls or change.before != change.after:
+        context.record(TrackChanged(key, change), character, wound, rolls=rolls, rule=rule)
+
+
+def reset_track(context: RulesContext, character: Character, key: str, *, rule: str) -> None:
+    """Bring a track back to its start, and record that if it has moved."""
+    track = tracks.find(context.game, character, key)
+    change_track(context, character, key, track.start - track.value_for(character), rule=rule)
 
 
 def begin_crisis(context: RulesContext, character: Character, seconds: int) -> None:

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from sequelae.campaign import Campaign, Outcome, TableView, folded
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui import pages
@@ -31,10 +32,12 @@ _PREPARING_DELAY = 0.6
 """The seconds after which the other pages are built. By then, the app has started to import them."""
 
 
-def _moment(table: TableView) -> str:
+def _moment(table: TableView, game: Game) -> str:
     """Return the session, the time and the round, for the top bar."""
     running = table.session is not None and table.session.ended_at is None
-    period = _("session {number}").format(number=table.session.number) if table.session and running else _("downtime")
+    period = _(game.words.downtime)
+    if table.session and running:
+        period = _("session {number}").format(number=table.session.number)
     fight = _("round {number}").format(number=table.round) if table.round else ""
     return " · ".join(filter(None, [period, format_clock(table.clock), fight]))
 
@@ -52,7 +55,7 @@ class TopBar(Bar):
             self._main.tab,
             self._main.tabs,
             controller.table.title,
-            _moment(controller.table),
+            _moment(controller.table, controller.game),
             controller.campaign.read_only,
             current_app().settings.real_dice,
         )
@@ -77,7 +80,7 @@ class TopBar(Bar):
         dice = text((f"{_('real dice')} ", "bad")) if current_app().settings.real_dice else Text()
         if main.controller.campaign.read_only:
             dice = text((f" {_('read-only')} ", "alarm"))
-        moment = text(f" · {_moment(main.controller.table)}")
+        moment = text(f" · {_moment(main.controller.table, main.controller.game)}")
         title = text((f" {main.controller.table.title}", "strong"))
         room = width if self.size.height > 1 else width - tabs.cell_len - dice.cell_len - 1
         title.truncate(max(4, room - moment.cell_len - 1), overflow="ellipsis")

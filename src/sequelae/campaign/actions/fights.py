@@ -109,7 +109,8 @@ class NextTurn(WaitForMoment):
         paused = turns.paused_at(game, world)
         if not (context.danger and paused):
             turns.give_turn(game, world, slot)
-            _record_turn(context, slot)
+            if not scheduler.pass_over_lost_turns(context):
+                _record_turn(context, slot)
         elif paused == was_paused_at:
             context.record(TimePassed(0, None, stopped=True))
         else:
@@ -121,11 +122,11 @@ class NextTurn(WaitForMoment):
         This holds even if a character who was down the first time could now act earlier.
         """
         first = events[0]
-        return (
-            NextTurn(risks=None, to=(first.character or 0, first.action))
-            if isinstance(first, TurnBegan)
-            else super().replayed(events)
-        )
+        if isinstance(first, TurnBegan):
+            return NextTurn(risks=None, to=(first.character or 0, first.action))
+        if any(isinstance(event, TimePassed) for event in events):
+            return super().replayed(events)
+        return NextTurn(risks=None)  # A crisis roll came first, and it decided whose turn it was.
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request to end a turn, which must be their own character's turn."""
@@ -156,6 +157,8 @@ class MoveInOrder(Action):
         if not turns.move(context.game, context.world, character, places):
             raise NothingChanged()
         context.record(MovedInOrder(later=places > 0), character)
+        if scheduler.pass_over_lost_turns(context):
+            return
         after = turns.to_come(context.game, context.world)[:1]
         if after and after != before:
             _record_turn(context, after[0])

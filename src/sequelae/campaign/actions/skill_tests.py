@@ -11,6 +11,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.dice import TestRule
 from sequelae.rules.events.characters import SkillTested
 from sequelae.rules.fields import MODIFIER, RawValues
 from sequelae.rules.skills import SKILL_NAME, own_terms, value_key
@@ -52,11 +53,16 @@ class RollTest(Action):
         terms = own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
         return game.sheet.scaled(character, terms, context.options(lambda game: game.sheet.test_fields, self.options))
 
+    def rule(self, context: CampaignContext) -> TestRule:
+        """Return the die to roll, and the number that it needs."""
+        options = context.options(lambda game: game.sheet.test_fields, self.options)
+        return context.game.sheet.chosen_test_rule(total(self.terms(context)), options)
+
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
         terms = self.terms(context)
         context.narrate(character, context.game.sheet.label(terms[0][0]))
-        test = context.test(character, "test", total(terms))
+        test = context.test(character, "test", self.rule(context))
         event = SkillTested(terms, success=test.success, special=test.special)
         context.record(event, character, rolls=[test.roll], rule="rule.test")
 

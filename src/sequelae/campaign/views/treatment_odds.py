@@ -25,7 +25,7 @@ def chance_of_test(views: Views, test: RollTest) -> float:
     """Return the chance that a test of a skill succeeds. Refuse whatever the test itself would refuse."""
     with views.now() as context:
         rights.authorise(context, test)
-        return float(passing(context.rule_for(total(test.terms(context)))))
+        return float(passing(test.rule(context)))
 
 
 class AidOdds(Value, kw_only=True):

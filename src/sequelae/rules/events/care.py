@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Group, PartyDoerOnly, PartyOnly, Public, Shown, Tone, Wording
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
@@ -67,27 +68,23 @@ class AidGiven(Treated):
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 
-class AidStopped(Event):
+class AidStopped(Statement):
     kind = "aid-stopped"
     group = "care"
     shown = "of the party"
-
-    def describe(self, game: Game) -> Wording:
-        text = _("First aid on {name} stops unfinished: the checks resume").format(name=self.name)
-        return Wording(text, tone="bad")
+    sentence = N_("First aid on {name} stops unfinished: the checks resume")
+    tone = "bad"
 
 
-class BecameStable(Event):
+class BecameStable(Statement):
     kind = "stable"
     group = "care"
     shown = "of the party"
+    sentence = N_("{name}'s {wound} is stable")
+    tone = "good"
 
     seconds: Public[int]
     """The time to the first step of the wound's healing."""
-
-    def describe(self, game: Game) -> Wording:
-        text = _("{name}'s {wound} is stable").format(name=self.name, wound=wound_name(self, game))
-        return Wording(text, tone="good")
 
 
 class ComplicationSet(Event):
@@ -172,34 +169,30 @@ class CarePlanned(Event):
         return Wording(text, details)
 
 
-class CareLapsed(Event):
+class CareLapsed(Statement):
     kind = "care-lapsed"
     group = "care"
     shown = "of the party"
+    sentence = N_("{name} has lost their doctor, and is without care")
+    tone = "bad"
 
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} has lost their doctor, and is without care").format(name=self.name), tone="bad")
 
-
-class CareEnded(Event):
+class CareEnded(Statement):
     kind = "care-ended"
     group = "care"
     shown = "of the party"
+    sentence = N_("{name} is well, and needs no more care")
+    tone = "good"
 
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} is well, and needs no more care").format(name=self.name), tone="good")
 
-
-class Healed(Event):
+class Healed(Statement):
     kind = "healed"
     group = "healing"
     shown = "of anyone"
+    sentence = N_("{name}'s {wound} has healed")
+    tone = "good"
 
     grade: PartyOnly[str] = None
-
-    def describe(self, game: Game) -> Wording:
-        text = _("{name}'s {wound} has healed").format(name=self.name, wound=wound_name(self, game))
-        return Wording(text, tone="good")
 
 
 class PointsRecovered(Event):

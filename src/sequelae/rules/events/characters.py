@@ -4,10 +4,11 @@ from typing import Annotated, Literal, Self
 
 import msgspec
 
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.events import Attempt, Event, Mark, PartyOnly, Public, Tone, Wording
 from sequelae.rules.events.conditions import UNNAMED, ConditionEvent, ConditionName, ConditionResisted
 from sequelae.rules.events.harm import Died
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Piece, Presence, Weapon
@@ -69,32 +70,26 @@ class PresenceChanged(Event):
         return Wording(forms[self.presence].format(name=self.name))
 
 
-class Revealed(Event):
+class Revealed(Statement):
     kind = "revealed"
     group = "fates"
     shown = "of anyone"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} comes into sight").format(name=self.name))
+    sentence = N_("{name} comes into sight")
 
 
-class TemplateSaved(Event):
+class TemplateSaved(Statement):
     kind = "template"
     told = "never"
+    sentence = N_("{name} is kept in the bestiary")
 
     npc: bool
     points: int
 
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} is kept in the bestiary").format(name=self.name))
 
-
-class TemplateRemoved(Event):
+class TemplateRemoved(Statement):
     kind = "template-removed"
     told = "never"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} leaves the bestiary").format(name=self.name))
+    sentence = N_("{name} leaves the bestiary")
 
 
 class Arrived(Event):

@@ -8,6 +8,7 @@ from sequelae.i18n import N_, _, format_decimal, labelled
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Arithmetic, Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
 from sequelae.rules.events.conditions import ConditionName
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.state import WoundState
@@ -275,13 +276,12 @@ class WoundEntered(Event):
         return Wording(text, details, "bad")
 
 
-class KnockedOut(Event):
+class KnockedOut(Statement):
     kind = "knocked-out"
     group = "wounds"
     shown = "of anyone"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} falls unconscious").format(name=self.name), tone="bad")
+    sentence = N_("{name} falls unconscious")
+    tone = "bad"
 
 
 class WillWake(Event):
@@ -309,13 +309,12 @@ class Woke(Event):
         return Wording(form.format(name=self.name), tone="good")
 
 
-class Resurrected(Event):
+class Resurrected(Statement):
     kind = "resurrected"
     group = "fates"
     shown = "of anyone"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} comes back from the dead").format(name=self.name), tone="good")
+    sentence = N_("{name} comes back from the dead")
+    tone = "good"
 
 
 class Died(Event):

@@ -2,18 +2,18 @@
 
 from typing import ClassVar, Literal, Self
 
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.events import Event, PartyOnly, Public, Shown, Tone, Wording
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.game import Game
 from sequelae.rules.state import Prosthesis, Sequela
-from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.descriptions import (
     effects_text,
     prosthesis_text,
     sequela_name,
 )
 from sequelae.rules.wording.looks import Looks, recorded_look
-from sequelae.rules.wording.phrases import rolls_text, with_asides, wound_name
+from sequelae.rules.wording.phrases import rolls_text, with_asides
 from sequelae.value import replace
 
 
@@ -75,16 +75,14 @@ class SequelaRemoved(SequelaEvent):
         return Wording(text, tone="good")
 
 
-class SequelaAvoided(Event):
+class SequelaAvoided(Statement):
     kind = "no-sequela"
     group = "sequelae"
     shown = "of the party"
     told = "never"
-
-    def describe(self, game: Game) -> Wording:
-        # The sentence is about the complication, because the wound itself may be sure to leave a scar.
-        form = _("The complication of {name}'s {wound} leaves no sequela")
-        return Wording(form.format(name=self.name, wound=wound_name(self, game)), rolls_text(self.rolls, game), "good")
+    # The sentence is about the complication, because the wound itself may be sure to leave a scar.
+    sentence = N_("The complication of {name}'s {wound} leaves no sequela")
+    tone = "good"
 
 
 class Amputated(Event):
@@ -112,7 +110,7 @@ class StumpLeft(Event):
 
     def describe(self, game: Game) -> Wording:
         text = _("{name}'s stump has to heal, as a {grade} wound")
-        words = text.format(name=self.name, grade=grade_label(self.stump.grade))
+        words = text.format(name=self.name, grade=game.wounds.grade_name(self.stump.grade))
         return Wording(words, recorded_look(self, game, self.stump))
 
 

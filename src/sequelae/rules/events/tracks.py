@@ -5,16 +5,36 @@ from typing import Annotated
 from sequelae.i18n import _
 from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.harm import HitTaken
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.tracks import POINTS
 from sequelae.rules.wording.phrases import joined, rolls_text, sum_text
 from sequelae.text import capitalised
 
+Changes = dict[str, PointsChange]
+"""The value of each track before and after an event."""
+
 
 def track_text(game: Game, key: str, change: PointsChange) -> str:
     """Write a change of a track, as in `Stress 2 → 4`."""
     return f"{capitalised(game.sheet.label(key))} {change.before} → {change.after}"
+
+
+def changes_text(game: Game, changes: Changes) -> str:
+    """Write those of the tracks that have changed."""
+    return joined(*(track_text(game, key, change) for key, change in changes.items() if change.before != change.after))
+
+
+class TracksMoved(Statement):
+    """The base class of something that a character does or undergoes, and that only moves their tracks."""
+
+    shown = "of the party"
+
+    changes: Public[Changes]
+
+    def details(self, game: Game) -> list[str]:
+        return [*super().details(game), changes_text(game, self.changes)]
 
 
 class TrackChanged(Event):

@@ -1,13 +1,20 @@
 """The actions that only one game has, such as a rest."""
 
+# A part's methods take the game's own type of wound, although that type is covariant: see `type_variables.py`.
+# mypy: disable-error-code="misc"
+
 from abc import abstractmethod
 from typing import ClassVar
 
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
 from sequelae.rules.context import RulesContext
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
+
+WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
 
 
 class GameAction(Part[W, T]):
@@ -48,3 +55,32 @@ class GameAction(Part[W, T]):
     @abstractmethod
     def perform(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
         """Apply the action's effect, and record at least one event."""
+
+
+class WoundAction(GameAction[W, T]):
+    """An action on one of a character's wounds. Its `fields` include `WOUND`."""
+
+    fields: ClassVar[tuple[Field, ...]] = (WOUND,)
+    no_wound: ClassVar[str]
+    """The message that refuses a character, `{name}`, who has no wound that suits."""
+
+    @abstractmethod
+    def suits(self, wound: W) -> bool:
+        """Return whether the action can be done on a wound, which may have healed."""
+
+    def rank(self, character: Character, wound: W) -> tuple[bool, float]:
+        """Rank a wound that suits. If no wound is named, the action is done on the highest."""
+        return wound.state == "unstable", self.game.wounds.aid_urgency(character, wound)
+
+    def wound(self, context: RulesContext[W, T], character: Character, options: Values) -> W:
+        """Return the wound that the action is done on, or refuse."""
+        named = WOUND.value_in(options)
+        numbers = [named] if named else [wound.number for wound in context.every_wound(character)]
+        wounds = (context.wound(character, number) for number in numbers)
+        suited = [wound for wound in wounds if self.suits(wound)]
+        if not suited:
+            raise Refused(_(self.no_wound).format(name=character.name), field="wound" if named else "name")
+        return max(suited, key=lambda wound: self.rank(character, wound))
+
+    def check(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
+        self.wound(context, character, options)

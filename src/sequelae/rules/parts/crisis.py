@@ -44,7 +44,7 @@ class Crisis(Part[W, T]):
     death_cause: str = "crisis"
     """The cause that such a death is stored with, and that scripts read."""
     comes_with_the_turn: bool = False
-    """Whether, in a fight, the game resolves a timer of this round as soon as the character's turn is over."""
+    """Whether the timer runs out every round and, in a fight, as soon as the character's turn has come and gone."""
 
     def describe(self, character: Character, seconds: int) -> str:
         """Say how the character is, given the seconds until the timer runs out."""
@@ -55,7 +55,10 @@ class Crisis(Part[W, T]):
         raise self.missing()
 
     def resolve(self, context: RulesContext[W, T], character: Character) -> None:
-        """Do what happens when the timer runs out. This must kill, end the crisis, or set the timer again."""
+        """Do what happens when the timer runs out. This must kill, end the crisis, or set the timer again.
+
+        A timer that `comes_with_the_turn` has already been set again.
+        """
         raise self.missing()
 
     def death(self, context: RulesContext[W, T], patient: Character, medic: Medic | None) -> "Death | None":

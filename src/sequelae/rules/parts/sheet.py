@@ -161,6 +161,10 @@ class Sheet(Part[W, T]):
     def test_rule(self, chance: int) -> TestRule:
         """Return the die and the target with which a chance is tested."""
 
+    def chosen_test_rule(self, chance: int, options: RawValues) -> TestRule:
+        """Return the rule of a test whose `test_fields` have these values. Override it if they change the die."""
+        return self.test_rule(chance)
+
     def test_result(self, roll: Roll) -> str:
         """Return the game's own name for the result of a test, or nothing if a test only passes or fails."""
         return ""

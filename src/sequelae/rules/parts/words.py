@@ -29,6 +29,8 @@ class Words(Part[W, T]):
     damage: str = N_("damage")
     penalty: str = N_("{penalty} to all tests")
     """The message that says what the penalty of wounds applies to."""
+    downtime: str = N_("downtime")
+    """The top bar's word for the time between game sessions. A game that has a downtime of its own needs another."""
     special_success: str = N_("special success")
     special_failure: str = N_("special failure")
     purposes: Mapping[str, str] = {}

@@ -68,9 +68,13 @@ class Wounds(Part[W, T]):
         """Return a wound's present value for each of the `fields`."""
         return {item.key: getattr(wound, item.key) for item in self.fields()}
 
+    def grade_name(self, grade: str) -> str:
+        """Return the translated name that the game has for one of the core's grades."""
+        return grade_label(grade)
+
     def worst_severity(self, wound: W) -> str:
         """Return how grave a wound was at its worst, which is how it is named once it has healed."""
-        return grade_label(wound.worst_grade)
+        return self.grade_name(wound.worst_grade)
 
     def own_look(self, wound: W) -> str:
         """Return the wound's specific name, which replaces the description from `looks`.

@@ -6,12 +6,13 @@ from sequelae.rules import tracks
 from sequelae.rules.dice import Die
 from sequelae.rules.events import PointsChange
 from sequelae.rules.fields import NumberField, Values
+from sequelae.rules.games import pools
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 
-from . import healing, pools
-from .events import Deed, TracksMoved
+from . import healing
+from .events import Deed, DeedDone
 from .sheet import ATTRIBUTES
 from .tables import Context, Injury, Tables
 
@@ -32,7 +33,7 @@ class Push(GameAction[Injury, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         stress = tracks.change(self.game, character, "stress", self.tables.stress.pushing)
-        context.record(TracksMoved("push", {"stress": stress}), character, rule="stress")
+        context.record(DeedDone({"stress": stress}, "push"), character, rule="stress")
 
 
 class Recover(GameAction[Injury, Tables]):
@@ -65,7 +66,7 @@ class Recover(GameAction[Injury, Tables]):
         if dice is None:
             changes["stress"] = tracks.change(self.game, character, "stress", self.tables.healing.stress_alone)
         changes["activities"] = tracks.change(self.game, character, "activities", -1)
-        context.record(TracksMoved("recover", changes), character, rolls=[roll], rule="healing")
+        context.record(DeedDone(changes, "recover"), character, rolls=[roll], rule="healing")
         healing.advance_clock(context, character, segments)
 
 
@@ -88,7 +89,7 @@ class Indulge(GameAction[Injury, Tables]):
         activities = tracks.change(self.game, character, "activities", -1)
         tracks.reset(self.game, character, "vice")
         deed: Deed = "overindulge" if roll.value > stress.before else "indulge"
-        event = TracksMoved(deed, {"stress": stress, "activities": activities})
+        event = DeedDone({"stress": stress, "activities": activities}, deed)
         context.record(event, character, rolls=[roll], rule="downtime")
 
 
@@ -102,7 +103,7 @@ class BeginScore(GameAction[Injury, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         armour = tracks.reset(self.game, character, "armour")
-        context.record(TracksMoved("score", {"armour": armour}), character, rule="harm")
+        context.record(DeedDone({"armour": armour}, "score"), character, rule="harm")
         _end_downtime(context, character)
 
 
@@ -116,7 +117,7 @@ class BeginDowntime(GameAction[Injury, Tables]):
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         activities = tracks.reset(self.game, character, "activities")
-        context.record(TracksMoved("downtime", {"activities": activities}), character, rule="downtime")
+        context.record(DeedDone({"activities": activities}, "downtime"), character, rule="downtime")
         _end_downtime(context, character)
         tracks.set_to(self.game, character, "vice", 1)
 
@@ -127,4 +128,4 @@ def _end_downtime(context: Context, character: Character) -> None:
     traumas = tracks.value(context.game, character, "trauma")
     if has_abstained and traumas:
         stress = tracks.change(context.game, character, "stress", traumas)
-        context.record(TracksMoved("abstain", {"stress": stress}), character, rule="downtime")
+        context.record(DeedDone({"stress": stress}, "abstain"), character, rule="downtime")

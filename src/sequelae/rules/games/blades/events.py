@@ -3,14 +3,14 @@
 from typing import Literal
 
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules.events import Event, PartyOnly, PointsChange, Public, Tone, Wording
-from sequelae.rules.events.tracks import track_text
+from sequelae.rules.events import Event, PartyOnly, Public, Tone, Wording
+from sequelae.rules.events.statements import filled
+from sequelae.rules.events.tracks import Changes, TracksMoved, changes_text
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
-from sequelae.rules.wording.phrases import joined, rolls_text, sum_text, with_asides
+from sequelae.rules.wording.phrases import rolls_text, sum_text, with_asides
+from sequelae.rules.wording.weapons import with_weapon
 
-Changes = dict[str, PointsChange]
-"""The value of each track before and after an event."""
 Outcome = Literal["avoided", "taken", "fatal", "sequela", "death"]
 """What comes of harm. The last two are the GM's choices when the sheet has no room for it."""
 Deed = Literal["push", "recover", "indulge", "overindulge", "abstain", "break", "score", "downtime"]
@@ -32,11 +32,6 @@ def level_text(level: int) -> str:
     return _("level {level}").format(level=level)
 
 
-def _changes_text(game: Game, changes: Changes) -> str:
-    """Write the tracks that have changed, as in `Stress 2 → 4`."""
-    return joined(*(track_text(game, key, change) for key, change in changes.items() if change.before != change.after))
-
-
 class Harmed(Event):
     """Harm has struck, and armour and resistance have had their say."""
 
@@ -51,6 +46,7 @@ class Harmed(Event):
     level: PartyOnly[int]
     terms: PartyOnly[Terms]
     changes: PartyOnly[Changes]
+    weapon: Public[str] = ""
 
     @property
     def gm_agreed(self) -> bool:
@@ -65,7 +61,7 @@ class Harmed(Event):
             form = _("{by} badly hurts {name}") if is_grave else _("{by} hurts {name}")
         else:
             form = _("{name} is badly hurt") if is_grave else _("{name} is hurt")
-        words = form.format(name=self.name, by=self.doer_name)
+        words = f"{filled(form, self, game)} {with_weapon(self.weapon)}".strip()
         return labelled(words, self.label) if self.label and self.outcome == "taken" else words
 
     def describe(self, game: Game) -> Wording:
@@ -73,12 +69,12 @@ class Harmed(Event):
             form = _("{name} shrugs off harm from {by}") if self.by else _("{name} shrugs off harm")
         else:
             form = _("{by} harms {name}") if self.by else _("{name} suffers harm")
-        text = form.format(name=self.name, by=self.doer_name)
+        text = filled(form, self, game)
         text = labelled(text, self.label) if self.label else text
         no_room = _("more than the body can bear") if self.outcome in ("sequela", "death") else ""
-        text = with_asides(text, level_text(self.level) if self.level else "", no_room)
+        text = with_asides(text, self.weapon, level_text(self.level) if self.level else "", no_room)
         arithmetic = sum_text(self.terms, game) if self.terms and len(self.terms) > 1 else ""
-        details = [arithmetic, rolls_text(self.rolls, game), _changes_text(game, self.changes or {})]
+        details = [arithmetic, rolls_text(self.rolls, game), changes_text(game, self.changes or {})]
         return Wording(text, details, "good" if self.outcome == "avoided" else "bad")
 
 
@@ -106,20 +102,16 @@ class HarmEased(Event):
         return Wording(labelled(text, self.label) if self.label else text, tone="good")
 
 
-class TracksMoved(Event):
-    """A character has done or undergone something that only moves their tracks."""
-
+class DeedDone(TracksMoved):
     kind = "deed"
     group = "care"
-    shown = "of the party"
     told = "unless plain"
 
     deed: Public[Deed]
-    changes: Public[Changes]
 
-    def describe(self, game: Game) -> Wording:
-        form, tone = _DEEDS[self.deed]
+    def form(self) -> tuple[str, Tone]:
+        return _DEEDS[self.deed]
+
+    def details(self, game: Game) -> list[str]:
         is_extra = "activities" in self.changes and self.changes["activities"].after < 0
-        cost = _("an extra activity costs 1 coin") if is_extra else ""
-        details = [rolls_text(self.rolls, game), _changes_text(game, self.changes), cost]
-        return Wording(_(form).format(name=self.name), details, tone)
+        return [*super().details(game), _("an extra activity costs 1 coin") if is_extra else ""]

@@ -14,6 +14,7 @@ _TERMS = {"harm": N_("harm"), "ticks": N_("armour"), "resistance": N_("resistanc
 class BladesWords(Words[Injury, Tables]):
     summary = N_("No points: harm in three levels, stress, and healing by downtime.")
     penalty = N_("{penalty}d to actions")
+    downtime = N_("between sessions")
     purposes = _PURPOSES
     terms = _TERMS
 
@@ -27,6 +28,6 @@ class Blades(Game[Injury, Tables]):
         " 3.0 (http://creativecommons.org/licenses/by/3.0/). We have adapted its rules, and its authors do not endorse"
         " Sequelae."
     )
-    event_types = (events.Harmed, events.HarmEased, events.TracksMoved)
+    event_types = (events.Harmed, events.HarmEased, events.DeedDone)
     parts = (BladesWords, sheet.BladesSheet, harm.BladesHarm, healing.BladesWounds, odds.BladesOdds)
     actions = (actions.Recover, actions.Indulge, actions.Push, actions.BeginDowntime, actions.BeginScore)

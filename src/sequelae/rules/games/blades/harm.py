@@ -7,13 +7,14 @@ from sequelae.i18n import N_, _
 from sequelae.rules import tracks, vitals, wounds
 from sequelae.rules.damage import DamageType
 from sequelae.rules.fields import ChoiceField, NumberField, Values
+from sequelae.rules.games import pools
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
 from sequelae.rules.state import Character
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.wording.phrases import sum_text
 
-from . import healing, pools
+from . import healing
 from .events import Harmed, Outcome, level_text
 from .sheet import ATTRIBUTES
 from .tables import FATAL, Context, Injury, Rules, Tables
@@ -89,7 +90,8 @@ class BladesHarm(Harm[Injury, Tables]):
         wound = None
         if outcome in ("taken", "fatal", "death"):
             wound = healing.add_harm(context, target, level, {"location": "body", "type": "harm", "description": name})
-        event = Harmed(name, outcome, None if outcome == "sequela" else level, terms, changes)
+        weapon = "" if blow.attacker and blow.attacker.hidden else blow.weapon
+        event = Harmed(name, outcome, None if outcome == "sequela" else level, terms, changes, weapon)
         rule = "harm" if level else "rule.harm_avoided"
         context.record(event, target, wound, by=blow.attacker, rolls=[roll], rule=rule)
         if outcome == "sequela":

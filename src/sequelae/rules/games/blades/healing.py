@@ -4,10 +4,10 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import tracks, wounds
 from sequelae.rules.fields import Field, NumberField, RawValues, Values
+from sequelae.rules.games import pools
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, WoundDetails
 
-from . import pools
 from .events import HarmEased, level_text
 from .tables import FATAL, GRADES, Context, Injury, Rules, Tables
 
@@ -75,8 +75,8 @@ class BladesWounds(Wounds[Injury, Tables]):
     def outlook(self, character: Character, wound: Injury) -> Outlook:
         return Outlook(level_text(wound.level), warning=_(_EFFECTS[wound.level]) if wound.state == "stable" else "")
 
-    def worst_severity(self, wound: Injury) -> str:
-        return next(level_text(level) for level, grade in GRADES.items() if grade == wound.worst_grade)
+    def grade_name(self, grade: str) -> str:
+        return next(level_text(level) for level in GRADES if GRADES[level] == grade)
 
     def enter(self, context: Context, character: Character, common: WoundDetails, options: Values) -> Injury:
         return add_harm(context, character, self._free_level(character, common.get("state"), options), common)

@@ -2,13 +2,14 @@
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules import tracks
+from sequelae.rules.games import pools
 from sequelae.rules.odds import Cure, HitOdds
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.parts.odds import Odds
 from sequelae.rules.state import Character
 from sequelae.rules.terms import total
 
-from . import harm, healing, pools
+from . import harm, healing
 from .tables import FATAL, Injury, Tables
 
 

@@ -4,12 +4,13 @@ from sequelae.i18n import N_, _
 from sequelae.rules import limits, tracks, vitals, wounds
 from sequelae.rules.dice import Roll, TestRule
 from sequelae.rules.fields import NumberField
+from sequelae.rules.games import pools
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.state import Character
 from sequelae.rules.tracks import Track
 
-from . import healing, pools
-from .events import TracksMoved
+from . import healing
+from .events import DeedDone
 from .tables import Context, Injury, Tables
 
 ATTRIBUTES = {"insight": N_("Insight"), "prowess": N_("Prowess"), "resolve": N_("Resolve")}
@@ -50,7 +51,7 @@ class BladesSheet(Sheet[Injury, Tables]):
         if tracks.value(self.game, character, "stress") >= self.tables.stress.boxes:
             stress = tracks.reset(self.game, character, "stress")
             trauma = tracks.change(self.game, character, "trauma", 1)
-            context.record(TracksMoved("break", {"stress": stress, "trauma": trauma}), character, rule="stress")
+            context.record(DeedDone({"stress": stress, "trauma": trauma}, "break"), character, rule="stress")
             wounds.add_sequela(context, character, "trauma", "body", None, rule="stress")
             tracks.remember(character, _HAS_RETIRED, None)
         if tracks.value(self.game, character, "trauma") < self.tables.stress.traumas:

@@ -10,11 +10,10 @@ from sequelae.rules.body import LIMBS
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.events.harm import WillWake
 from sequelae.rules.events.sequelae import StumpLeft
-from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.games import common
 from sequelae.rules.parts.wounds import Outlook, Wounds
-from sequelae.rules.state import Character, Condition, Medic, WoundDetails
+from sequelae.rules.state import Character, Medic, WoundDetails
 from sequelae.rules.vocabulary import grade_rank
 from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import joined
@@ -152,15 +151,6 @@ def try_new_cases(context: Context, patient: Character) -> None:
             wounds.start_period(context, patient, wound)
 
 
-def set_helpless(context: Context, character: Character, key: str, *, is_helpless: bool) -> None:
-    """Begin or end a condition in which a character can neither act nor defend."""
-    held = next((condition for condition in character.conditions if condition.key == key), None)
-    if is_helpless and not held:
-        conditions.begin(context, character, Condition(key=key, since=context.now, no_turn=True, no_defence=True), None)
-    elif held and not is_helpless:
-        conditions.end(context, character, held, "elapsed")
-
-
 def _follow_location(context: Context, character: Character, track: tracks.Track) -> None:
     """Open, regrade or heal the wound of one location."""
     game = context.game
@@ -188,12 +178,12 @@ def follow_tracks(context: Context, character: Character) -> None:
         if track.is_location:
             _follow_location(context, character, track)
     if all(wound.grade != MAJOR for wound in character.open_wounds):
-        set_helpless(context, character, "incapacitated", is_helpless=False)
+        conditions.set_helpless(context, character, "incapacitated", is_helpless=False)
     fatigue = tracks.value(game, character, FATIGUE)
     if fatigue >= DEADLY_FATIGUE:
         vitals.kill(context, character, "points")
         return
-    set_helpless(context, character, "spent", is_helpless=fatigue >= HELPLESS_FATIGUE)
+    conditions.set_helpless(context, character, "spent", is_helpless=fatigue >= HELPLESS_FATIGUE)
     out_until = max((wound.out_until for wound in game.wounds.of(character)), default=0)
     may_wake = character.status == "unconscious" and not character.has_unstable_wound
     if may_wake and out_until > max(context.now, character.wakes_at or 0):
@@ -207,8 +197,8 @@ class LocationWounds(Wounds[Hurt, Tables]):
     def fields(self) -> tuple[Field, ...]:
         return (LOST,)
 
-    def worst_severity(self, wound: Hurt) -> str:
-        return _(GRADES[wound.worst_grade])
+    def grade_name(self, grade: str) -> str:
+        return _(GRADES[grade])
 
     def check_location(self, wound: Hurt) -> None:
         if wound.location != wound.site and wound.state != "healed":
@@ -303,8 +293,8 @@ class LocationWounds(Wounds[Hurt, Tables]):
             wounds.start_period(context, character, wound)
             return
         if wound.state == "stable":
-            change = tracks.change(self.game, character, wound.location, healing_rate(self.game, character))
-            context.record(TrackChanged(wound.location, change), character, wound, rule="healing.days")
+            rate = healing_rate(self.game, character)
+            vitals.change_track(context, character, wound.location, rate, wound, rule="healing.days")
             wounds.start_period(context, character, wound)
             _follow_location(context, character, tracks.find(self.game, character, wound.location))
             return
@@ -315,7 +305,7 @@ class LocationWounds(Wounds[Hurt, Tables]):
         schedule(context, wound, deadline_of(wound))
         if wound.bleeding:
             change = tracks.change(self.game, character, FATIGUE, 1)
-            context.record(Bled(change), character, wound, rule="rule.bleeding")
+            context.record(Bled({FATIGUE: change}), character, wound, rule="rule.bleeding")
             if change.after >= DEADLY_FATIGUE:
                 vitals.kill(context, character, "points", wound)
 

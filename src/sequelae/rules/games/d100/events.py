@@ -1,19 +1,17 @@
 """The events that only the d100 game has."""
 
-from typing import Annotated
-
-from sequelae.i18n import _
-from sequelae.rules.events import Arithmetic, Attempt, Event, Mark, PartyOnly, PointsChange, Public, Wording
+from sequelae.i18n import N_, _
+from sequelae.rules.events import Arithmetic, Attempt, Event, PartyOnly, Public, Wording
 from sequelae.rules.events.care import AidGiven, Treated
 from sequelae.rules.events.harm import HitOutcome
-from sequelae.rules.events.tracks import SummedHit, track_text
+from sequelae.rules.events.statements import Statement, filled
+from sequelae.rules.events.tracks import SummedHit, TracksMoved
+from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
-from sequelae.rules.wording.injuries import limb_words
-from sequelae.rules.wording.looks import Looks, recorded_look
-from sequelae.rules.wording.phrases import place, test_text, with_result, wound_name
+from sequelae.rules.wording.phrases import test_text, with_result
 
-from .tables import GRADES, MAJOR
+from .tables import MAJOR
 
 
 class LocationHit(SummedHit, kw_only=True):
@@ -31,21 +29,6 @@ class LocationHit(SummedHit, kw_only=True):
     @property
     def outcome(self) -> HitOutcome:
         return "terrible" if self.grade == MAJOR else super().outcome
-
-
-class WoundGraded(Event):
-    """A blow has opened a wound, or has made it graver."""
-
-    kind = "wound-graded"
-    group = "wounds"
-    shown = "of the party"
-
-    looks: Public[Looks]
-
-    def describe(self, game: Game) -> Wording:
-        form = _("{name} takes a {grade} wound {where}")
-        text = form.format(name=self.name, where=place(game, self.location), grade=_(GRADES[self.looks.grade]))
-        return Wording(text, recorded_look(self, game, self.looks), "bad" if self.looks.grade == "minor" else "grave")
 
 
 class EnduranceTested(Attempt, kw_only=True):
@@ -66,38 +49,30 @@ class EnduranceTested(Attempt, kw_only=True):
         return Wording(form.format(name=self.name), details, "plain" if self.success else "bad")
 
 
-class LimbDisabled(Event):
+class LimbDisabled(Statement):
     kind = "limb-useless"
     group = "wounds"
     shown = "of anyone"
     tells_itself = True
-
-    def describe(self, game: Game) -> Wording:
-        text = _("{name} can no longer use {limb}")
-        return Wording(text.format(name=self.name, limb=limb_words(game, self.location)), tone="bad")
+    sentence = N_("{name} can no longer use {limb}")
+    tone = "bad"
 
 
-class BleedingBegan(Event):
+class BleedingBegan(Statement):
     kind = "bleeding-began"
     group = "wounds"
     shown = "of anyone"
     tells_itself = True
-
-    def describe(self, game: Game) -> Wording:
-        text = _("{name}'s {wound} bleeds heavily").format(name=self.name, wound=wound_name(self, game))
-        return Wording(text, tone="grave")
+    sentence = N_("{name}'s {wound} bleeds heavily")
+    tone = "grave"
 
 
-class Bled(Event):
+class Bled(TracksMoved):
     kind = "blood-lost"
     group = "wounds"
-    shown = "of the party"
     told = "never"
-
-    fatigue: Annotated[Public[PointsChange], Mark.INLINE]
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} loses blood").format(name=self.name), track_text(game, "fatigue", self.fatigue), "bad")
+    sentence = N_("{name} loses blood")
+    tone = "bad"
 
 
 class WoundEased(Event):
@@ -108,27 +83,20 @@ class WoundEased(Event):
     grade: Public[str]
 
     def describe(self, game: Game) -> Wording:
-        text = _("{name}'s {wound} is now only {grade}")
-        return Wording(
-            text.format(name=self.name, wound=wound_name(self, game), grade=_(GRADES[self.grade])), "", "good"
-        )
+        grade = game.wounds.grade_name(self.grade)
+        return Wording(filled(_("{name}'s {wound} is now only {grade}"), self, game, grade=grade), tone="good")
 
 
-class LuckSpent(Event):
+class LuckSpent(TracksMoved):
     kind = "luck-spent"
     group = "wounds"
-    shown = "of the party"
     tells_itself = True
-
-    luck: Annotated[Public[PointsChange], Mark.INLINE]
+    sentence = N_("Luck spares {name} a major wound")
+    tone = "good"
 
     @property
     def gm_agreed(self) -> bool:
         return True
-
-    def describe(self, game: Game) -> Wording:
-        text = _("Luck spares {name} a major wound").format(name=self.name)
-        return Wording(text, track_text(game, "luck", self.luck), "good")
 
 
 class HealingTested(Treated):
@@ -142,30 +110,29 @@ class HealingTested(Treated):
             form = _("Thanks to {by}, {name} begins to mend")
         else:
             form = _("{name} begins to mend")
-        return form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game))
+        return filled(form, self, game)
 
     def describe(self, game: Game) -> Wording:
         form = _("{by} tends {name}'s {wound}") if self.by else _("A healer tends {name}'s {wound}")
-        text = with_result(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game)), self, game)
+        text = with_result(filled(form, self, game), self, game)
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 
-class TendedTooLate(Event):
+class TendedTooLate(Statement):
     kind = "tended-too-late"
     group = "sequelae"
     shown = "of the party"
     tells_sequela = True
+    sentence = N_("{name}'s {wound} has waited too long to mend fully")
+    tone = "grave"
 
-    def describe(self, game: Game) -> Wording:
-        text = _("{name}'s {wound} has waited too long to mend fully").format(
-            name=self.name, wound=wound_name(self, game)
-        )
-        return Wording(text, _("maimed: the GM lowers its maximum"), "grave")
+    def details(self, game: Game) -> list[str]:
+        return [_("maimed: the GM lowers its maximum")]
 
 
 EVENT_TYPES = (
     LocationHit,
-    WoundGraded,
+    WoundTaken,
     AidGiven,
     EnduranceTested,
     LimbDisabled,

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import conditions, limbs, skills, tracks, turns, vitals, wounds
+from sequelae.rules import conditions, limbs, skills, tracks, vitals, wounds
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.dice import D100, Die, Roll, Test
 from sequelae.rules.dice_sums import DiceSum, DiceSumField
-from sequelae.rules.events import Event
-from sequelae.rules.events.tracks import TrackChanged
+from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.fields import AMMO, USES, ChoiceField, Field, FlagField, NumberField, RawValues, Values
 from sequelae.rules.games import common
 from sequelae.rules.options import Options
@@ -82,27 +81,11 @@ def withstands(endurance: Test, attack: Test | None) -> bool:
     return endurance.success if attack is None else endurance.beats(attack)
 
 
-def spend_luck(context: Context, character: Character, location: str) -> list[Event]:
-    """Spend a luck point to leave a location 1 short of a major wound, and return the events to record."""
+def spend_luck(context: Context, character: Character, location: str) -> events.LuckSpent:
+    """Spend a luck point to leave a location 1 short of a major wound, and return the event to record."""
     game = context.game
     points = tracks.set_to(game, character, location, 1 - tracks.find(game, character, location).maximum)
-    return [events.LuckSpent(tracks.change(game, character, course.LUCK, -1)), TrackChanged(location, points)]
-
-
-def _reel(context: Context, victim: Character) -> None:
-    """Keep the victim of a serious wound from attacking in their next d3 turns."""
-    game = context.game
-    world = context.world
-    roll = context.roll(victim, "reeling", _TURNS_REELING)
-    dose = Condition(key="reeling", since=context.now)
-    order = turns.order(game, world)
-    own = [slot for slot in order if slot[0] == victim.id]
-    past = [*turns.over(game, world), *turns.to_come(game, world)[:1]]
-    rounds, index = divmod(sum(slot in past for slot in own) + roll.value - 1, len(own))
-    if world.fight_started_at is None:
-        conditions.begin(context, victim, dose, (rounds + 1) * game.tables.round_seconds, rolls=[roll])
-    else:
-        conditions.begin_until(context, victim, dose, rounds, own[index], rolls=[roll])
+    return events.LuckSpent({course.LUCK: tracks.change(game, character, course.LUCK, -1), location: points})
 
 
 def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptions, hit: events.LocationHit) -> None:
@@ -122,7 +105,7 @@ def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptio
         course.start_deadline(context, victim, wound)
         if on_limb:
             wounds.offer_severing(context, victim, wound, options.sever or None, _IS_SEVERED)
-            course.set_helpless(context, victim, "incapacitated", is_helpless=True)
+            conditions.set_helpless(context, victim, "incapacitated", is_helpless=True)
         if not (holds and on_limb):
             vitals.knock_out(context, victim)
     elif wound.grade == "serious":
@@ -134,7 +117,8 @@ def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptio
             wound.useless = True
             context.record(events.LimbDisabled(), victim, wound, rule="rule.endurance")
         if victim.able:
-            _reel(context, victim)
+            roll = context.roll(victim, "reeling", _TURNS_REELING)
+            conditions.begin_for_turns(context, victim, Condition(key="reeling", since=context.now), roll)
     if options.bleed and not (holds or wound.bleeding):
         wound.bleeding = True
         course.schedule(context, wound, course.deadline_of(wound))
@@ -167,7 +151,7 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
         return
     turns_major = change.after <= -maximum < change.before
     is_lucky = turns_major and _uses_luck(context, victim, location, options)
-    luck = spend_luck(context, victim, location) if is_lucky else []
+    luck = spend_luck(context, victim, location) if is_lucky else None
     manner = "unarmed" if options.unarmed else "ranged" if options.ranged else "melee"
     details = WoundDetails(location=location, type=hit.type, source=options.source, description=blow.description)
     details["dealt_by"] = "fall" if hit.cause == "fall" else manner
@@ -185,10 +169,10 @@ def _land(context: Context, victim: Character, blow: Blow, hit: events.LocationH
         wound.waiting_since = context.now
     hit = replace(hit, grade=wound.grade)
     context.record(hit, victim, wound, by=blow.attacker, rolls=rolls, rule="rule.hit")
-    for event in luck:
-        context.record(event, victim, wound, rule="rule.luck")
+    if luck:
+        context.record(luck, victim, wound, rule="rule.luck")
     if is_graver:
-        context.record(events.WoundGraded(Looks.of(wound)), victim, wound)
+        context.record(WoundTaken(Looks.of(wound)), victim, wound)
     if wound.grade != "minor" or options.bleed:
         _suffer(context, victim, wound, options, hit)
 

@@ -4,10 +4,9 @@ import math
 from fractions import Fraction
 
 from sequelae.i18n import N_, Bilingual
-from sequelae.rules import tracks
+from sequelae.rules import tracks, vitals
 from sequelae.rules.dice import D100, TestRule
 from sequelae.rules.dice_sums import DiceSum
-from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import ChoiceField, NumberField, RawValues
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.state import Character
@@ -129,9 +128,7 @@ class PercentileSheet(Sheet[Hurt, Tables]):
             wound.out_until = 0
 
     def on_new_session(self, context: Context, character: Character) -> None:
-        change = tracks.reset(self.game, character, LUCK)
-        if change.after != change.before:
-            context.record(TrackChanged(LUCK, change), character, rule="rule.luck")
+        vitals.reset_track(context, character, LUCK, rule="rule.luck")
 
     def gain_at_midnight(self, character: Character) -> tuple[str, int] | None:
         is_bleeding = any(wound.bleeding for wound in self.game.wounds.of(character, "unstable"))

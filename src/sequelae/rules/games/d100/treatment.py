@@ -1,15 +1,12 @@
 """What can be done about a d100 wound: First Aid, the Healing test, a luck point, and maiming."""
 
-from collections.abc import Callable
-
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, tracks, vitals, wounds
 from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import Die
-from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
-from sequelae.rules.parts.actions import GameAction
+from sequelae.rules.parts.actions import WOUND, WoundAction
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.state import Character, Medic
@@ -20,7 +17,6 @@ from . import course, hits
 from .sheet import DIFFICULTY
 from .tables import MAJOR, Context, Hurt, Tables
 
-WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
 POINTS_LOST = NumberField("lost", N_("Points lost"), required=True, minimum=1, maximum=99)
 
 
@@ -44,8 +40,8 @@ class PercentileFirstAid(FirstAid[Hurt, Tables]):
         if test.success and self.helps_stable(wound):
             helper = aid.helper_of(context, medic)
             roll = context.roll(patient, "regained", Die.parse(self.tables.healing.aid_dice), by=helper)
-            change = tracks.change(self.game, patient, wound.location, roll.value)
-            context.record(TrackChanged(wound.location, change), patient, wound, rolls=[roll], rule="healing.aid_dice")
+            rule = "healing.aid_dice"
+            vitals.change_track(context, patient, wound.location, roll.value, wound, rolls=[roll], rule=rule)
         if wound.state == "unstable" and not test.success:
             wound.aid_failed = True
             course.schedule(context, wound, course.deadline_of(wound))
@@ -60,40 +56,25 @@ class Healers(Nursing[Hurt, Tables]):
     fields = (SKILL, MODIFIER)
 
 
-def _chosen_wound(
-    context: Context, character: Character, options: Values, suits: Callable[[Hurt], bool], refusal: str
-) -> Hurt:
-    """Return the open wound that suits an action, or refuse. With no number, it is the most urgent one."""
-    rules = context.game.wounds
-    number = WOUND.value_in(options)
-    named = rules.of(character) if number is None else [context.wound(character, number)]
-    suited = [wound for wound in named if wound.state != "healed" and suits(wound)]
-    if not suited:
-        raise Refused(refusal.format(name=character.name), field="wound" if number else "name")
-    return max(suited, key=lambda wound: (wound.state == "unstable", rules.aid_urgency(character, wound)))
-
-
-class SpendLuck(GameAction[Hurt, Tables]):
+class SpendLuck(WoundAction[Hurt, Tables]):
     key = "luck"
     label = N_("Spend a luck point")
     help = N_("Turn a major wound that has not been treated yet into a serious one.")
     words = N_("fortune, fate")
-    fields = (WOUND,)
+    no_wound = N_("{name} has no untreated major wound.")
 
-    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
-        refusal = _("{name} has no untreated major wound.")
-        return _chosen_wound(context, character, options, lambda wound: wound.grace is not None, refusal)
+    def suits(self, wound: Hurt) -> bool:
+        return wound.state != "healed" and wound.grace is not None
 
     def check(self, context: Context, character: Character, options: Values) -> None:
-        wound = self._wound(context, character, options)
+        wound = self.wound(context, character, options)
         if not tracks.value(self.game, character, course.LUCK):
             raise Refused(_("{name} has no luck point left.").format(name=character.name), field="name")
         wounds.require_flesh(self.game, character, wound.location)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        wound = self._wound(context, character, options)
-        for event in hits.spend_luck(context, character, wound.location):
-            context.record(event, character, wound, rule="rule.luck")
+        wound = self.wound(context, character, options)
+        context.record(hits.spend_luck(context, character, wound.location), character, wound, rule="rule.luck")
         wound.worst_grade = "serious"
         course.follow_tracks(context, character)
         # Whoever is alive with a major wound to the head or body has won their Endurance test.
@@ -102,12 +83,16 @@ class SpendLuck(GameAction[Hurt, Tables]):
             vitals.wake(context, character)
 
 
-class HealingTest(GameAction[Hurt, Tables]):
+class HealingTest(WoundAction[Hurt, Tables]):
     key = "healing"
     label = N_("Healing test")
     help = N_("Start a major wound healing. The doctor in charge rolls, or else the best healer at hand.")
     words = N_("heal, medicine")
     fields = (WOUND, SKILL, DIFFICULTY)
+    no_wound = N_("{name} has no major wound that is waiting for a Healing test.")
+
+    def suits(self, wound: Hurt) -> bool:
+        return wound.state != "healed" and wound.waiting_since is not None
 
     def is_needed_by(self, character: Character) -> bool:
         return any(wound.waiting_since is not None for wound in self.game.wounds.of(character, "stable"))
@@ -121,12 +106,8 @@ class HealingTest(GameAction[Hurt, Tables]):
         healer = next((other for other in at_hand if other is not patient and not other.hidden), None)
         return Medic(helper=healer.id if healer else None, options=options)
 
-    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
-        refusal = _("{name} has no major wound that is waiting for a Healing test.")
-        return _chosen_wound(context, character, options, lambda wound: wound.waiting_since is not None, refusal)
-
     def check(self, context: Context, character: Character, options: Values) -> None:
-        wound = self._wound(context, character, options)
+        wound = self.wound(context, character, options)
         if (wait := wound.healing_test_from - context.now) > 0:
             message = _("Wound #{number} of {name} was treated recently. It can be tried again in {time}.")
             raise Refused(message.format(number=wound.number, name=character.name, time=format_duration(wait)))
@@ -137,37 +118,34 @@ class HealingTest(GameAction[Hurt, Tables]):
         healer = aid.helper_of(context, medic)
         if healer and healer.npc:  # A player may be reading, and must not learn an NPC's skill.
             return healer.name
-        return joined(
-            healer.name if healer else "", sum_text(aid.skill_terms(context, medic, course.HEALING), self.game)
-        )
+        chance = sum_text(aid.skill_terms(context, medic, course.HEALING), self.game)
+        return joined(healer.name if healer else "", chance)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        wound = self._wound(context, character, options)
+        wound = self.wound(context, character, options)
         medic = self._healer(context, character, options)
         course.test_healing(context, character, wound, medic, "rule.healing_test")
         if wound.state == "stable":
             wounds.start_period(context, character, wound)
 
 
-class Maim(GameAction[Hurt, Tables]):
+class Maim(WoundAction[Hurt, Tables]):
     key = "maim"
     label = N_("Maim")
     help = N_("Lower for good the maximum of a location whose major wound has waited too long.")
     words = N_("cripple, sever")
     fields = (WOUND, POINTS_LOST)
     for_players = False
+    no_wound = N_("{name} has no major wound.")
 
-    def _wound(self, context: Context, character: Character, options: Values) -> Hurt:
-        """Return the wound that is named, or else the latest maimed or major one. It may have healed since."""
-        number = WOUND.value_in(options)
-        major = [wound.number for wound in context.every_wound(character) if wound.worst_grade == MAJOR]
-        suited = [context.wound(character, each) for each in major if number in (None, each)]
-        if not suited:
-            raise Refused(_("{name} has no major wound.").format(name=character.name), field="wound")
-        return max(suited, key=lambda wound: (wound.maimed, wound.number))
+    def suits(self, wound: Hurt) -> bool:
+        return wound.worst_grade == MAJOR
+
+    def rank(self, character: Character, wound: Hurt) -> tuple[bool, float]:
+        return wound.maimed, wound.number
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        wound = self._wound(context, character, options)
+        wound = self.wound(context, character, options)
         track = tracks.find(self.game, character, wound.location)
         points = track.value_for(character)
         lost = POINTS_LOST.require(options[POINTS_LOST.key])

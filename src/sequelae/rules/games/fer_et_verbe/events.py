@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from sequelae.i18n import _, format_decimal
+from sequelae.i18n import N_, _, format_decimal
 from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
+from sequelae.rules.events.statements import Statement
+from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_label
-from sequelae.rules.wording.looks import Looks, recorded_look
 from sequelae.rules.wording.phrases import (
     costs_text,
     counted_points,
     joined,
     marked,
-    place,
     points_text,
     protection_text,
     rolls_for,
@@ -122,19 +122,6 @@ class FerEtVerbeHit(HitTaken):
         )
 
 
-class Wounded(Event):
-    kind = "wounded"
-    group = "wounds"
-    shown = "of the party"
-
-    looks: Public[Looks]
-
-    def describe(self, game: Game) -> Wording:
-        form = _("{name} takes a {grade} wound {where}")
-        text = form.format(name=self.name, where=place(game, self.location), grade=grade_label(self.looks.grade))
-        return Wording(text, recorded_look(self, game, self.looks), "grave")
-
-
 class RegularLoss(Event):
     kind = "loss"
     group = "wounds"
@@ -154,20 +141,17 @@ class RegularLoss(Event):
         return Wording(text, points_text(self.points, self, game), "bad")
 
 
-class Rested(Event):
+class Rested(Statement):
     kind = "rested"
     group = "wounds"
     shown = "of the party"
     told = "never"
+    sentence = N_("{name} rests, and the {wound} costs nothing")
 
     def telling(self, game: Game) -> str:
         return _("Lying still keeps {name}'s {wound} from worsening").format(
             name=self.name, wound=wound_name(self, game)
         )
-
-    def describe(self, game: Game) -> Wording:
-        form = _("{name} rests, and the {wound} costs nothing")
-        return Wording(form.format(name=self.name, wound=wound_name(self, game)))
 
 
 class StabilisingRolled(Attempt):
@@ -205,13 +189,11 @@ class SurgeonTried(Treated):
         return Wording(text, test_text(self.terms, self, game), self.tone)
 
 
-class EffortMade(Event):
+class EffortMade(Statement):
     kind = "effort"
     group = "wounds"
     shown = "of anyone"
-
-    def describe(self, game: Game) -> Wording:
-        return Wording(_("{name} makes an effort").format(name=self.name))
+    sentence = N_("{name} makes an effort")
 
 
 class WoundReopened(Event):
@@ -231,4 +213,13 @@ class WoundReopened(Event):
         return Wording(text, tone="bad")
 
 
-EVENT_TYPES = (FerEtVerbeHit, Wounded, RegularLoss, Rested, StabilisingRolled, SurgeonTried, EffortMade, WoundReopened)
+EVENT_TYPES = (
+    FerEtVerbeHit,
+    WoundTaken,
+    RegularLoss,
+    Rested,
+    StabilisingRolled,
+    SurgeonTried,
+    EffortMade,
+    WoundReopened,
+)

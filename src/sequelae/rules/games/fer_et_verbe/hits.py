@@ -13,11 +13,12 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
+from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.fields import Field, RawValues, Values, is_given
 from sequelae.rules.games import common
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, fields, sheet
-from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
+from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury, Tables
 from sequelae.rules.games.heart import shock
@@ -232,7 +233,7 @@ def _suffer(
         possessions.wear_armour(context, target, impact.location, impact.protection.column)
     if wound and worse:
         context.narrate(target, grade_label(wound.grade))
-        context.record(Wounded(Looks.of(wound, wound.look_cause)), target, wound, rule=f"grades.{wound.grade}.up_to")
+        context.record(WoundTaken(Looks.of(wound, wound.look_cause)), target, wound, rule=f"grades.{wound.grade}.up_to")
     breaks = impact.grade and at_least(impact.grade, context.game.tables.thresholds.breaks_prosthesis_from)
     if breaks and context.game.anatomy.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)

@@ -1,5 +1,5 @@
 """Fifth edition: d20 against an armour class, hit points, death saves and rests. Lasting wounds are our house rule."""
 
-from sequelae.rules.games.fifth.game import Fifth
+from .game import Fifth
 
 GAME = Fifth

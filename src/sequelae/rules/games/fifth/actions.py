@@ -1,52 +1,31 @@
-"""Rests, healing, temporary points, and tests against a difficulty."""
+"""Rests, healing and temporary points."""
 
 import re
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
-from sequelae.rules import skills, tracks
+from sequelae.rules import possessions, tracks, vitals
 from sequelae.rules.clock import DAY, HOUR, format_duration
-from sequelae.rules.dice import Die, TestRule
+from sequelae.rules.dice import Die
 from sequelae.rules.dice_sums import DiceSum, DiceSumField
 from sequelae.rules.events import PointsChange
-from sequelae.rules.events.characters import SkillTested
 from sequelae.rules.events.tracks import TrackChanged
 from sequelae.rules.fields import MODIFIER, SKILL, NumberField, Values
-from sequelae.rules.games.fifth import sheet
-from sequelae.rules.games.fifth.combat import ADVANTAGE, DISADVANTAGE
-from sequelae.rules.games.fifth.events import Restored
-from sequelae.rules.games.fifth.tables import Context, Tables
-from sequelae.rules.options import Options
 from sequelae.rules.parts.actions import GameAction
 from sequelae.rules.parts.care import Nursing
 from sequelae.rules.state import Character, Wound
-from sequelae.rules.terms import total
 from sequelae.rules.tracks import POINTS
-from sequelae.text import fold
-from sequelae.value import replace
+
+from . import sheet
+from .events import Restored
+from .tables import Context, Tables
 
 RESTED_AT = "rested_at"
 """The key under which the end of a character's last long rest is remembered."""
 POTION = DiceSum.parse("2d4+2")
 _POTION_NAMES = re.compile(r"healing potion|potion of healing|potions? de (soins?|guerison)|^potions?$")
 _AMOUNT = DiceSumField("amount", Bilingual("Amount", "Quantité"), required=True, hint="d8+3")
-
-
-class ActionOptions(Options):
-    """The values of the fields of the actions."""
-
-    dice: int | None = None
-    amount: str = "0"
-    ability: str = ""
-    dc: int = sheet.USUAL_TARGET
-    modifier: int = 0
-    advantage: bool = False
-    disadvantage: bool = False
-
-
-def _record_change(context: Context, character: Character, key: str, change: PointsChange) -> None:
-    if change.before != change.after:
-        context.record(TrackChanged(key, change), character, rule="rests")
+_HIT_DICE = NumberField("dice", N_("Hit dice"), maximum=50, hint=N_("1 if hurt"), help=N_("The hit dice to spend."))
 
 
 def _require_a_point(character: Character) -> None:
@@ -56,10 +35,9 @@ def _require_a_point(character: Character) -> None:
 
 def _refresh(context: Context, character: Character, rests: int) -> None:
     """Apply what so many long rests give besides points."""
-    game = context.game
-    _record_change(context, character, "hit_dice", tracks.reset(game, character, "hit_dice"))
-    _record_change(context, character, "temporary", tracks.reset(game, character, "temporary"))
-    _record_change(context, character, "exhaustion", tracks.change(game, character, "exhaustion", -rests))
+    vitals.reset_track(context, character, "hit_dice", rule="rests")
+    vitals.reset_track(context, character, "temporary", rule="rests")
+    vitals.change_track(context, character, "exhaustion", -rests, rule="rests")
 
 
 class ShortRest(GameAction[Wound, Tables]):
@@ -67,7 +45,7 @@ class ShortRest(GameAction[Wound, Tables]):
     label = N_("Short rest")
     help = N_("Rest for an hour, and spend hit dice to regain points.")
     words = N_("rest, hit dice, breather")
-    fields = (NumberField("dice", N_("Hit dice"), maximum=50, hint=N_("1 if hurt"), help=N_("The hit dice to spend.")),)
+    fields = (_HIT_DICE,)
 
     @property
     def seconds(self) -> int:
@@ -88,22 +66,22 @@ class ShortRest(GameAction[Wound, Tables]):
     def check(self, context: Context, character: Character, options: Values) -> None:
         _require_a_point(character)
         left = tracks.value(self.game, character, "hit_dice")
-        if (ActionOptions.of(options).dice or 0) > left:
+        if (_HIT_DICE.value_in(options) or 0) > left:
             message = _("{name} does not have so many hit dice (left: {count}).")
             raise Refused(message.format(name=character.name, count=left), field="dice")
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         game = self.game
-        wanted = ActionOptions.of(options).dice if character.points else 0
+        wanted = _HIT_DICE.value_in(options) if character.points else 0
         if wanted is None:
             wanted = 1 if tracks.is_hurt(game, character) else 0
-        spent = tracks.change(game, character, "hit_dice", -wanted)
+        spent = min(wanted, tracks.value(game, character, "hit_dice"))
         die = Die(1, game.sheet.test_value(character, "hit_die"))
-        rolls = [context.roll(character, "hit-die", die) for _die in range(spent.before - spent.after)]
+        rolls = [context.roll(character, "hit-die", die) for _die in range(spent)]
         gain = sum(max(1, roll.value + sheet.modifier(character, "con")) for roll in rolls)
         points = tracks.change(game, character, POINTS, gain)
         context.record(Restored("short-rest", points), character, rolls=rolls, rule="rests")
-        _record_change(context, character, "hit_dice", spent)
+        vitals.change_track(context, character, "hit_dice", -spent, rule="rests")
 
 
 class LongRest(GameAction[Wound, Tables]):
@@ -147,9 +125,7 @@ class DrinkPotion(GameAction[Wound, Tables]):
     words = N_("drink, elixir")
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        carried = (item for item in character.items if item.count and _POTION_NAMES.search(fold(item.name)))
-        if potion := next(carried, None):
-            potion.count -= 1
+        possessions.use_one([character], _POTION_NAMES)
         rolled = POTION.roll(context, character, "healing")
         points = tracks.change(self.game, character, POINTS, rolled.total)
         context.record(Restored("potion", points), character, rolls=rolled.rolls, rule="rule.healing")
@@ -163,7 +139,7 @@ class Heal(GameAction[Wound, Tables]):
     fields = (_AMOUNT,)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        rolled = DiceSum.parse(ActionOptions.of(options).amount).roll(context, character, "healing")
+        rolled = DiceSum.parse(_AMOUNT.require(options["amount"])).roll(context, character, "healing")
         points = tracks.change(self.game, character, POINTS, max(0, rolled.total))
         context.record(Restored("healing", points), character, rolls=rolled.rolls, rule="rule.healing")
 
@@ -176,38 +152,10 @@ class GainTemporaryPoints(GameAction[Wound, Tables]):
     fields = (_AMOUNT,)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        rolled = DiceSum.parse(ActionOptions.of(options).amount).roll(context, character, "healing")
+        rolled = DiceSum.parse(_AMOUNT.require(options["amount"])).roll(context, character, "healing")
         best = max(rolled.total, tracks.value(self.game, character, "temporary"))
         change = tracks.set_to(self.game, character, "temporary", best)
         context.record(TrackChanged("temporary", change), character, rolls=rolled.rolls, rule="rule.healing")
-
-
-class Check(GameAction[Wound, Tables]):
-    key = "check"
-    label = N_("Test against a DC")
-    help = N_("Test a score or a skill against a difficulty, with or without advantage.")
-    words = N_("skill check, saving throw, ability check")
-    fields = (
-        replace(skills.SKILL_NAME, key="ability", label=N_("Score or skill")),
-        NumberField("dc", Bilingual("DC", "DD"), minimum=1, maximum=50, hint="10"),
-        MODIFIER,
-        ADVANTAGE,
-        DISADVANTAGE,
-    )
-    for_players = False
-
-    def perform(self, context: Context, character: Character, options: Values) -> None:
-        given = ActionOptions.of(options)
-        if not character.able:
-            raise Refused(_("{name} is unconscious.").format(name=character.name), field="characters")
-        key = skills.first_known(self.game, character, given.ability)
-        if key is None or (key in sheet.DEFAULTS.keys() | {"ac", POINTS} and key not in sheet.SCORES):
-            message = _("{name} has no “{skill}” to test.")
-            raise Refused(message.format(name=character.name, skill=given.ability), field="ability")
-        terms = [*skills.own_terms(self.game, character, key), ("modifier", given.modifier)]
-        die = sheet.d20_with(advantage=given.advantage, disadvantage=given.disadvantage)
-        test = context.test(character, "test", TestRule(die, given.dc - total(terms), over=True))
-        context.record(SkillTested(terms, success=test.success), character, rolls=[test.roll], rule="rule.test")
 
 
 class Nights(Nursing[Wound, Tables]):

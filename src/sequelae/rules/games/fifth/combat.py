@@ -1,12 +1,8 @@
 """Attacks against an armour class, and initiative."""
 
-from sequelae.i18n import N_
 from sequelae.rules import skills
 from sequelae.rules.dice import Die, Test, TestRule
-from sequelae.rules.fields import FlagField, Values
-from sequelae.rules.games.fifth.hits import BlowOptions
-from sequelae.rules.games.fifth.sheet import D20, d20_with
-from sequelae.rules.games.fifth.tables import Tables
+from sequelae.rules.fields import Values
 from sequelae.rules.parts.combat import Combat
 from sequelae.rules.parts.harm import Blow
 from sequelae.rules.parts.turns import TurnOrder
@@ -14,8 +10,9 @@ from sequelae.rules.state import Character, Wound
 from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
-ADVANTAGE = FlagField("advantage", N_("Advantage"), often=True, help=N_("Roll two dice, and keep the higher."))
-DISADVANTAGE = FlagField("disadvantage", N_("Disadvantage"), often=True, help=N_("Roll two dice, and keep the lower."))
+from .hits import BlowOptions
+from .sheet import ADVANTAGE, D20, DISADVANTAGE, d20_with
+from .tables import Tables
 
 
 def _critical(blow: Blow) -> Blow:

@@ -5,13 +5,9 @@ from fractions import Fraction
 from functools import cache
 
 from sequelae.i18n import N_, _
-from sequelae.rules import aid, tracks, turns, vitals, wounds
+from sequelae.rules import aid, possessions, tracks, turns, vitals, wounds
 from sequelae.rules.dice import TestRule
-from sequelae.rules.events.fights import TurnBegan
 from sequelae.rules.fields import MODIFIER, SKILL, FlagField, Values
-from sequelae.rules.games.fifth.events import DeathSaveCounted, DyingChanged, StabilisingTried
-from sequelae.rules.games.fifth.sheet import D20, DEADLY_EXHAUSTION, SAVES_NEEDED, USUAL_TARGET, exhaustion_penalty
-from sequelae.rules.games.fifth.tables import Context, Rules, Tables
 from sequelae.rules.odds import Death, outcomes, passing, probability
 from sequelae.rules.parts.aid import FirstAid
 from sequelae.rules.parts.crisis import Crisis
@@ -19,7 +15,10 @@ from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.terms import Terms, total
 from sequelae.rules.tracks import POINTS
 from sequelae.text import fold
-from sequelae.value import replace
+
+from .events import DeathSaveCounted, DyingChanged, StabilisingTried
+from .sheet import D20, DEADLY_EXHAUSTION, SAVES_NEEDED, USUAL_TARGET, exhaustion_penalty
+from .tables import Context, Rules, Tables
 
 DOWN = "down"
 """The mark that is remembered for a character who has dropped to 0 points, until they regain one."""
@@ -28,13 +27,8 @@ _KIT_NAMES = re.compile(r"healer.?s? kit|trousse de (soins|guerisseur)")
 
 def begin(context: Context, character: Character) -> None:
     """Start the death saves of a character who is at 0 points. In a fight, the first comes at their next turn."""
-    game = context.game
-    world = context.world
-    due_at = turns.next_round_at(game, world)
-    if (character.id, 0) in (*turns.over(game, world), *turns.to_come(game, world)[:1]):
-        due_at += game.tables.round_seconds
     tracks.remember(character, DOWN, 1)
-    vitals.begin_crisis(context, character, due_at - context.now)
+    vitals.begin_crisis(context, character, turns.seconds_to_crisis_roll(context.game, context.world, character))
     context.record(DyingChanged(stable=False), character, rule="dying")
 
 
@@ -91,34 +85,6 @@ def _save_rule(game: Rules, character: Character) -> TestRule:
     return TestRule(D20, target, over=True, specials=(1, 20)).with_natural_results(succeeding=1, failing=1)
 
 
-def _roll_save(context: Context, character: Character) -> None:
-    game = context.game
-    test = context.test(character, "death", _save_rule(game, character))
-    if test.success:
-        tracks.change(game, character, POINTS if test.special else "successes", 1)
-    else:
-        tracks.change(game, character, "failures", 2 if test.special else 1)
-    event = _counted(game, character, success=test.success, special=test.special)
-    context.record(event, character, rolls=[test.roll], rule="dying")
-    settle(context, character)
-
-
-def save_at_their_turn(context: Context, character: Character) -> None:
-    """Roll this round's death save, if the fight has reached the character's turn. A 20 lets them take that turn."""
-    game = context.game
-    world = context.world
-    slot = (character.id, 0)
-    if character.points or not turns.owes_crisis_roll(game, world, character) or slot not in turns.over(game, world):
-        return
-    character.crisis_due_at = turns.next_round_at(game, world) + game.tables.round_seconds
-    context.narrate(character, _(Dying.state), afresh=True)
-    _roll_save(context, character)
-    if turns.can_act(character):
-        done = [other for other in world.turns.done if other != slot]
-        world.turns = replace(world.turns, done=done, left=[slot, *world.turns.left])
-        context.record(TurnBegan(0), character)
-
-
 @cache
 def death_chance(rule: TestRule, successes: int, failures: int, aid_fails: Fraction) -> Fraction:
     """Return the chance of reaching three failures, if aid that fails with that chance is tried before each save."""
@@ -167,10 +133,15 @@ class Dying(Crisis[Wound, Tables]):
         return _("the next death save could be the last") if can_kill else None
 
     def resolve(self, context: Context, character: Character) -> None:
-        character.crisis_due_at = turns.next_round_at(self.game, context.world)
-        if turns.seconds_into_round(self.game, context.world):  # They were dying before this fight began.
-            character.crisis_due_at += self.tables.round_seconds
-        _roll_save(context, character)
+        game = self.game
+        test = context.test(character, "death", _save_rule(game, character))
+        if test.success:
+            tracks.change(game, character, POINTS if test.special else "successes", 1)
+        else:
+            tracks.change(game, character, "failures", 2 if test.special else 1)
+        event = _counted(game, character, success=test.success, special=test.special)
+        context.record(event, character, rolls=[test.roll], rule="dying")
+        settle(context, character)
 
     def death(self, context: Context, patient: Character, medic: Medic | None) -> Death:
         aid_fails = Fraction(1)
@@ -192,10 +163,7 @@ class Dying(Crisis[Wound, Tables]):
     def give_aid(self, context: Context, patient: Character, medic: Medic) -> None:
         helper = aid.helper_of(context, medic)
         if medic.options.get("kit"):
-            carried = (item for holder in (helper, patient) if holder for item in holder.items)
-            kit = next((item for item in carried if item.count and self.game.aid.from_item(item.name)), None)
-            if kit:
-                kit.count -= 1
+            kit = possessions.use_one([helper, patient], _KIT_NAMES)
             event = StabilisingTried(kit=True, uses_left=kit.count if kit else None, terms=None, success=True)
             context.record(event, patient, by=helper, rule="dying")
         else:

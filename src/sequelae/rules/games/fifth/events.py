@@ -18,21 +18,16 @@ from sequelae.rules.events import (
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.crises import CrisisOnset
 from sequelae.rules.events.tracks import SummedHit
+from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
-from sequelae.rules.vocabulary import grade_label
-from sequelae.rules.wording.looks import Looks, recorded_look, wound_words
 from sequelae.rules.wording.phrases import (
-    joined,
-    place,
-    placed,
     points_text,
     rolls_text,
     test_text,
     unusual_type,
     with_asides,
     with_result,
-    wound_name,
 )
 
 
@@ -73,25 +68,15 @@ class SaveRolled(Attempt):
         return Wording(form.format(name=self.name), test_text(self.terms, self, game))
 
 
-class Wounded(Event):
-    kind = "lasting-wound"
-    group = "wounds"
-    shown = "of the party"
+class Wounded(WoundTaken):
+    kind = "wounded"
 
-    looks: Public[Looks]
     left_over: Public[int]
     maximum: Public[int]
 
-    def telling(self, game: Game) -> str:
-        form = _("{name} takes {wound} {where}")
-        return placed(form, name=self.name, wound=wound_words(self.looks.grade), where=place(game, self.location))
-
-    def describe(self, game: Game) -> Wording:
-        text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
-        working = _("{left_over} left over, for a maximum of {maximum}")
-        detail = Arithmetic(working.format(left_over=self.left_over, maximum=self.maximum))
-        text = joined(with_asides(text, grade_label(self.looks.grade)), recorded_look(self, game, self.looks))
-        return Wording(text, [detail, rolls_text(self.rolls, game)], "bad")
+    def working(self) -> str:
+        form = _("{left_over} left over, for a maximum of {maximum}")
+        return Arithmetic(form.format(left_over=self.left_over, maximum=self.maximum))
 
 
 class DyingChanged(CrisisOnset):

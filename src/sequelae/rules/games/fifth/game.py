@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from sequelae.i18n import N_, Bilingual, _
-from sequelae.rules import conditions, limits, tracks
+from sequelae.rules import conditions, limits, tracks, vitals
 from sequelae.rules.dice import TestRule
-from sequelae.rules.events.tracks import TrackChanged
+from sequelae.rules.fields import RawValues
 from sequelae.rules.game import Game
-from sequelae.rules.games.fifth import actions, combat, dying, events, hits, sheet
-from sequelae.rules.games.fifth.tables import AFFLICTED_LIKE, Context, Tables
 from sequelae.rules.games.graded import GradedWounds, GradeRules
 from sequelae.rules.parts.armour import Armour
 from sequelae.rules.parts.sheet import Sheet
 from sequelae.rules.parts.words import TranslatedTitle, Words
-from sequelae.rules.raw_tables import Data, list_at, merged, nested, table_at
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.tracks import POINTS, Track
+
+from . import actions, combat, dying, events, hits, sheet
+from .tables import Context, Tables
 
 _PURPOSES = {
     "death": Bilingual("death", "mort"),
@@ -53,6 +53,7 @@ class FifthSheet(Sheet[Wound, Tables]):
     fight_keys = ("ac",)
     first_keys = ("points", "ac", "level", "str", "dex", "con")
     test_keys = tuple(sheet.SCORES)
+    test_fields = (sheet.DIFFICULTY, sheet.ADVANTAGE, sheet.DISADVANTAGE)
     track_labels = sheet.TRACK_LABELS
     own_rolls = ("attack", "initiative", "hit-die", "healing")
 
@@ -72,6 +73,10 @@ class FifthSheet(Sheet[Wound, Tables]):
     def test_rule(self, chance: int) -> TestRule:
         return TestRule(sheet.D20, sheet.USUAL_TARGET - chance, over=True)
 
+    def chosen_test_rule(self, chance: int, options: RawValues) -> TestRule:
+        die = sheet.d20_with(advantage=bool(options.get("advantage")), disadvantage=bool(options.get("disadvantage")))
+        return TestRule(die, (sheet.DIFFICULTY.value_in(options) or sheet.USUAL_TARGET) - chance, over=True)
+
     def tracks(self, character: Character) -> list[Track]:
         return [
             *super().tracks(character),
@@ -83,9 +88,8 @@ class FifthSheet(Sheet[Wound, Tables]):
         ]
 
     def lose(self, context: Context, character: Character, amount: int) -> bool:
-        temporary = tracks.change(self.game, character, "temporary", -amount)
-        if absorbed := temporary.before - temporary.after:
-            context.record(TrackChanged("temporary", temporary), character)
+        absorbed = min(amount, tracks.value(self.game, character, "temporary"))
+        vitals.change_track(context, character, "temporary", -absorbed)
         is_fatal = amount - absorbed - character.points >= self.max_points(character)
         if amount and not character.points:
             dying.take_damage(context, character, 1)
@@ -97,8 +101,7 @@ class FifthSheet(Sheet[Wound, Tables]):
 
     def on_waking(self, context: Context, character: Character) -> None:
         if not character.points:
-            change = tracks.change(self.game, character, POINTS, 1)
-            context.record(TrackChanged(POINTS, change), character, rule="waking")
+            vitals.change_track(context, character, POINTS, 1, rule="waking")
 
 
 class ArmourClass(Armour[Wound, Tables]):
@@ -121,9 +124,6 @@ class LastingWounds(GradedWounds[Wound, Tables]):
     @property
     def grades(self) -> Mapping[str, GradeRules]:
         return self.tables.grades
-
-    def heal_with_the_turn(self, context: Context, character: Character) -> None:
-        dying.save_at_their_turn(context, character)
 
     def danger(self, context: Context, character: Character, at: int) -> str | None:
         """Suppose that every strike and loss that is due does its worst, and that a death save that is due shows 1."""
@@ -171,23 +171,4 @@ class Fifth(Game[Wound, Tables]):
         hits.FifthOdds,
         combat.Attacks,
     )
-    actions = (
-        actions.ShortRest,
-        actions.LongRest,
-        actions.DrinkPotion,
-        actions.Heal,
-        actions.GainTemporaryPoints,
-        actions.Check,
-    )
-
-    @classmethod
-    def shipped_tables(cls) -> Data:
-        """Return the tables, with this game's own types of damage added to the shared complications and sequelae."""
-        tables = super().shipped_tables()
-        widened: Data = {}
-        for name in ("complications", "sequelae"):
-            for key, row in table_at(tables, name).items():
-                types = list_at(row, "types")
-                added = [own for own, like in AFFLICTED_LIKE.items() if like in types]
-                widened[f"{name}.{key}.types"] = [*types, *added]
-        return merged(tables, nested(widened))
+    actions = (actions.ShortRest, actions.LongRest, actions.DrinkPotion, actions.Heal, actions.GainTemporaryPoints)

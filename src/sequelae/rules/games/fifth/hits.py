@@ -12,10 +12,6 @@ from sequelae.rules.dice import TestRule
 from sequelae.rules.dice_sums import DiceSum, DiceSumField
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.fields import AMMO, ChoiceField, Field, FlagField, NumberField, RawValues, Values, modifier_field
-from sequelae.rules.games.fifth import dying
-from sequelae.rules.games.fifth.events import SaveRolled, Struck, Wounded
-from sequelae.rules.games.fifth.sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
-from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, WOUND_GRADES, Context, Rules, Tables
 from sequelae.rules.odds import Death, HitOdds, passing, probability
 from sequelae.rules.options import Options
 from sequelae.rules.parts.harm import Blow, Harm
@@ -27,6 +23,11 @@ from sequelae.rules.tracks import POINTS
 from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import replace
+
+from . import dying
+from .events import SaveRolled, Struck, Wounded
+from .sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
+from .tables import DAMAGE_TYPES, WOUND_GRADES, Context, Rules, Tables
 
 USUAL_TYPE = "bludgeoning"
 """The type of the wound that damage of no stated type leaves. No resistance applies to such damage."""

@@ -3,9 +3,10 @@
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import tracks
 from sequelae.rules.dice import Die, Pool
-from sequelae.rules.fields import ChoicesField, NumberField
-from sequelae.rules.games.fifth.tables import DAMAGE_TYPES, Rules
+from sequelae.rules.fields import ChoicesField, FlagField, NumberField
 from sequelae.rules.state import Character
+
+from .tables import DAMAGE_TYPES, Rules
 
 D20 = Die(1, 20)
 AVERAGE_SCORE = 10
@@ -50,6 +51,9 @@ TRACK_LABELS = {
     "hit_dice": N_("Hit dice"),
     "exhaustion": Bilingual("Exhaustion", "Épuisement"),
 }
+DIFFICULTY = NumberField("dc", Bilingual("DC", "DD"), minimum=1, maximum=50, hint="10")
+ADVANTAGE = FlagField("advantage", N_("Advantage"), often=True, help=N_("Roll two dice, and keep the higher."))
+DISADVANTAGE = FlagField("disadvantage", N_("Disadvantage"), often=True, help=N_("Roll two dice, and keep the lower."))
 
 
 def modifier(character: Character, score: str) -> int:

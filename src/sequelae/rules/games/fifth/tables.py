@@ -21,18 +21,12 @@ DAMAGE_TYPES = {
     "fire": DamageType(N_("fire"), scars=True, lingers=Lingering(N_("burning"), N_("put out"), dice="d4")),
     "force": DamageType(Bilingual("force", "force"), like="blunt"),
     "lightning": DamageType(N_("lightning"), like="electric", scars=True),
-    "necrotic": DamageType(N_("necrotic")),
-    "poison": DamageType(Bilingual("poison", "poison")),
-    "psychic": DamageType(N_("psychic")),
+    "necrotic": DamageType(N_("necrotic"), afflicts_like="cold"),
+    "poison": DamageType(Bilingual("poison", "poison"), afflicts_like="acid"),
+    "psychic": DamageType(N_("psychic"), afflicts_like="electric"),
     "radiant": DamageType(N_("radiant"), like="fire"),
     "thunder": DamageType(N_("thunder"), like="blunt"),
 }
-AFFLICTED_LIKE = {key: kind.like for key, kind in DAMAGE_TYPES.items() if kind.like} | {
-    "necrotic": "cold",
-    "poison": "acid",
-    "psychic": "electric",
-}
-"""For each type that the shared tables lack, the type whose complications and sequelae it draws."""
 
 
 class GradeRow(RuleTable):

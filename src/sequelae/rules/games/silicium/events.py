@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.damage import Protection
 from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import AidGiven, AidStarted, Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.sequelae import prosthesis_words
+from sequelae.rules.events.statements import Statement
 from sequelae.rules.game import Game
 from sequelae.rules.parts.surgery import SurgeryAim
 from sequelae.rules.terms import Terms
@@ -211,17 +212,14 @@ class DelayRolled(Event):
         return Wording(text, rolls_text(self.rolls, game))
 
 
-class PainEndured(Event):
+class PainEndured(Statement):
     """The roll to stay conscious, which goes on while first aid pauses a wound's checks."""
 
     kind = "paused-check"
     group = "wounds"
     shown = "of the party"
     told = "never"
-
-    def describe(self, game: Game) -> Wording:
-        form = _("{name} fights the pain of the {wound} during first aid")
-        return Wording(form.format(name=self.name, wound=wound_name(self, game)), rolls_text(self.rolls, game))
+    sentence = N_("{name} fights the pain of the {wound} during first aid")
 
 
 class CriticalWorsened(Event):

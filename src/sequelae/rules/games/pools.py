@@ -1,4 +1,4 @@
-"""Pools of d6, which are read by their highest die."""
+"""Pools of d6 that are read by their highest die, and in which two sixes are a critical."""
 
 from fractions import Fraction
 
