@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 HORIZON = HOUR
 """How far ahead triage looks when it compares the risks of unstable wounds."""
+EVEN_CHANCE = 0.5
+"""The chance from which a forecast calls something likely."""
 NINE_IN_TEN = 0.9
 
 

@@ -1,6 +1,5 @@
 """The app, which opens and closes campaigns, and resumes where the user left off."""
 
-import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from sequelae.errors import Refused
 from sequelae.lazy import load_the_rest
 from sequelae.library import Demo
 from sequelae.tui.campaigns import CampaignsScreen
+from sequelae.tui.idle import BETWEEN_STEPS_SECONDS, until_idle
 from sequelae.tui.main import MainScreen
 from sequelae.tui.settings import Settings
 from sequelae.tui.shell import Shell
@@ -18,13 +18,12 @@ from sequelae.tui.widgets.base_app import BaseApp, Role
 
 _LOADING_DELAY = 0.5
 """The seconds after which the first screen has been drawn, and the other screens can be imported."""
-_LOADING_PAUSE = 0.002
 
 
 async def _load_the_other_screens() -> None:
     """Import the pages and forms that the start did not need, with a pause after each for any key to be answered."""
     for _module in load_the_rest("sequelae.tui"):
-        await asyncio.sleep(_LOADING_PAUSE)
+        await until_idle(BETWEEN_STEPS_SECONDS)
 
 
 class SequelaeApp(BaseApp):

@@ -16,7 +16,7 @@ from sequelae.tui import pages
 from sequelae.tui.bars import Bar, clickable
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import game_actions, proposing
+from sequelae.tui.flows import proposing
 from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
@@ -189,13 +189,9 @@ class MainScreen(Shell):
             found[example] = _("Armour: {columns}").format(columns=" / ".join(map(_, columns.values())))
         return found
 
-    def _page_commands(self) -> tuple[Command[Page], ...]:
-        """Return the commands of the present page, with the game's own actions if the page offers them."""
-        offered = game_actions.game_commands(self.controller.game.actions) if self.tab.id in game_actions.PAGES else ()
-        return (*self.tab.commands, *offered)
-
     def bound_commands(self) -> list[BoundCommand]:
-        own = bound_commands(self._page_commands(), self.page, _(self.tab.title)) if self.page else []
+        commands = self.tab.commands_in(self.controller.game)
+        own = bound_commands(commands, self.page, _(self.tab.title)) if self.page else []
         playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
@@ -221,7 +217,7 @@ class MainScreen(Shell):
 
     def menu_commands(self) -> list[BoundCommand]:
         """Return the page's own and suggested commands, those about its character, and any that is awaited."""
-        wanted = {*(command.id for command in self._page_commands()), *(self.offers() or {})}
+        wanted = {*(command.id for command in self.tab.commands_in(self.controller.game)), *(self.offers() or {})}
         return [
             bound
             for bound in super().menu_commands()
@@ -229,7 +225,7 @@ class MainScreen(Shell):
         ]
 
     def own_commands(self) -> list[ListedCommand]:
-        return [*self._page_commands(), *FLOW_COMMANDS, *MAIN_COMMANDS]
+        return [*self.tab.commands_in(self.controller.game), *FLOW_COMMANDS, *MAIN_COMMANDS]
 
     def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
         return competing_commands_in_campaign(command)

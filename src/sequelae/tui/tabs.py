@@ -3,8 +3,10 @@
 from importlib import import_module
 
 from sequelae.i18n import N_
+from sequelae.rules.game import Game
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command
+from sequelae.tui.flows import game_actions
 from sequelae.tui.flows.declared import other_commands
 from sequelae.tui.page import Page
 from sequelae.value import Value
@@ -36,6 +38,11 @@ class Tab(Value):
     def commands(self) -> tuple[Command[Page], ...]:
         """The page's own commands, and then those that actions declare for it."""
         return (*self.page.commands, *other_commands(self.id, self.page.commands))
+
+    def commands_in(self, game: Game) -> tuple[Command[Page], ...]:
+        """Return the page's commands, with the game's own actions if the page offers them."""
+        offered = game_actions.game_commands(game.actions) if self.id in game_actions.PAGES else ()
+        return (*self.commands, *offered)
 
 
 TABS = (

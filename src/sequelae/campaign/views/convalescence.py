@@ -23,7 +23,7 @@ from sequelae.rules.events import Tone
 from sequelae.rules.events.characters import condition_of
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game
-from sequelae.rules.odds import Cure, Recovery, passing, supposing
+from sequelae.rules.odds import EVEN_CHANCE, Cure, Recovery, passing, supposing
 from sequelae.rules.recoveries import Offer
 from sequelae.rules.recoveries import recovery as recovery_of
 from sequelae.rules.state import Care, Character, Wound
@@ -32,7 +32,6 @@ from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
 
-_LIKELY = 0.5
 Need = Literal["release", "aid", "care", "condition", "cure", "round", "roll", "time", ""]
 
 
@@ -90,7 +89,7 @@ class Convalescence(Value, kw_only=True):
 
     @property
     def likely_kills(self) -> bool:
-        return self.kills >= _LIKELY
+        return self.kills >= EVEN_CHANCE
 
     @property
     def risk_text(self) -> str:
@@ -246,7 +245,8 @@ def _advice(
     if plan := better_care(context, patient, viewer):
         doctor = aid.helper_of(context, plan)
         if doctor and (game.care.doctored_levels or plan.level == patient.care.level):
-            return "care", _("ask {name} for care").format(name=doctor.name)
+            form = _("be their own doctor") if doctor.id == patient.id else _("ask {name} for care")
+            return "care", form.format(name=doctor.name)
         return "care", _("change to “{level}”").format(level=_(game.care.levels[plan.level]))
     if any(
         holds_back(condition) and condition.ends_at is None and not condition.resist for condition in patient.conditions

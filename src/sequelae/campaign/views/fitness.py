@@ -9,13 +9,11 @@ from sequelae.i18n import _
 from sequelae.rules import danger, threats, tracks
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
-from sequelae.rules.odds import Recovery
+from sequelae.rules.odds import EVEN_CHANCE, Recovery
 from sequelae.rules.state import Care, Character, Condition, Incubation
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import with_asides
 from sequelae.value import replace
-
-_LIKELY = 0.5
 
 
 class Fitness(NamedTuple):
@@ -162,7 +160,7 @@ def _fit_after(context: RulesContext, patient: Character, recoveries: list[Recov
         return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
     if patient.open_wounds and (cure := game.odds.cure(patient)):
         return Fitness(None, cure.needs)
-    if (healed_in := _all_healed_in(recoveries, min(1, _LIKELY / course.chance))) is None:
+    if (healed_in := _all_healed_in(recoveries, min(1, EVEN_CHANCE / course.chance))) is None:
         stalled = (wound for wound in game.wounds.of(patient, "stable") if wound.due_at is None)
         reason = next((game.wounds.outlook(patient, wound).warning for wound in stalled), "")
         return Fitness(None, with_asides(_("Unlikely to heal under this care"), reason))
@@ -177,7 +175,7 @@ def _fit_after(context: RulesContext, patient: Character, recoveries: list[Recov
     risk = _risk_of_dying(context, patient, conditions)
     if risk == 1:
         return Fitness(None, _("Will not survive these conditions"), fatal=True)
-    if risk >= _LIKELY:
+    if risk >= EVEN_CHANCE:
         return Fitness(None, _("Unlikely to survive these conditions"))
     back_at = _points_back_at(context, patient, conditions, well_at if care_ends else None)
     if back_at is None:

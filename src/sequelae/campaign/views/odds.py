@@ -206,7 +206,7 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     game = context.game
     care = patient.care
     conditions = options_text(game.care.fields, {key: value for key, value in care.options.items() if key != "skill"})
-    if not (care.has_doctor and game.care.involves_doctor(care)):  # A house rule can ask for a doctor afterwards.
+    if not care.has_doctor or game.care.skill is None:  # A house rule can ask for a doctor afterwards.
         return ""
     doctor = aid.helper_of(context, care)
     if doctor and not doctor.able:

@@ -11,11 +11,10 @@ from sequelae.i18n import _
 from sequelae.rules import aid, recoveries
 from sequelae.rules.clock import format_day
 from sequelae.rules.context import RulesContext
+from sequelae.rules.odds import EVEN_CHANCE
 from sequelae.rules.state import Care, Character
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.phrases import joined
-
-_EVEN_CHANCE = 0.5
 
 
 def _doctors(context: RulesContext, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
@@ -39,14 +38,14 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
     """Return what a doctor would do for a stable wound that needs one, or nothing for any other wound."""
     game = context.game
     has_doctor = present.level in game.care.doctored_levels
-    likely_heals = present.recovery.time_to(_EVEN_CHANCE) is not None
+    likely_heals = present.recovery.time_to(EVEN_CHANCE) is not None
     if likely_heals and (has_doctor or present.recovery.kills < NOTABLE_RISK):
         return ""
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
     for doctor, plan in _doctors(context, patient, viewer):
         supposed, supposed_patient = under(context, patient, plan)
         recovery = recoveries.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
-        seconds = recovery.time_to(_EVEN_CHANCE)
+        seconds = recovery.time_to(EVEN_CHANCE)
         if seconds is None or recovery.kills > present.recovery.kills:
             continue
         day = format_day(context.now + seconds, game.calendar)

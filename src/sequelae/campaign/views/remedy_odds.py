@@ -14,6 +14,7 @@ from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules import aid, recoveries, remedies, supplies
 from sequelae.rules.clock import DAY, format_clock, format_day
 from sequelae.rules.context import RulesContext
+from sequelae.rules.odds import EVEN_CHANCE
 from sequelae.rules.state import Character, Medic, Wound
 from sequelae.rules.supplies import RemedyKind
 from sequelae.rules.terms import total
@@ -22,8 +23,6 @@ from sequelae.rules.wording.descriptions import complication_name, remedy_name
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import requests
 from sequelae.value import Value
-
-_LIKELY = 0.5
 
 
 class Supply(Value):
@@ -192,7 +191,8 @@ def _remedy(context: RulesContext, patient: Character, wound: Wound, viewer: Vie
         fit_at = likely_fit(supposed, known, list(present.values())).at
         fit_at_if_cured = likely_fit(supposed, known, list((present | {wound.number: cured}).values())).at
         wound_days_saved = _days_between(
-            _healed_at(context, cured.time_to(_LIKELY)), _healed_at(context, present[wound.number].time_to(_LIKELY))
+            _healed_at(context, cured.time_to(EVEN_CHANCE)),
+            _healed_at(context, present[wound.number].time_to(EVEN_CHANCE)),
         )
         if grave_at is not None and present[wound.number].healed_by(grave_at - context.now) == 1:
             grave_at = None

@@ -11,7 +11,10 @@ from sequelae.rules.terms import total
 from sequelae.value import Value, replace
 
 _CHANCES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 0.999)
-"""The least chance of each course that is tried. A patient who also has wounds needs more than an even chance."""
+"""The forecast says when the conditions will have ended with each of these chances.
+
+It needs more than the first because a patient must also heal their wounds, and the two chances are multiplied.
+"""
 
 
 class Course(Value):

@@ -6,10 +6,8 @@ from inspect import isawaitable
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.game import Game
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import game_actions
 from sequelae.tui.flows.commands import FLOW_COMMANDS
 from sequelae.tui.page import Page
 from sequelae.tui.pages.rules.topics import topic_commands
@@ -19,11 +17,6 @@ from sequelae.tui.widgets.base_app import current_app
 
 def _is_offered(command: ListedCommand) -> bool:
     return not command.own_page_only and command.is_in_game and current_app().may(command.who)
-
-
-def _commands_of(tab: Tab, game: Game) -> tuple[Command[Page], ...]:
-    actions = game_actions.game_commands(game.actions) if tab.id in game_actions.PAGES else ()
-    return (*tab.commands, *actions)
 
 
 async def _go_and_run(controller: Controller, tab: Tab, command: Command[Page]) -> None:
@@ -52,11 +45,11 @@ def commands_elsewhere(controller: Controller, tabs: Sequence[Tab], shown: Tab) 
     A command that several pages have is listed once, and not at all if the page that is shown has it.
     """
     game = controller.game
-    here: list[ListedCommand] = [*_commands_of(shown, game), *FLOW_COMMANDS]
+    here: list[ListedCommand] = [*shown.commands_in(game), *FLOW_COMMANDS]
     listed = {(command.label, command.help) for command in here}
     found: list[tuple[Tab, Command[Page]]] = []
     for tab in tabs:
-        for command in _commands_of(tab, game):
+        for command in tab.commands_in(game):
             if (command.label, command.help) not in listed and _is_offered(command):
                 listed.add((command.label, command.help))
                 found.append((tab, command))
