@@ -190,3 +190,18 @@ def test_the_page_of_a_harm_names_it_once_and_says_who_dealt_it(told, tmp_path):
 def test_one_day_is_spelled_out_after_de_in_french(told):
     script = "add Ada\nhit Ada --damage 1 --location head\nadvance 25h"
     assert "au bout d'un jour" in told("d100", script, "--lang", "fr")
+
+
+def test_a_score_its_weapons_and_its_resistances_are_told(told):
+    script = """
+        add Ada prowess=2
+        add Bo
+        add Orrel --npc
+        weapon Orrel Sabre --level 3
+        do score Ada Bo
+        hit Ada --by Orrel --weapon Sabre --resist prowess --description Gash
+        do push Bo
+    """
+    text = " ".join(told("blades", script).split())
+    assert "Ada and Bo set out on a score. Orrel hurts Ada with a sabre: Gash. Ada resists the worst of it." in text
+    assert "Bo pushes to the limit." in text

@@ -119,3 +119,13 @@ def test_the_titles_in_the_schema_name_the_rules():
 
 def test_a_huge_pool_is_cut_to_dice_that_can_be_stored_and_read_again():
     assert Die.parse(str(pools.pool(313))) == Pool(99, 6)
+
+
+def test_waiting_says_what_heals_instead(cli, crew):
+    cli("hit crew Ada --level 1")
+    assert "Choose “Recover from harm” for Ada" in cli("downtime crew").err
+
+
+def test_a_critical_is_named(cli, crew):
+    assert "a critical success" in cli("hit crew Ada --level 2 --resist prowess --roll resist=6,6").out
+    assert "a critical success" in cli("do crew recover Ada --dice 2 --roll recover=6,6").out

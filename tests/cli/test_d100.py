@@ -5,7 +5,7 @@ import pytest
 
 from sequelae import library
 from sequelae.campaign import Campaign, actions
-from sequelae.rules import attacks
+from sequelae.rules import aid, attacks
 from sequelae.rules.games.d100 import GAME
 from sequelae.rules.games.d100.sheet import damage_modifier
 from sequelae.rules.questions import Answers, DecisionNeeded
@@ -152,3 +152,32 @@ def test_an_old_roster_heals_no_later_wound(cli, ford, tmp_path):
 
 def test_the_journal_gives_the_points_that_luck_leaves(cli, ford):
     assert "Right arm -5 → -3" in cli("hit ford anath --damage 9 --location right-arm --luck").out
+
+
+MAJOR_WOUND = "hit Anath --damage 10 --location left-leg --attack-roll 50 --roll endurance=90\n"
+"""A leg of 5 points goes down to -5, and Endurance loses."""
+
+
+def test_luck_that_is_spent_afterwards_leaves_all_that_a_serious_wound_does(cli, ford):
+    assert cli("run ford -", f"{MAJOR_WOUND}do luck Anath").code == 0
+    [sheet] = cli("show ford Anath --json").values
+    assert (sheet["status"], sheet["wounds"][0]["grade"], sheet["wounds"][0]["useless"]) == (
+        "conscious",
+        "serious",
+        True,
+    )
+    assert [condition["name"] for condition in sheet["conditions"]] == ["reeling"]
+
+
+def test_a_wound_maims_only_once(cli, ford):
+    script = "aid Anath --skill 90 --roll aid=20\nadvance 9d\ndo maim Anath --lost 1\ndo healing Anath --skill 60"
+    assert cli("run ford -", f"{MAJOR_WOUND}{script} --roll healing=20").code == 0
+    [sheet] = cli("show ford Anath --json").values
+    assert [sequela["name"] for sequela in sheet["sequelae"]] == ["maimed"]
+
+
+def test_someone_who_is_incapacitated_is_not_proposed_as_a_helper(cli, ford):
+    cli("run ford -", MAJOR_WOUND.replace("endurance=90", "endurance=1"))
+    with Campaign.open(library.find("ford")) as campaign, campaign.views.now() as context:
+        assert context.world.characters[1].status == "conscious"
+        assert [helper.name for _skill, helper in aid.skilled(context, "healing")] == ["Bran"]

@@ -131,7 +131,8 @@ def state(path):
 
 
 @pytest.mark.parametrize(
-    "command", ["hit Orc --damage 30", "out Orc", "move Orc --places 2", "condition add Orc stunned"]
+    "command",
+    ["hit Orc --damage 30", "correct Orc points=-15", "out Orc", "move Orc --places 2", "condition add Orc stunned"],
 )
 def test_a_turn_that_passes_by_itself_stops_before_a_deadly_save(path, cli, command):
     assert cli("run case -", f"{ONE_FAILURE}{command}\n").code == 0
@@ -164,3 +165,23 @@ def test_a_test_has_a_difficulty_and_can_have_advantage(path, cli):
         assert chance_of_test(campaign.views, test) == pytest.approx(1 - (12 / 20) ** 2)
         assert campaign.perform(test, Answers(parse_rolls(["test=3,13"]))).events[0].success
         assert not campaign.perform(test, Answers(parse_rolls(["test=3,12"]))).events[0].success
+
+
+@pytest.mark.parametrize(("die", "actor", "clock"), [(20, "Ada", 0), (12, "Orc", 6)])
+def test_a_20_gives_its_turn_to_whoever_is_last_in_the_order(path, cli, die, actor, clock):
+    cli("run case -", "fight start --roll initiative=1,15\nhit Ada --damage 14\nhit Ada --damage 1\nturn\n")
+    assert state(path)[0] == "Ada"
+    cli(f"turn case --through --roll death={die}")
+    with Campaign.open(path) as campaign:
+        assert (campaign.views.table().actor.name, campaign.views.table().clock) == (actor, clock)
+
+
+def test_a_starter_weapon_is_written_with_its_wielders_bonuses(path, cli):
+    cli("run case -", "add Bo points=30 level=5 str=8 dex=16\nweapon Bo dagger\nweapon Bo mace\n")
+    with Campaign.open(path) as campaign:
+        weapons = [weapon.options for weapon in campaign.views.character(3).weapons]
+    # The proficiency of level 5 is +3. A dagger uses Dexterity, +3, and a mace Strength, -1.
+    assert [(options["to_hit"], options["damage"].replace(" ", "")) for options in weapons] == [
+        (6, "d4+3"),
+        (2, "d6-1"),
+    ]

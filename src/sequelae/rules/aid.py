@@ -147,7 +147,8 @@ def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
     game = context.game
     found = []
     for character in context.world.characters.values():
-        if character.able and (value := game.sheet.value(character, skill)) is not None:
+        is_helpless = any(condition.no_turn and not condition.secret for condition in character.conditions)
+        if character.able and not is_helpless and (value := game.sheet.value(character, skill)) is not None:
             found.append((value + game.sheet.penalty(character), character))
     return found
 

@@ -15,6 +15,7 @@ _NEEDS: dict[str, Callable[[Game], object]] = {
     "afflictions": lambda game: game.wounds.has_course,
     "complications": lambda game: game.wounds.has_course,
     "exposure": lambda game: game.exposures,
+    "waking": lambda game: game.wounds.has_course or game.sheet.has_points,
     "round_seconds": lambda game: game.turns,
 }
 """What a game must have in order to read a rule table or a single value, by dotted key."""

@@ -1,7 +1,7 @@
 """Passing time: what is due, in what order, and when to stop for the GM."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from itertools import count
 
@@ -38,6 +38,8 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Finish an action whose events start at index `since`, and return the ids of the characters whom they name."""
     if context.sees_everyone:
         initiative.roll_for_newcomers(context)
+        if context.game.crisis.comes_with_the_turn:
+            _retime(context, since)  # The action may have ended a crisis, or put the acting character out of the fight.
         pass_over_lost_turns(context)
         for character in context.world.characters.values():
             _end_with_the_turn(context, character)
@@ -68,8 +70,6 @@ def _roll_at_the_turn(context: RulesContext, character: Character) -> bool:
     game = context.game
     world = context.world
     slot = (character.id, 0)
-    if character.active and character.crisis_due_at is not None:
-        game.sheet.settle(context, character)  # This very action may have ended the crisis.
     if (
         not character.active
         or not turns.owes_crisis_roll(game, world, character)
@@ -109,25 +109,35 @@ def _retime(context: RulesContext, since: int = 0) -> set[int]:
     return touched
 
 
-def pause_before_deadly_turn(context: RulesContext, risks: int | None, following: Slot | None = None) -> Danger | None:
-    """Give the turn to a player character whose crisis could kill them on the way to the `following` turn, if any.
+def deadly_turns(context: RulesContext, slots: Iterable[Slot]) -> list[tuple[Slot, Danger]]:
+    """Return those of the turns that bring a crisis roll which could kill a player character."""
+    found = []
+    for slot in slots:
+        character = context.world.characters[slot[0]]
+        is_owed = character.active and turns.owes_crisis_roll(context.game, context.world, character)
+        if is_owed and not character.npc and (reason := context.game.crisis.threat(context, character)):
+            found.append((slot, Danger(context.now, character.id, character.name, reason)))
+    return found
 
-    By default, that is the first turn that can be taken. `risks` is the number of such characters to go past, or None
-    for all of them.
+
+def pause_before_deadly_turn(
+    context: RulesContext, risks: int | None, passed: Sequence[Slot] | None = None
+) -> Danger | None:
+    """Give the turn to a player character whose crisis could kill them if these turns were `passed` over, if any.
+
+    By default, they are the turns before the first that can be taken. `risks` is the number of such characters to go
+    past, or None for all of them.
     """
     game = context.game
     world = context.world
     if risks is None or not game.crisis.comes_with_the_turn:
         return None
-    following = following or next(iter(turns.to_come(game, world)), None)
-    for slot in turns.before(game, world, following) if following else ():
-        character = world.characters[slot[0]]
-        is_owed = character.active and not character.npc and turns.owes_crisis_roll(game, world, character)
-        if is_owed and (reason := game.crisis.threat(context, character)):
-            if risks <= 0:
-                turns.give_turn(game, world, slot)
-                return Danger(context.now, character.id, character.name, reason)
-            risks -= 1
+    if passed is None:
+        coming = turns.to_come(game, world)
+        passed = turns.before(game, world, coming[0]) if coming else []
+    for slot, danger in deadly_turns(context, passed)[max(0, risks) :]:
+        turns.give_turn(game, world, slot)
+        return danger
     return None
 
 

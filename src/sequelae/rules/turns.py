@@ -103,9 +103,14 @@ def paused_at(game: Game, world: World) -> Slot | None:
     return None
 
 
-def before(game: Game, world: World, slot: Slot) -> list[Slot]:
-    """Return the turns that are not over and that come before this one, whether or not their owners can act."""
+def before(game: Game, world: World, slot: Slot | None) -> list[Slot]:
+    """Return the turns that are not over and that come before this one, whether or not their owners can act.
+
+    None stands for the end of the round.
+    """
     left = _remaining(game, world)
+    if slot is None:
+        return left
     return left[: left.index(slot)] if slot in left else []
 
 
@@ -152,6 +157,11 @@ def give_turn(game: Game, world: World, slot: Slot) -> None:
     left = _remaining(game, world)
     later = left[left.index(slot) + 1 :] if slot in left else left[1:]
     _end_all_except(game, world, [slot, *later])
+
+
+def end_round(game: Game, world: World) -> None:
+    """Record that every turn of this round is over."""
+    _end_all_except(game, world, [])
 
 
 def give_back(world: World, slot: Slot) -> None:

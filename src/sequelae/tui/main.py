@@ -35,7 +35,7 @@ _PREPARING_DELAY = 0.6
 def _moment(table: TableView, game: Game) -> str:
     """Return the session, the time and the round, for the top bar."""
     running = table.session is not None and table.session.ended_at is None
-    period = _(game.words.downtime)
+    period = "" if table.round else _(game.words.downtime)
     if table.session and running:
         period = _("session {number}").format(number=table.session.number)
     fight = _("round {number}").format(number=table.round) if table.round else ""

@@ -47,6 +47,10 @@ def _nothing_to_wait_for(context: CampaignContext, party: list[Character]) -> Re
             message = _("Time alone will not end this for {name}: {condition}. End it, or give a duration.")
             label = condition_name(context.game, endless[0].key, endless[0].label)
             return Refused(message.format(name=character.name, condition=label), field="duration")
+        if character.open_wounds and (cure := context.game.odds.cure(character)):
+            action = next(_(declared.label) for declared in context.game.actions if declared.key == cure.action)
+            message = _("Time heals nothing in this game. Choose “{action}” for {name}, or give a duration.")
+            return Refused(message.format(action=action, name=character.name), field="duration")
     return Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
 
 

@@ -96,25 +96,41 @@ class NextTurn(WaitForMoment):
         world = context.world
         following = turns.to_come(game, world)[1:2] if self.to is None else [(self.to[0], self.to[1])]
         if not following:
-            NextRound(self.risks).apply(context)
-        elif following[0] in turns.order(game, world):
-            self._go_to(context, following[0])
+            self._finish_round(context)
+        elif following[0] in turns.order(game, world) and not self._stops_before(context, following[0]):
+            turns.give_turn(game, world, following[0])
+            if not scheduler.pass_over_lost_turns(context):
+                _record_turn(context, following[0])
 
-    def _go_to(self, context: CampaignContext, slot: Slot) -> None:
-        """Go to a turn of this round, or only as far as a turn that could kill a player character."""
+    def _stops_before(self, context: CampaignContext, slot: Slot | None) -> bool:
+        """Stop at a turn that could kill a player character on the way to a turn or to the round's end, if any."""
         game = context.game
         world = context.world
         was_paused_at = turns.paused_at(game, world)
-        context.danger = scheduler.pause_before_deadly_turn(context, self.risks, slot)
+        context.danger = scheduler.pause_before_deadly_turn(context, self.risks, turns.before(game, world, slot))
         paused = turns.paused_at(game, world)
         if not (context.danger and paused):
-            turns.give_turn(game, world, slot)
-            if not scheduler.pass_over_lost_turns(context):
-                _record_turn(context, slot)
-        elif paused == was_paused_at:
+            return False
+        if paused == was_paused_at:
             context.record(TimePassed(0, None, stopped=True))
         else:
             _record_turn(context, paused)
+        return True
+
+    def _finish_round(self, context: CampaignContext) -> None:
+        """Make the crisis rolls that are left in this round, then start the next unless one brings someone round."""
+        game = context.game
+        world = context.world
+        risks = self.risks
+        if game.crisis.comes_with_the_turn:
+            if self._stops_before(context, None):
+                return
+            if risks:
+                risks -= len(scheduler.deadly_turns(context, turns.before(game, world, None)))
+            turns.end_round(game, world)
+            if scheduler.pass_over_lost_turns(context):
+                return
+        NextRound(risks).apply(context)
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """Return an action that gives the turn to the same character as before.

@@ -310,6 +310,9 @@ class CopyGear(Purchase):
     def _copy(self, context: CampaignContext, owner: Character | World) -> Piece | Weapon:
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
         item = replace(deepcopy(original), id=context.new_id(self.gear))
+        is_starter = original.id < 0
+        if is_starter and isinstance(item, Weapon) and isinstance(owner, Character):
+            item.options = context.game.harm.fitted(item.options, owner)
         if isinstance(item, Piece):
             item.worn = True
             item.wear = 0

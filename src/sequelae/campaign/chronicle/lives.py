@@ -152,7 +152,8 @@ def _thread(
         elif wound.healed_at is not None:
             taken_off = any(sequela.takes_limb and sequela.since == wound.healed_at for sequela in sequelae)
             form = _("limb lost after {time}") if taken_off else _("healed in {time}")
-            brief = joined(brief, form.format(time=rounded_duration(dated_span(wound.taken_at, wound.healed_at))))
+            if seconds := dated_span(wound.taken_at, wound.healed_at):
+                brief = joined(brief, form.format(time=rounded_duration(seconds)))
     text = joined(brief, look)
     return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 

@@ -108,7 +108,9 @@ class Narrator:
                 # An operation leaves a stable wound, which nobody has dressed.
                 carer = None if entry.event.can_wound else doer(entry.event)
                 self._carer[entry.event.character, entry.action] = carer
-            if entry.event.tells_itself:
+            if joint_form := entry.event.joint_telling(1):
+                self._story.add_to_group(joint_form, entry)
+            elif entry.event.tells_itself:
                 self._add_own_sentence(entry)
             elif self._follows_from_a_rescue(entry):
                 continue

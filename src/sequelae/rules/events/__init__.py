@@ -155,6 +155,10 @@ class Event(Value, kw_only=True):
         """Return the sentence for a story. A kind overrides this if its words in the journal are not such a one."""
         return self.describe(game).text
 
+    def joint_telling(self, count: int) -> str:
+        """Return a story's sentence for so many characters, `{names}`, who do this together. Most kinds have none."""
+        return ""
+
     def is_notable(self, tone: Tone) -> bool:
         """Return whether a recap includes the event, given the tone of its wording."""
         return self.told == "always" or (self.told == "unless plain" and tone != "plain")

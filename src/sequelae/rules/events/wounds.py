@@ -1,4 +1,4 @@
-"""The event for a wound that is known by its grade. A game that uses it lists it in its `event_types`."""
+"""The event for a wound that is known by its grade."""
 
 from sequelae.i18n import _
 from sequelae.rules.events import Event, Public, Wording

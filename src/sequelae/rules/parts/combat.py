@@ -31,6 +31,8 @@ class Combat(Part[W, T]):
     refusal = N_("{game} has no rule for attacks: resolve a hit that has landed.")
     defences: Mapping[str, str] = {}
     """The label of each defence. If there is none, no defence is shown or asked for."""
+    usual_defence: str = ""
+    """The usual defence that the form for a new character proposes."""
     depends_on_target: bool = False
     """Whether the number to reach is the target's own. Each target then gets a roll, and players never see the number.
 

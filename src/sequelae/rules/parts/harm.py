@@ -84,6 +84,10 @@ class Harm(Part[W, T]):
         """Say whether a weapon with these options cannot be looted, because it is a fist, claws or the like."""
         return bool(weapon.get("unarmed") or weapon.get("source"))
 
+    def fitted(self, options: Values, owner: Character) -> Values:
+        """Return the options of a starter weapon as they are written on the sheet of the character who takes it."""
+        return options
+
     def check_weapon(self, options: Values) -> None:
         """Refuse a weapon that the game cannot use."""
         self.explain_weapon(options)

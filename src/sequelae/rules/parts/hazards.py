@@ -43,7 +43,7 @@ class Holds(Part[W, T]):
     refusal = N_("{game} has no rule for holds.")
 
     def __bool__(self) -> bool:
-        return bool(self.types)
+        return bool(self.game.exposures and self.types)
 
     @property
     def types(self) -> list[str]:

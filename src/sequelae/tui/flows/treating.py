@@ -19,11 +19,18 @@ def is_operable(game: Game, sequela: SequelaView) -> bool:
 
 
 def _first_aid_comes_first(controller: Controller, patient: CharacterView) -> bool:
-    """Return whether the patient is in danger, or whether someone who is no foe needs first aid."""
+    """Return whether the patient is in danger, or whether someone who is no foe needs first aid.
+
+    Another's stable wound waits for the game's own healing action, if the patient needs that.
+    """
     if patient.crisis_due_in is not None or any(wound.state == "unstable" for wound in patient.wounds):
         return True
     other = aid_target(controller)
     if other is None:
+        return False
+    can_wait = other.crisis_due_in is None and all(wound.state != "unstable" for wound in other.wounds)
+    is_calm = can_wait and not controller.table.round
+    if is_calm and other.id != patient.id and needed_action(controller.views, patient.id):
         return False
     return not other.npc if proposing.proposes(controller) else other.side != "foe"
 

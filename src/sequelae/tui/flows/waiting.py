@@ -185,7 +185,9 @@ class WaitForm(Form[tuple[Action, int]]):
         self._controller = controller
 
     def controls(self) -> ComposeResult:
-        yield TextControl("duration", _("For or until"), hint=_("3r, 20min, 5h, 21d, 3w; 14:00, day 15"))
+        examples = _("3r, 20min, 5h, 21d, 3w; 14:00, day 15")
+        hint = examples if self._controller.game.turns else examples.partition(", ")[2]
+        yield TextControl("duration", _("For or until"), hint=hint)
 
     def _typed(self) -> Duration:
         scale = self._controller.game.tables.time_scale(self._controller.table.clock)

@@ -7,7 +7,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, Public, Wording
-from sequelae.rules.events.care import AidGiven, AidStarted, Treated
+from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Game
 from sequelae.rules.games.any_game.tables import Tables
@@ -180,4 +180,4 @@ class DoctorTested(Treated):
         return Wording(with_result(attempt, self, game), test_text(self.terms, self, game), self.tone)
 
 
-EVENT_TYPES = (FileHit, FileWounded, Endangered, SurvivalRolled, DoctorTested, AidStarted, AidGiven)
+EVENT_TYPES = (FileHit, FileWounded, Endangered, SurvivalRolled, DoctorTested)

@@ -12,7 +12,7 @@ from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 
 from . import healing
-from .events import Deed, DeedDone
+from .events import EXTRA_ACTIVITY, Deed, DeedDone
 from .sheet import ATTRIBUTES
 from .tables import Context, Injury, Tables
 
@@ -51,7 +51,7 @@ class Recover(GameAction[Injury, Tables]):
         chance = healing.filling_chance(self.game, character, dice or 0)
         filling = _("{chance} % to fill the clock").format(chance=round(100 * chance))
         cost = _("{count} stress").format(count=self.tables.healing.stress_alone) if dice is None else ""
-        return joined(pools.pool(dice or 0).words, filling, cost)
+        return joined(pools.pool(dice or 0).words, filling, cost, _coin(context, character))
 
     def check(self, context: Context, character: Character, options: Values) -> None:
         if not character.open_wounds:
@@ -81,7 +81,8 @@ class Indulge(GameAction[Injury, Tables]):
 
     def explain(self, context: Context, character: Character, options: Values) -> str:
         stress = tracks.value(self.game, character, "stress")
-        return _("has {stress} stress, and rolls {dice}").format(stress=stress, dice=self._dice(character).words)
+        words = _("has {stress} stress, and rolls {dice}").format(stress=stress, dice=self._dice(character).words)
+        return joined(words, _coin(context, character))
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         roll = context.roll(character, "indulge", self._dice(character))
@@ -101,7 +102,12 @@ class BeginScore(GameAction[Injury, Tables]):
     for_players = False
     for_the_party = True
 
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        stress = tracks.value(self.game, character, "vice") * tracks.value(self.game, character, "trauma")
+        return _("has not indulged, and takes {count} stress").format(count=stress) if stress else ""
+
     def perform(self, context: Context, character: Character, options: Values) -> None:
+        tracks.reset(self.game, character, "activities")
         armour = tracks.reset(self.game, character, "armour")
         context.record(DeedDone({"armour": armour}, "score"), character, rule="harm")
         _end_downtime(context, character)
@@ -120,6 +126,10 @@ class BeginDowntime(GameAction[Injury, Tables]):
         context.record(DeedDone({"activities": activities}, "downtime"), character, rule="downtime")
         _end_downtime(context, character)
         tracks.set_to(self.game, character, "vice", 1)
+
+
+def _coin(context: Context, character: Character) -> str:
+    return "" if tracks.value(context.game, character, "activities") > 0 else _(EXTRA_ACTIVITY)
 
 
 def _end_downtime(context: Context, character: Character) -> None:

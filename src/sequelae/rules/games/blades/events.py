@@ -2,22 +2,24 @@
 
 from typing import Literal
 
-from sequelae.i18n import N_, _, labelled
+from sequelae.i18n import N_, _, labelled, ngettext
 from sequelae.rules.events import Event, PartyOnly, Public, Tone, Wording
 from sequelae.rules.events.statements import filled
 from sequelae.rules.events.tracks import Changes, TracksMoved, changes_text
 from sequelae.rules.game import Game
+from sequelae.rules.games import pools
 from sequelae.rules.terms import Terms
-from sequelae.rules.wording.phrases import rolls_text, sum_text, with_asides
+from sequelae.rules.wording.phrases import joined, rolls_text, sum_text, with_asides
 from sequelae.rules.wording.weapons import with_weapon
 
 Outcome = Literal["avoided", "taken", "fatal", "sequela", "death"]
 """What comes of harm. The last two are the GM's choices when the sheet has no room for it."""
 Deed = Literal["push", "recover", "indulge", "overindulge", "abstain", "break", "score", "downtime"]
 
+EXTRA_ACTIVITY = N_("an extra activity costs 1 coin")
 _GRAVE_LEVEL = 3
 _DEEDS: dict[Deed, tuple[str, Tone]] = {
-    "push": (N_("{name} pushes to the limit"), "plain"),
+    "push": (N_("{name} pushes to the limit"), "bad"),
     "recover": (N_("{name} spends time recovering"), "good"),
     "indulge": (N_("{name} indulges a vice"), "good"),
     "overindulge": (N_("{name} indulges a vice, and goes too far"), "bad"),
@@ -30,6 +32,10 @@ _DEEDS: dict[Deed, tuple[str, Tone]] = {
 
 def level_text(level: int) -> str:
     return _("level {level}").format(level=level)
+
+
+def _critical(event: Event) -> str:
+    return _("a critical success") if any(pools.result(roll) == pools.CRITICAL for roll in event.rolls) else ""
 
 
 class Harmed(Event):
@@ -62,7 +68,10 @@ class Harmed(Event):
         else:
             form = _("{name} is badly hurt") if is_grave else _("{name} is hurt")
         words = f"{filled(form, self, game)} {with_weapon(self.weapon)}".strip()
-        return labelled(words, self.label) if self.label and self.outcome == "taken" else words
+        if self.outcome != "taken":
+            return words
+        words = labelled(words, self.label) if self.label else words
+        return _("{harm}. {name} resists the worst of it").format(harm=words, name=self.name) if self.rolls else words
 
     def describe(self, game: Game) -> Wording:
         if self.outcome == "avoided":
@@ -74,7 +83,8 @@ class Harmed(Event):
         no_room = _("more than the body can bear") if self.outcome in ("sequela", "death") else ""
         text = with_asides(text, self.weapon, level_text(self.level) if self.level else "", no_room)
         arithmetic = sum_text(self.terms, game) if self.terms and len(self.terms) > 1 else ""
-        details = [arithmetic, rolls_text(self.rolls, game), changes_text(game, self.changes or {})]
+        resisted = joined(_("resisted") if self.rolls else "", _critical(self))
+        details = [arithmetic, rolls_text(self.rolls, game), resisted, changes_text(game, self.changes or {})]
         return Wording(text, details, "good" if self.outcome == "avoided" else "bad")
 
 
@@ -114,4 +124,9 @@ class DeedDone(TracksMoved):
 
     def details(self, game: Game) -> list[str]:
         is_extra = "activities" in self.changes and self.changes["activities"].after < 0
-        return [*super().details(game), _("an extra activity costs 1 coin") if is_extra else ""]
+        return [*super().details(game), _critical(self), _(EXTRA_ACTIVITY) if is_extra else ""]
+
+    def joint_telling(self, count: int) -> str:
+        if self.deed != "score":
+            return ""
+        return ngettext("{names} sets out on a score", "{names} set out on a score", count)

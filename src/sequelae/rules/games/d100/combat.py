@@ -38,6 +38,7 @@ class TwoTurns(TurnOrder[Hurt, Tables]):
 
 class PercentileCombat(Combat[Hurt, Tables]):
     defences = {"parry": DEFENCES["parry"]}  # noqa: RUF012
+    usual_defence = "parry"
     skills = ("melee", "archery")
     fields = (DIFFICULTY,)
     derived = ("attack_roll", "attack_skill")

@@ -14,6 +14,7 @@ from sequelae.rules.fields import Field, NumberField, Values
 from sequelae.rules.games import common
 from sequelae.rules.parts.wounds import Outlook, Wounds
 from sequelae.rules.state import Character, Medic, WoundDetails
+from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_rank
 from sequelae.rules.wording.looks import Looks
 from sequelae.rules.wording.phrases import joined
@@ -117,6 +118,12 @@ def stabilise(context: Context, character: Character, wound: Hurt) -> None:
     wounds.stabilise(context, character, wound, context.game.wounds.base_risk(wound))
 
 
+def maimed_at(wound: Hurt, terms: Terms) -> int:
+    """Return the time from which a Healing test with these terms comes too late to prevent maiming."""
+    _key, skill = terms[0]
+    return (wound.waiting_since or 0) + max(1, math.ceil(skill / 20)) * DAY
+
+
 def test_healing(context: Context, patient: Character, wound: Hurt, medic: Medic, rule: str) -> None:
     """Roll the Healing test that a major wound is waiting for. A success that comes too late leaves it maimed."""
     terms = aid.skill_terms(context, medic, HEALING)
@@ -124,12 +131,12 @@ def test_healing(context: Context, patient: Character, wound: Hurt, medic: Medic
     if not test.success:
         wound.healing_test_from = context.now + DAY
         return
-    _key, skill = terms[0]
-    is_late = context.now - (wound.waiting_since or 0) >= max(1, math.ceil(skill / 20)) * DAY
+    is_late = context.now >= maimed_at(wound, terms)
     wound.waiting_since = None
     if wound.state == "unstable":
         stabilise(context, patient, wound)
-    if is_late and wound.location not in context.game.anatomy.lost_limbs(patient):
+    is_maimed = any(sequela.key == "maimed" and sequela.wound == wound.number for sequela in patient.sequelae)
+    if is_late and not is_maimed and wound.location not in context.game.anatomy.lost_limbs(patient):
         wound.maimed = True
         context.record(TendedTooLate(), patient, wound, rule="rule.healing_test")
         wounds.add_sequela(context, patient, TO_MAIM, wound.location, wound, rule="rule.maiming")

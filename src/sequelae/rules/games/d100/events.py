@@ -2,11 +2,10 @@
 
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Arithmetic, Attempt, Event, PartyOnly, Public, Wording
-from sequelae.rules.events.care import AidGiven, Treated
+from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitOutcome
 from sequelae.rules.events.statements import Statement, filled
 from sequelae.rules.events.tracks import SummedHit, TracksMoved
-from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.phrases import test_text, with_result
@@ -132,8 +131,6 @@ class TendedTooLate(Statement):
 
 EVENT_TYPES = (
     LocationHit,
-    WoundTaken,
-    AidGiven,
     EnduranceTested,
     LimbDisabled,
     BleedingBegan,

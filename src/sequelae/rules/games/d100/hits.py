@@ -88,6 +88,19 @@ def spend_luck(context: Context, character: Character, location: str) -> events.
     return events.LuckSpent({course.LUCK: tracks.change(game, character, course.LUCK, -1), location: points})
 
 
+def suffer_serious(context: Context, victim: Character, wound: Hurt, taken: int) -> None:
+    """Apply what a serious wound does, once Endurance has been tested. `taken` is the points that its blow took."""
+    if not wound.withstood and not course.is_limb(context.game, wound.location):
+        wound.out_until = max(wound.out_until, context.now + taken * MINUTE)
+        vitals.knock_out(context, victim)
+    elif not (wound.withstood or wound.useless):
+        wound.useless = True
+        context.record(events.LimbDisabled(), victim, wound, rule="rule.endurance")
+    if victim.able:
+        roll = context.roll(victim, "reeling", _TURNS_REELING)
+        conditions.begin_for_turns(context, victim, Condition(key="reeling", since=context.now), roll)
+
+
 def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptions, hit: events.LocationHit) -> None:
     """Test Endurance against a serious, major or bleeding wound, and apply what the wound does."""
     game = context.game
@@ -97,6 +110,7 @@ def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptio
     event = events.EnduranceTested(terms=terms, attack_roll=options.attack_roll, success=holds)
     rule = "rule.endurance" if options.attack_roll else "rule.unopposed"
     context.record(event, victim, wound, rolls=[test.roll], rule=rule)
+    wound.withstood = holds
     on_limb = course.is_limb(game, wound.location)
     if wound.grade == MAJOR:
         if not (holds or on_limb):
@@ -109,16 +123,7 @@ def _suffer(context: Context, victim: Character, wound: Hurt, options: BlowOptio
         if not (holds and on_limb):
             vitals.knock_out(context, victim)
     elif wound.grade == "serious":
-        if not (holds or on_limb):
-            taken = total([*hit.damage_dealt(), *(hit.stopped or ())])
-            wound.out_until = max(wound.out_until, context.now + taken * MINUTE)
-            vitals.knock_out(context, victim)
-        elif not (holds or wound.useless):
-            wound.useless = True
-            context.record(events.LimbDisabled(), victim, wound, rule="rule.endurance")
-        if victim.able:
-            roll = context.roll(victim, "reeling", _TURNS_REELING)
-            conditions.begin_for_turns(context, victim, Condition(key="reeling", since=context.now), roll)
+        suffer_serious(context, victim, wound, total([*hit.damage_dealt(), *(hit.stopped or ())]))
     if options.bleed and not (holds or wound.bleeding):
         wound.bleeding = True
         course.schedule(context, wound, course.deadline_of(wound))

@@ -28,6 +28,8 @@ class Hurt(Wound):
     grace: int | None = None
     """The seconds from `due_at` until an untreated major wound kills, or None if the wound has no deadline."""
     bleeding: bool = False
+    withstood: bool = True
+    """Whether Endurance won against the wound's last blow."""
     useless: bool = False
     """Whether the limb cannot be used until its points are above 0."""
     out_until: int = 0

@@ -81,6 +81,7 @@ class SpendLuck(WoundAction[Hurt, Tables]):
         only_cause = all(other.grade != MAJOR and not other.out_until for other in self.game.wounds.of(character))
         if character.status == "unconscious" and only_cause:
             vitals.wake(context, character)
+        hits.suffer_serious(context, character, wound, wound.lost)
 
 
 class HealingTest(WoundAction[Hurt, Tables]):
@@ -118,8 +119,11 @@ class HealingTest(WoundAction[Hurt, Tables]):
         healer = aid.helper_of(context, medic)
         if healer and healer.npc:  # A player may be reading, and must not learn an NPC's skill.
             return healer.name
-        chance = sum_text(aid.skill_terms(context, medic, course.HEALING), self.game)
-        return joined(healer.name if healer else "", chance)
+        terms = aid.skill_terms(context, medic, course.HEALING)
+        left = course.maimed_at(self.wound(context, character, options), terms) - context.now
+        form = _("maimed unless it succeeds within {time}") if left > 0 else _("too late to prevent maiming")
+        maiming = form.format(time=format_duration(max(0, left)))
+        return joined(healer.name if healer else "", sum_text(terms, self.game), maiming)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         wound = self.wound(context, character, options)

@@ -9,7 +9,6 @@ from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.statements import Statement
-from sequelae.rules.events.wounds import WoundTaken
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_label
@@ -213,13 +212,4 @@ class WoundReopened(Event):
         return Wording(text, tone="bad")
 
 
-EVENT_TYPES = (
-    FerEtVerbeHit,
-    WoundTaken,
-    RegularLoss,
-    Rested,
-    StabilisingRolled,
-    SurgeonTried,
-    EffortMade,
-    WoundReopened,
-)
+EVENT_TYPES = (FerEtVerbeHit, RegularLoss, Rested, StabilisingRolled, SurgeonTried, EffortMade, WoundReopened)

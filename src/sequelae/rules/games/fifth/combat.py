@@ -11,7 +11,7 @@ from sequelae.rules.terms import Terms, total
 from sequelae.value import replace
 
 from .hits import BlowOptions
-from .sheet import ADVANTAGE, D20, DISADVANTAGE, d20_with
+from .sheet import ADVANTAGE, D20, DISADVANTAGE, d20_with, modifier
 from .tables import Tables
 
 
@@ -25,9 +25,10 @@ class Attacks(Combat[Wound, Tables]):
     derived = ("critical", "dc", "save", "saved")
 
     def weapon_terms(self, attacker: Character, weapon: Values) -> Terms:
-        """Return the weapon's own bonus or, if it has none, the modifier of Strength, or of Dexterity at range."""
+        """Return the weapon's own bonus or, if it has none, the modifier of the score that it is used with."""
         options = BlowOptions.of(weapon)
-        terms = skills.own_terms(self.game, attacker, "dex" if options.ranged else "str", self.family(weapon))
+        score = max(options.scores, key=lambda key: modifier(attacker, key))
+        terms = skills.own_terms(self.game, attacker, score, self.family(weapon))
         return terms if options.to_hit is None else [("to_hit", options.to_hit), *terms[1:]]
 
     def attack_rule(self, terms: Terms, target: Character, blow: Blow) -> TestRule:

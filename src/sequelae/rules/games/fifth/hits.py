@@ -26,7 +26,7 @@ from sequelae.value import replace
 
 from . import dying
 from .events import SaveRolled, Struck, Wounded
-from .sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS
+from .sheet import D20, LISTS, SAVES_NEEDED, SCORES, TYPE_LABELS, modifier
 from .tables import DAMAGE_TYPES, WOUND_GRADES, Context, Rules, Tables
 
 USUAL_TYPE = "bludgeoning"
@@ -43,6 +43,7 @@ class BlowOptions(Options):
     type: str | None = None
     to_hit: int | None = None
     ranged: bool = False
+    finesse: bool = False
     critical: bool = False
     save: str = "dex"
     dc: int | None = None
@@ -50,6 +51,13 @@ class BlowOptions(Options):
     spare: bool = False
     advantage: bool = False
     disadvantage: bool = False
+
+    @property
+    def scores(self) -> tuple[str, ...]:
+        """The scores that the weapon can be used with. The best counts."""
+        if self.finesse:
+            return ("str", "dex")
+        return ("dex",) if self.ranged else ("str",)
 
     @property
     def dice(self) -> DiceSum:
@@ -142,6 +150,7 @@ class Damage(Harm[Wound, Tables]):
         ChoiceField("type", N_("Type"), choices=TYPE_LABELS),
         modifier_field("to_hit", N_("To hit"), help=N_("What is added to the d20 of an attack.")),
         FlagField("ranged", N_("Ranged")),
+        FlagField("finesse", N_("Finesse"), help=N_("It is used with the better of Strength and Dexterity.")),
         AMMO,
     )
     attack_fields = (
@@ -153,7 +162,15 @@ class Damage(Harm[Wound, Tables]):
     )
 
     def applicable(self, among: Iterable[Field], weapon: RawValues, *, rolled: bool) -> list[Field]:
-        return [field for field in among if rolled or field.key not in ("to_hit", "ranged")]
+        return [field for field in among if rolled or field.key not in ("to_hit", "ranged", "finesse")]
+
+    def fitted(self, options: Values, owner: Character) -> Values:
+        """Add the owner's modifier to the damage, and their proficiency too to the roll to hit."""
+        weapon = BlowOptions.of(options)
+        bonus = max(modifier(owner, score) for score in weapon.scores)
+        proficiency = 2 + (self.game.sheet.test_value(owner, "level") - 1) // 4
+        damage = replace(weapon.dice, constant=weapon.dice.constant + bonus)
+        return {"to_hit": bonus + proficiency, **options, "damage": str(damage)}
 
     def is_blast(self, blow: Blow) -> bool:
         return True

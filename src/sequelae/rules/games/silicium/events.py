@@ -7,7 +7,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.damage import Protection
 from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Wording
-from sequelae.rules.events.care import AidGiven, AidStarted, Treated
+from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.events.sequelae import prosthesis_words
 from sequelae.rules.events.statements import Statement
@@ -333,8 +333,6 @@ EVENT_TYPES = (
     DelayRolled,
     PainEndured,
     CriticalWorsened,
-    AidStarted,
-    AidGiven,
     HealingRolled,
     Operated,
     ConvalescenceBegan,

@@ -105,8 +105,8 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
 
 def _briefly(entry: Entry, controller: Controller) -> TextPart:
     """Return an entry in few words, without the name that it starts with."""
-    if isinstance(entry.event, HitTaken) and entry.event.location:
-        where = controller.game.anatomy.label(entry.event.location)
+    if isinstance(entry.event, HitTaken) and (entry.event.location or entry.cost):
+        where = controller.game.anatomy.label(entry.event.location) if entry.event.location else ""
         return (", ".join(filter(None, [where, entry.cost])), entry.tone)
     name = entry.event.name
     return (
