@@ -821,7 +821,7 @@ def end_the_game_session(table):
 
 @move
 def change_a_rule(table):
-    key = "round_seconds" if table.game.turns else "waking.minutes"
+    key = "round_seconds" if table.game.turns else "stress.pushing"
     table.run("rules", "set", f"{key}={table.pick([2, 4, 6])}")
 
 

@@ -170,4 +170,4 @@ def test_care_ends_with_the_last_wound_and_does_not_resume_for_the_next(ward):
 def test_the_only_doctor_is_not_told_to_ask_themselves_for_care(silicium):
     add(silicium, "Ana", medicine=150)
     play(silicium, actions.EnterWound("Ana", "trunk", "piercing", {"gravity": 4}, "stable"))
-    assert (ahead(silicium).need, ahead(silicium).advice) == ("care", "be their own doctor")
+    assert (ahead(silicium).need, ahead(silicium).advice) == ("care", "nurse themselves")

@@ -31,7 +31,8 @@ NOT_RUN = {"quit", "campaigns", "campaigns.open", "campaigns.close", "theme", "d
 """They open no dialog, and would leave the screen or change what is on it."""
 ROWS_TRIED = 5
 EVERY_COMMAND = re.compile(".*")
-SHAPED_BY_THE_GAME = EVERY_COMMAND if "SEQUELAE_HUNT" in os.environ else re.compile(r"hit|do\.(check|healing|recover)")
+_A_FEW_COMMANDS = re.compile(r"hit|sheet\.test|do\.(healing|recover)")
+SHAPED_BY_THE_GAME = EVERY_COMMAND if "SEQUELAE_HUNT" in os.environ else _A_FEW_COMMANDS
 
 
 def demo_with_long_names(file):

@@ -245,7 +245,7 @@ def _advice(
     if plan := better_care(context, patient, viewer):
         doctor = aid.helper_of(context, plan)
         if doctor and (game.care.doctored_levels or plan.level == patient.care.level):
-            form = _("be their own doctor") if doctor.id == patient.id else _("ask {name} for care")
+            form = _("nurse themselves") if doctor.id == patient.id else _("ask {name} for care")
             return "care", form.format(name=doctor.name)
         return "care", _("change to “{level}”").format(level=_(game.care.levels[plan.level]))
     if any(
