@@ -4,9 +4,20 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Campaign, Requests, TimeDraft, Viewer, actions, aid_odds, chance_of_test, dangers
+from sequelae.campaign import (
+    Campaign,
+    Requests,
+    TimeDraft,
+    Viewer,
+    actions,
+    aid_odds,
+    chance_of_test,
+    dangers,
+    expectations,
+)
 from sequelae.rules.questions import Answers, PlayerRollNeeded
 from sequelae.rules.rolling import parse_rolls
+from tests.tui.driver import playing
 
 SCRIPT = """new --rules fifth --seed 1
 add Ada points=14 resistances=fire,cold
@@ -185,3 +196,29 @@ def test_a_starter_weapon_is_written_with_its_wielders_bonuses(path, cli):
         (6, "d4+3"),
         (2, "d6-1"),
     ]
+
+
+def test_the_journal_compares_a_total_with_the_armour_class_or_the_difficulty(path, cli):
+    cli("run case -", "edit Ada dex=14 str=8\nattack Orc --by Ada --roll attack=12\n")
+    cli("run case -", "test Ada dex --dc 15 --roll test=13\ntest Ada str --roll test=10\n")
+    log = cli("log case").out
+    assert "attack: 12 on d20 · 16 against 17" in log
+    assert "test 13 + 2 = 15 ≥ 15" in log
+    assert "test 10 - 1 = 9 < 10" in log
+
+
+async def test_the_menu_lists_an_action_whose_form_needs_a_value(path, cli):
+    with Campaign.open(path) as campaign:
+        async with playing(campaign) as gm:
+            await gm.press(".", *"tempo", "enter")
+            await gm.fill(**{"Ada.amount": "5"})
+            await gm.press("enter")
+    assert cli("show case Ada --json").values[0]["tracks"]["temporary"]["value"] == 5
+
+
+def test_the_form_of_a_potion_says_whether_one_is_used_up(path):
+    drink = actions.Do("potion", ["Ada"])
+    with Campaign.open(path) as campaign:
+        assert "none is used up" in expectations(campaign.views, drink)[0].text
+        campaign.perform(actions.AddItem("Ada", "Healing potion", 2))
+        assert expectations(campaign.views, drink)[0].text == "Ada: uses one of 2 (Healing potion)"

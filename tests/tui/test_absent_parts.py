@@ -95,3 +95,13 @@ def test_the_journal_names_a_harm_from_paper_and_its_correction(crew):
     assert "wound “Cut”" in entered.entries[0].text
     corrected = crew.perform(actions.CorrectWound("Arlyn", 2, {"level": 2}, "slip"))
     assert "wound “Cut”" in corrected.entries[0].text
+
+
+async def test_the_help_explains_no_sign_that_the_game_lacks(crew):
+    async with playing(crew, size=(120, 40)) as gm:
+        await gm.press("?", "down")
+        assert "unstable" not in await gm.text()
+        await gm.press("up", "up", "up")
+        signs = await gm.text()
+        assert "The boxes of a track" in signs
+        assert not [words for words in ("unstable", "Points left", "such as fire") if words in signs]

@@ -52,7 +52,7 @@ async def test_the_gm_asks_for_a_derived_skill_with_a_difficulty(ford):
 
 def test_a_weapon_is_shown_with_its_owners_damage_modifier(ford):
     play(ford, actions.AddWeapon("Anath", "Axe", {"damage": "d6+1"}))
-    assert ford.views.character("Anath").weapons[0].summary.endswith("damage modifier d4")
+    assert ford.views.character("Anath").weapons[0].summary == "slashing d6 + d4 + 1 · medium"
 
 
 async def test_fatigue_alone_gives_a_card_with_the_day_of_being_fit(ford):
@@ -60,3 +60,24 @@ async def test_fatigue_alone_gives_a_card_with_the_day_of_being_fit(ford):
     async with playing(ford) as driver:
         await driver.press("c")
         assert "Fit on day 4" in await driver.text()
+
+
+async def test_the_table_says_that_a_limb_is_useless_and_counts_the_reeling_in_turns(ford):
+    play(ford, actions.StartFight())
+    cut = actions.Hit(["Anath"], {"damage": "4", "bleed": True}, location="left-arm")
+    rolled(ford, cut, "endurance=90", "reeling=3")
+    assert "Anath is reeling for 3 turns" in [entry.text for entry in ford.views.journal()]
+    async with playing(ford, size=(120, 40)) as driver:
+        await driver.press(*(["down"] if driver.controller.selected.name != "Anath" else []))
+        assert "! Limb useless" in await driver.text()
+
+
+async def test_the_arithmetic_of_an_attack_has_no_notice_of_what_the_roll_adds(ford):
+    play(ford, actions.EditCharacter("Anath", {"melee": 60}))
+    play(ford, actions.AddCharacter("Bandit", {"npc": True}))
+    play(ford, actions.AddWeapon("Anath", "Axe", {"damage": "d6+1"}))
+    async with playing(ford, size=(120, 40)) as driver:
+        await driver.press("a", "=")
+        shown = await driver.text()
+        assert "d6 + d4 + 1 - armour 0" in shown
+        assert "Without what the roll adds" not in shown

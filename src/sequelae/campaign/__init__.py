@@ -78,7 +78,7 @@ from sequelae.campaign.views.description import (
     TrackRow,
     TrackSection,
 )
-from sequelae.campaign.views.game_actions import expectations, needed_action
+from sequelae.campaign.views.game_actions import can_begin, expectations, needed_action
 from sequelae.campaign.views.growth import Growth, Turnover, ValueChange, growth
 from sequelae.campaign.views.injury_rows import describe_injuries, describe_sequela
 from sequelae.campaign.views.odds import (

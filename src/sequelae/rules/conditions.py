@@ -80,7 +80,7 @@ def begin_for_turns(context: RulesContext, character: Character, dose: Condition
     dose.ends_after = order[: order.index(own[index]) + 1]
     dose.overdue = rounds == 0
     dose.ends_at = turns.next_round_at(game, world) + max(0, rounds - 1) * game.tables.round_seconds
-    _add(context, character, dose, [roll])
+    _add(context, character, dose, [roll], turn_count=roll.value)
 
 
 def set_helpless(context: RulesContext, character: Character, key: str, *, is_helpless: bool) -> None:
@@ -92,7 +92,9 @@ def set_helpless(context: RulesContext, character: Character, key: str, *, is_he
         end(context, character, held, "elapsed")
 
 
-def _add(context: RulesContext, character: Character, dose: Condition, rolls: Sequence[Roll]) -> None:
+def _add(
+    context: RulesContext, character: Character, dose: Condition, rolls: Sequence[Roll], turn_count: int | None = None
+) -> None:
     """Add a dose whose times are set, merging it with any like it, and record that."""
     earlier = next((other for other in character.conditions if other.merges_with(dose)), None)
     condition = _combined(context, character, earlier, dose) if earlier else dose
@@ -109,6 +111,7 @@ def _add(context: RulesContext, character: Character, dose: Condition, rolls: Se
         no_defence=condition.no_defence,
         lasts=None if condition.ends_at is None else condition.ends_at - context.now,
         again=earlier is not None,
+        turns=None if earlier else turn_count,
     )
     rule = "rule.second_dose" if earlier else _rule(condition)
     context.record(event, character, rolls=rolls, rule=rule, secret=dose.secret)

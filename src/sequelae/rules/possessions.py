@@ -50,10 +50,15 @@ def take_item(character: Character, name: str, count: int, field: str = "count")
     return item
 
 
-def use_one(holders: Iterable[Character | None], names: re.Pattern[str]) -> Item | None:
-    """Use up one of the first item whose folded name has the pattern, and return that item, if anyone has one."""
+def first_in_stock(holders: Iterable[Character | None], names: re.Pattern[str]) -> Item | None:
+    """Return the first item whose folded name has the pattern, if any of these characters has one left."""
     carried = (item for holder in holders if holder for item in holder.items)
-    item = next((item for item in carried if item.count and names.search(fold(item.name))), None)
+    return next((item for item in carried if item.count and names.search(fold(item.name))), None)
+
+
+def use_one(holders: Iterable[Character | None], names: re.Pattern[str]) -> Item | None:
+    """Use up one of the item that `first_in_stock` finds, and return that item."""
+    item = first_in_stock(holders, names)
     if item:
         item.count -= 1
     return item

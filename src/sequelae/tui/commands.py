@@ -101,9 +101,8 @@ class Command(Value, Generic[Subject_contra]):
     @property
     def is_in_game(self) -> bool:
         """Whether the open game has this command. If not, it has no key, hint, palette entry or help line."""
-        app = current_app()
-        is_ruled_out = app.game is not None and self.in_game is not None and not self.in_game(app.game)
-        return app.game_has(self.needs) and not is_ruled_out
+        game = current_app().game
+        return game is None or (game.has(self.needs) and (self.in_game is None or bool(self.in_game(game))))
 
 
 ListedCommand = Command[Never]

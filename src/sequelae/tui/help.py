@@ -1,13 +1,13 @@
 """The help, which lists the keys by task and explains each sign and abbreviation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 
 from sequelae.i18n import N_, _
-from sequelae.rules.parts import OptionalPart
+from sequelae.rules.game import Game
 from sequelae.tui.commands import BoundCommand
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog
@@ -58,10 +58,12 @@ _SIGNS: tuple[tuple[str, StyleName, str], ...] = (
     ("▸", "accent", N_("The cursor: commands are about this row")),
     ("▶ ✓", "accent", N_("Acts now; has acted, or has healed")),
     ("▆▆▆▁", "good", N_("Points left, out of the most that they can have")),
-    ("▲", "grave", N_("An unstable wound, which can worsen; in the journal, grave news")),
-    ("●", "bad", N_("A stable wound, which is healing")),
-    ("!", "bad", N_("Harm that goes on, such as fire; in the journal, bad news")),
-    ("+", "good", N_("Good news; in the order of turns, a line that unfolds")),
+    ("■■□□", "plain", N_("The boxes of a track, some of them ticked")),
+    ("▲", "grave", N_("An unstable wound, which can worsen")),
+    ("●", "bad", N_("A wound that is healing")),
+    ("!", "bad", N_("Harm that goes on, such as fire")),
+    ("▲ ! +", "plain", N_("In the journal: grave news, bad news and good news")),
+    ("+", "good", N_("On the Table, a line that unfolds")),
     ("(+2)", "bad", N_("Two more wounds than the one that is named")),
     ("#1", "plain", N_("The number of a wound on its sheet, or of an action")),
     ("‡", "accent", N_("A sequela: what a healed wound leaves, such as a scar or a limp")),
@@ -86,14 +88,18 @@ _ABBREVIATIONS = {
     N_("3r 3w"): N_("In a duration that you type, three rounds and three weeks"),
     "^s": N_("Hold Ctrl and press s"),
 }
-_NEEDS: dict[str, OptionalPart] = {
-    "▶ ✓": "turns",
-    "╳": "anatomy",
-    "■ □": "anatomy",
-    "Init.": "turns",
-    "3r 3w": "turns",
+_NEEDS: dict[str, Callable[[Game], object]] = {
+    "▶ ✓": lambda game: game.turns,
+    "▆▆▆▁": lambda game: game.sheet.has_points,
+    "■■□□": lambda game: game.sheet.track_labels,
+    "▲": lambda game: game.wounds.has_course,
+    "!": lambda game: game.exposures,
+    "╳": lambda game: game.anatomy,
+    "■ □": lambda game: game.anatomy,
+    "Init.": lambda game: game.turns,
+    "3r 3w": lambda game: game.turns,
 }
-"""The part of the rules without which a game has no use for a sign or an abbreviation."""
+"""What a game must have in order to use a sign or an abbreviation."""
 _IN_A_FORM = {
     N_("Enter"): N_("Confirm; in notes it is a new line, and ^s confirms"),
     N_("Esc"): N_("Leave the form"),
@@ -135,7 +141,8 @@ class Topic(Value):
 
 
 def _is_used(term: str) -> bool:
-    return current_app().game_has(_NEEDS.get(term))
+    game = current_app().game
+    return game is None or term not in _NEEDS or bool(_NEEDS[term](game))
 
 
 def _glossary(meanings: Mapping[str, str]) -> list[Line]:

@@ -6,10 +6,14 @@ from typing import Any, ClassVar
 from textual.widget import Widget
 
 from sequelae.errors import Refused
+from sequelae.i18n import N_
 from sequelae.rules.parts import OptionalPart
 from sequelae.tui.commands import Command, ListedCommand
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.boxes import Box
+
+UNSTABLE_SIGN = N_("▲ marks a wound that is unstable.")
+"""A sentence for the help of each page that shows wounds."""
 
 
 class Page(Box):

@@ -1,12 +1,12 @@
 """What a game's own actions would do, and which of them a patient needs."""
 
-from contextlib import suppress
-
 from sequelae.campaign.actions import Do
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import labelled
+from sequelae.rules.context import RulesContext
 from sequelae.rules.parts.actions import GameAction
+from sequelae.rules.state import Character
 from sequelae.value import Value
 
 
@@ -35,14 +35,27 @@ def expectations(views: Views, action: Do) -> list[Expectation]:
     return found
 
 
+def can_begin(views: Views, action_type: type[GameAction], character_id: int) -> bool:
+    """Return whether one of the viewer's characters could begin an action, before its form is filled in."""
+    with views.now() as context:
+        return _passes_check(context, action_type(context.game), context.own_character(character_id))
+
+
+def _passes_check(context: RulesContext, declared: GameAction, character: Character) -> bool:
+    try:
+        declared.check(context, character, {})
+    except Refused:
+        return False
+    return True
+
+
 def needed_action(views: Views, patient_id: int) -> type[GameAction] | None:
     """Return the first of the game's actions that a patient needs and can begin, and that the viewer may ask for."""
     with views.now() as context:
         patient = context.own_character(patient_id)
         for action_type in context.game.actions:
             declared = action_type(context.game)
-            if (views.viewer.gm or declared.for_players) and declared.is_needed_by(patient):
-                with suppress(Refused):
-                    declared.check(context, patient, Do(declared.key, [patient.id]).options_of(context, patient))
-                    return action_type
+            is_allowed = views.viewer.gm or declared.for_players
+            if is_allowed and declared.is_needed_by(patient) and _passes_check(context, declared, patient):
+                return action_type
     return None

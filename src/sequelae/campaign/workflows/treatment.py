@@ -169,7 +169,7 @@ def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: D
     kits = [(helper, kit) for helper in free if (kit := aid.carried_kit(game, [helper, patient]))]
     lent = {helper.id: total(game.aid.lent_skill(kit.options)) + helper.penalty for helper, kit in kits}
     helpers = _helpers(game.aid.skill, patient, free, lent)
-    sure = {helper.id: f"{helper.name} ({_('no roll')})" for helper, kit in kits if game.aid.needs_no_roll(kit.options)}
+    sure = {helper.id: f"{helper.name} ({kit.name})" for helper, kit in kits if game.aid.needs_no_roll(kit.options)}
     helpers = Helpers(helpers.choices | sure, helpers.best)
     return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 import msgspec
 
-from sequelae.i18n import N_, _, speaking
+from sequelae.i18n import N_, _, ngettext, speaking
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Mark, PointsChange, Public, Wording
 from sequelae.rules.game import Game
@@ -129,10 +129,15 @@ class ConditionBegan(ConditionEvent):
     """Whether this is a further dose of a condition that the character already has."""
     no_turn: Public[bool] = False
     no_defence: Public[bool] = False
+    turns: Public[int | None] = None
+    """The number of the character's own turns through which it lasts, if the game counts it so."""
 
     def describe(self, game: Game) -> Wording:
         text = self.state_words(game)
-        if self.lasts:
+        if self.turns:
+            form = ngettext("{what} for {count} turn", "{what} for {count} turns", self.turns)
+            text = form.format(what=text, count=self.turns)
+        elif self.lasts:
             text = _("{what} for {time}").format(what=text, time=spell_duration(self.lasts))
         if self.again:
             text = _("{what} (a further dose: the stronger figures and the later end apply)").format(what=text)

@@ -8,7 +8,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.state import Side
 from sequelae.rules.terms import Terms
 from sequelae.rules.wording.descriptions import members_text
-from sequelae.rules.wording.phrases import listed, special_result, test_text, with_asides
+from sequelae.rules.wording.phrases import die_bonus, listed, special_result, test_text, with_asides
 from sequelae.rules.wording.weapons import with_weapon
 from sequelae.value import Value, replace
 
@@ -145,8 +145,14 @@ class Attacked(Attempt):
         text = with_asides(self._words(), self.weapon, special_result(self, game))
         stock = self.ammunition
         left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
-        needed = "" if self.needed is None else _("the die needed {number}").format(number=self.needed)
-        return Wording(text, [test_text(self.terms, self, game), Arithmetic(needed), left])
+        return Wording(text, [test_text(self.terms, self, game), Arithmetic(self._comparison(game)), left])
+
+    def _comparison(self, game: Game) -> str:
+        """Compare the attack's total with the target's number, for a reader who may know that number."""
+        if self.needed is None:
+            return ""
+        bonus = die_bonus(self.terms, game)
+        return _("{total} against {number}").format(total=self.rolls[0].value + bonus, number=self.needed + bonus)
 
 
 class Defended(Attempt):

@@ -50,7 +50,7 @@ class GameAction(Part[W, T]):
         return ""
 
     def check(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
-        """Refuse a character who cannot begin the action."""
+        """Refuse a character who cannot begin the action. The menu asks with no options, even required ones."""
 
     @abstractmethod
     def perform(self, context: RulesContext[W, T], character: Character, options: Values) -> None:

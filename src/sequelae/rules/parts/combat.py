@@ -45,7 +45,9 @@ class Combat(Part[W, T]):
     fields: Sequence[Field] = ()
     """The inputs that change the chance to hit, besides the GM's modifier."""
     derived: Sequence[str] = ()
-    """The keys of the game's attack fields whose values come from the roll to hit, and so are not asked for."""
+    """The keys of a hit's fields that an attack does not ask for, because its roll gives or replaces them."""
+    roll_adds: str = ""
+    """The name of what a roll to hit can add to the damage, such as its margin. It is a message to translate."""
 
     def family(self, weapon: Values) -> str:
         """Return the broad skill, such as melee, that covers a weapon.

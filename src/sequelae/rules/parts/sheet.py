@@ -47,6 +47,8 @@ class Sheet(Part[W, T]):
     """Whether characters have one pool of points, which is then their first track."""
     has_location_points: bool = False
     """Whether `tracks` gives each location points of its own."""
+    adds_to_die: bool = False
+    """Whether the terms of a test are added to its die. The journal then shows that total against the difficulty."""
     track_labels: Mapping[str, str] = {}
     """The label of each track that is neither the points nor a location."""
     own_rolls: tuple[str, ...] = ()

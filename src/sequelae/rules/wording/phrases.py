@@ -94,8 +94,11 @@ def marked(words: str, origin: str | None) -> str:
     return f"{words} ({_(ORIGINS[origin])})" if words and origin else words
 
 
-def roll_text(roll: Roll, game: Game) -> str:
-    """Write a test as in `death 41 > 40`, and any other roll as in `delay: 7 on 2d6 (3, 4)`."""
+def roll_text(roll: Roll, game: Game, bonus: int = 0) -> str:
+    """Write a test as in `death 41 > 40`, and any other roll as in `delay: 7 on 2d6 (3, 4)`.
+
+    A test with a `bonus` is written as in `save 12 + 3 = 15 ≥ 13`. The roll's own target is for the die alone.
+    """
     faces = f" ({', '.join(map(str, roll.faces))})" if roll.faces else ""
     purpose = _(game.words.purpose(roll.purpose))
     if roll.target is None:
@@ -103,7 +106,8 @@ def roll_text(roll: Roll, game: Game) -> str:
         return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=dice) + faces
     passing, failing = ("≥", "<") if roll.over else ("≤", ">")
     sign = passing if roll.passes else failing
-    return f"{purpose} {roll.value}{faces} {sign} {roll.target}"
+    added = f" {'+' if bonus > 0 else '-'} {abs(bonus)} = {roll.value + bonus}" if bonus else ""
+    return f"{purpose} {roll.value}{faces}{added} {sign} {roll.target + bonus}"
 
 
 def rolls_text(rolls: Iterable[Roll], game: Game) -> Arithmetic:
@@ -134,9 +138,16 @@ def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None)
     return Arithmetic(" ".join(words) + total)
 
 
+def die_bonus(terms: Terms | None, game: Game) -> int:
+    """Return what the terms of a test add to its die. It is 0 in a game where they make its target."""
+    return sum(value for _key, value in terms or []) if game.sheet.adds_to_die else 0
+
+
 def test_text(terms: Terms | None, event: Event, game: Game) -> Arithmetic:
     """Write the sum of a test's chance, if the reader is given it, and then its roll."""
-    return Arithmetic(joined(sum_text(terms or [], game, event.term_origins), rolls_text(event.rolls, game)))
+    bonus = die_bonus(terms, game)
+    rolls = (roll_text(roll, game, bonus) for roll in event.rolls)
+    return Arithmetic(joined(sum_text(terms or [], game, event.term_origins), *rolls))
 
 
 def special_result(event: Attempt, game: Game) -> str:

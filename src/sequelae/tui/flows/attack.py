@@ -173,12 +173,12 @@ class AttackForm(HitForm):
         return lines(*drawn)
 
     def _left_out(self) -> list[str]:
-        """Return a notice for each value that depends on the attack roll.
+        """Return a notice of what the roll to hit adds to the damage, if anything.
 
-        The odds include these values, but the arithmetic in the preview leaves them out.
+        The odds include it, but the arithmetic in the preview leaves it out.
         """
-        rolled = [_(item.label).lower() for item in self._game.harm.attack_fields if item.key in self._combat.derived]
-        return [_("Without what the roll adds ({value}):").format(value=name) for name in rolled]
+        added = self._combat.roll_adds
+        return [_("Without what the roll adds ({value}):").format(value=_(added))] if added else []
 
 
 async def open_form(controller: Controller) -> None:

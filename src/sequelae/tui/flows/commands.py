@@ -14,7 +14,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         "attack",
         "a",
         N_("Attack"),
-        N_("Roll to hit, let the targets dodge or parry, and resolve the hit"),
+        N_("Roll to hit, then resolve any defence and the hit"),
         lambda controller: flows.attack.open_form(controller),
         20,
         who="player",

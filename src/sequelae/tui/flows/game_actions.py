@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Outcome, expectations
+from sequelae.campaign import CharacterView, Outcome, can_begin, expectations
 from sequelae.campaign.actions import Do, own_option
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -161,10 +161,7 @@ async def _run(action_type: type[GameAction], page: Page) -> None:
 
 def _can_begin(action_type: type[GameAction], page: Page) -> bool:
     """Return whether the selected character could begin the action, by the game's own check."""
-    if not is_active(page):
-        return False
-    action = Do(action_type.key, [page.controller.subject().id])
-    return not any(expected.is_refused for expected in expectations(page.controller.views, action))
+    return is_active(page) and can_begin(page.controller.views, action_type, page.controller.subject().id)
 
 
 @cache

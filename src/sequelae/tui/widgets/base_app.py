@@ -13,7 +13,6 @@ from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
 from sequelae.rules.game import Game
-from sequelae.rules.parts import OptionalPart
 from sequelae.text import harmless
 from sequelae.tui.server_process import ServerProcess
 from sequelae.tui.settings import Settings
@@ -53,10 +52,6 @@ class BaseApp(App[None], inherit_bindings=False):
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.set_reactive(App.theme, self.current_theme.name)  # Assigning it would parse the styles twice.
-
-    def game_has(self, part: OptionalPart | None) -> bool:
-        """Return whether the open game has a part. Before any campaign is opened, nothing is left out."""
-        return self.game is None or self.game.has(part)
 
     def may(self, least: Role) -> bool:
         """Return whether the user has this role or a higher one."""

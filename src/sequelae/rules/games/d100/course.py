@@ -232,15 +232,15 @@ class LocationWounds(Wounds[Hurt, Tables]):
             return Outlook(severity)
         if wound.state == "stable" and wound.waiting_since is not None:
             return Outlook(severity, _("Healing test") if wound.due_at else "", "", _("it needs a Healing test"))
+        useless = _("limb useless") if wound.useless else ""
         if wound.state == "stable":
             gain = min(wound.lost, healing_rate(self.game, character))
-            useless = _("limb useless") if wound.useless else ""
             warning = joined(useless, _("maimed: the GM lowers its maximum") if wound.maimed else "")
             return Outlook(severity, _("heals") if gain == wound.lost else f"+{gain}", "", warning)
         ongoing = joined(_("bleeding") if wound.bleeding else "", _("fatal unless treated"))
         if wound.grace == 0:
-            return Outlook(severity, _("death"), ongoing)
-        return Outlook(severity, _("fatigue") if wound.bleeding else _("next try"), ongoing)
+            return Outlook(severity, _("death"), ongoing, useless)
+        return Outlook(severity, _("fatigue") if wound.bleeding else _("next try"), ongoing, useless)
 
     def _set_lost(self, context: Context, character: Character, wound: Hurt, lost: int) -> None:
         if wound_at(self.game, character, wound.location) not in (None, wound):

@@ -77,6 +77,11 @@ def modifier_of(game: Rules, blow: Blow) -> DiceSum:
     return damage_modifier(game, blow.attacker)
 
 
+def _whole_damage(game: Rules, blow: Blow) -> DiceSum:
+    weapon = BlowOptions.of(blow.options).dice
+    return replace(weapon, dice=weapon.dice + modifier_of(game, blow).dice)
+
+
 def withstands(endurance: Test, attack: Test | None) -> bool:
     return endurance.success if attack is None else endurance.beats(attack)
 
@@ -241,8 +246,7 @@ class LocationHarm(Harm[Hurt, Tables]):
         _land(context, target, blow, hit, [where, *weapon.rolls, *modifier.rolls])
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
-        weapon = BlowOptions.of(blow.options).dice
-        damage = replace(weapon, dice=weapon.dice + modifier_of(self.game, blow).dice)
+        damage = _whole_damage(self.game, blow)
         formulas = {}
         for location in [blow.location] if blow.location else self.game.anatomy.body(target).locations:
             protection = self.game.armour.protection(target, location, ARMOUR)
@@ -255,8 +259,7 @@ class LocationHarm(Harm[Hurt, Tables]):
         return joined(f"{self.type_label(weapon.damage_type)} {weapon.dice}", size)
 
     def explain_held(self, options: Values, owner: Character) -> str:
-        modifier = modifier_of(self.game, Blow(options, owner))
-        return joined(self.explain_weapon(options), f"{_('damage modifier')} {modifier}" if modifier.dice else "")
+        return self.explain_weapon(options | {"damage": str(_whole_damage(self.game, Blow(options, owner)))})
 
 
 class LocationFalls(Falls[Hurt, Tables]):

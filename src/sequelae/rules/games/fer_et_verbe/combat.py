@@ -1,5 +1,6 @@
 """Fer et Verbe's attacks: the margin, the dodge, and the parry that only softens a powerful blow."""
 
+from sequelae.i18n import N_
 from sequelae.rules import skills
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Values
@@ -17,6 +18,7 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
     defences = DEFENCES
     skills = ("melee", "archery")
     derived = ("margin",)
+    roll_adds = N_("margin")
 
     def exert(self, fighter: Character) -> None:
         for wound in self.game.wounds.of(fighter, "unstable"):

@@ -124,6 +124,11 @@ class DrinkPotion(GameAction[Wound, Tables]):
     help = N_("Regain 2d4 + 2 points. It uses up a healing potion, if the sheet has one.")
     words = N_("drink, elixir")
 
+    def explain(self, context: Context, character: Character, options: Values) -> str:
+        if stock := possessions.first_in_stock([character], _POTION_NAMES):
+            return _("uses one of {count} ({item})").format(item=stock.name, count=stock.count)
+        return _("has no potion, so none is used up; a friend can give one first")
+
     def perform(self, context: Context, character: Character, options: Values) -> None:
         possessions.use_one([character], _POTION_NAMES)
         rolled = POTION.roll(context, character, "healing")

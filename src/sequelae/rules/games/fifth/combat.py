@@ -1,5 +1,6 @@
 """Attacks against an armour class, and initiative."""
 
+from sequelae.i18n import N_
 from sequelae.rules import skills
 from sequelae.rules.dice import Die, Test, TestRule
 from sequelae.rules.fields import Values
@@ -23,6 +24,7 @@ class Attacks(Combat[Wound, Tables]):
     depends_on_target = True
     fields = (ADVANTAGE, DISADVANTAGE)
     derived = ("critical", "dc", "save", "saved")
+    roll_adds = N_("critical hit")
 
     def weapon_terms(self, attacker: Character, weapon: Values) -> Terms:
         """Return the weapon's own bonus or, if it has none, the modifier of the score that it is used with."""

@@ -54,6 +54,7 @@ class FifthSheet(Sheet[Wound, Tables]):
     first_keys = ("points", "ac", "level", "str", "dex", "con")
     test_keys = tuple(sheet.SCORES)
     test_fields = (sheet.DIFFICULTY, sheet.ADVANTAGE, sheet.DISADVANTAGE)
+    adds_to_die = True
     track_labels = sheet.TRACK_LABELS
     own_rolls = ("attack", "initiative", "hit-die", "healing")
 

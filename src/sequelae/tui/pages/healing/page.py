@@ -1,6 +1,7 @@
 """The Healing page: its commands, which act on the case under the cursor."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from typing import ClassVar
 
 from sequelae.campaign import (
     Outcome,
@@ -9,12 +10,14 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.events.sequelae import SequelaGained
+from sequelae.rules.parts import OptionalPart
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui import suiting
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.agenda import show_agenda
 from sequelae.tui.flows.treating import is_operable
+from sequelae.tui.page import UNSTABLE_SIGN
 from sequelae.tui.pages.healing import case_flows, needs
 from sequelae.tui.pages.healing.cases import Case, Key
 from sequelae.tui.pages.healing.detail import title_of
@@ -40,11 +43,12 @@ def _added_row(outcome: Outcome) -> Key | None:
 
 class HealingPage(HealingLayout):
     about = N_(
-        "A card for each patient, the most urgent first: ▲ an unstable wound, ● a stable one, ◆ a condition, ‡ a "
+        "A card for each patient, the most urgent first: ● a wound, ◆ a condition, ‡ a "
         "sequela, ✓ healed. The bar is how much of the likely time to recovery has gone by, and the card's foot says "
         "what to do next. Commands are about the row under the cursor. Tab goes to its detail, to scroll it. The "
         "tables of complications and sequelae are our own, not the game's."
     )
+    about_parts: ClassVar[Mapping[OptionalPart, str]] = {"aid": UNSTABLE_SIGN}
 
     def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):

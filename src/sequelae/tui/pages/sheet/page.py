@@ -15,6 +15,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import QuickForm
 from sequelae.tui.flows.giving import GiveForm
 from sequelae.tui.flows.roster import CharacterForm, add_copies
+from sequelae.tui.page import UNSTABLE_SIGN
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.sheet import items, skills
@@ -33,11 +34,12 @@ _DIGITS = frozenset("0123456789")
 class SheetPage(SheetLayout):
     shows_one_character = True
     about = N_(
-        "One character. ▲ is an unstable wound, ● a stable one, and ‡ a scar or another sequela. A value shows its "
+        "One character. ● is a wound, and ‡ a scar or another sequela. A value shows its "
         "base, then what it is worth now; * marks one that was not typed in. + and - raise and lower the number under "
         "the cursor, and digits replace it. Tab goes from one panel to the next, and ↑ and ↓ scroll it."
     )
     about_parts: ClassVar[Mapping[OptionalPart, str]] = {
+        "aid": UNSTABLE_SIGN,
         "anatomy": N_("The figure faces you: ╳ is a lost limb, ■ a prosthesis and □ a broken one."),
         "armour": N_("↓ marks damaged armour."),
     }

@@ -14,7 +14,7 @@ from sequelae.tui.commands import ROUTINE, Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import looting, proposing
 from sequelae.tui.flows.commands import command
-from sequelae.tui.page import Page
+from sequelae.tui.page import UNSTABLE_SIGN, Page
 from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import LastActionCard
 from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
@@ -60,10 +60,11 @@ class TablePage(Page):
     """
     about = N_(
         "Those who are in play, with player characters in bold. Commands are about the row under the cursor (▸), "
-        "which the pane beside it follows. Enter opens their sheet, or unfolds those who are down or away. ▲ marks an "
-        "unstable wound, ● a stable one and ‡ a sequela."
+        "which the pane beside it follows. Enter opens their sheet, or unfolds those who are down or away. ● marks a "
+        "wound and ‡ a sequela."
     )
     about_parts: ClassVar[Mapping[OptionalPart, str]] = {
+        "aid": UNSTABLE_SIGN,
         "turns": N_("In a fight, ▶ marks whoever acts and ✓ those who have, and Init is their initiative."),
         "armour": N_("The figures beside the body are its armour."),
         "combat": N_("The figure beside a weapon is the chance to hit, after its ammunition in brackets."),

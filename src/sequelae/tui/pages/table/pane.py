@@ -184,8 +184,7 @@ class CharacterPane(TextPanel):
             if not controller.game.wounds.has_course and wound.severity not in ("", name):
                 name = f"{wound.severity} · {name}"
             yield text(sign, name, (complication, "bad"), (due, "dim"))
-        if not controller.game.wounds.has_course:
-            # A wound that gives a penalty is left out, because the panel's border shows that.
-            gravest_first = sorted(character.wounds, key=lambda wound: -wound.urgency)
-            effects = dict.fromkeys(wound.warning for wound in gravest_first if wound.warning and not wound.penalty)
-            yield from ((f"! {capitalised(effect)}", "bad") for effect in effects)
+        # A wound that gives a penalty is left out, because the panel's border shows that.
+        gravest_first = sorted(character.wounds, key=lambda wound: -wound.urgency)
+        effects = dict.fromkeys(wound.warning for wound in gravest_first if wound.warning and not wound.penalty)
+        yield from ((f"! {capitalised(effect)}", "bad") for effect in effects)
