@@ -168,6 +168,53 @@ def test_a_save_is_in_the_journal_before_the_turn_that_follows_it(path, cli, die
     assert [event for event in events if event[0] == "turn"] == [events[-1]] == [("turn", actor)]
 
 
+def test_a_20_gives_no_turn_to_someone_who_is_stunned(path, cli):
+    script = "fight start --roll initiative=1,15\nhit Ada --damage 14\ncondition add Ada stunned --for 3r\n"
+    assert cli("run case -", f"{script}turn --roll death=20\n").code == 0
+    with Campaign.open(path) as campaign:
+        assert (campaign.views.table().round, campaign.views.character("Ada").points) == (2, 1)
+
+
+TWO_DYING = """add Bo points=14
+add Cy points=14
+fight start --roll initiative=10,20,15,5
+hit Ada Bo --damage 14
+hit Ada --damage 1
+"""
+"""The orc acts, then Bo, who is dying, then Ada, who is dying with one failure, then Cy."""
+
+
+def test_saves_are_rolled_in_the_order_of_turns(path, cli):
+    cli("run case -", f"{TWO_DYING}turn --through --roll death=1,20\n")
+    actor, events = state(path)
+    assert (actor, events[:2]) == ("Ada", [("death-save", "Bo"), ("death-save", "Ada")])
+
+
+@pytest.mark.parametrize("through", ["", "--through"])
+def test_whoever_rolls_a_20_acts_before_the_next_save(path, cli, through):
+    cli("run case -", TWO_DYING)
+    assert "Stopped" not in cli(f"turn case {through} --roll death=20").out
+    actor, events = state(path)
+    assert actor == "Bo"
+    assert [name for _kind, name in events if name != "Bo"] == []
+    cli("turn case")
+    assert state(path) == ("Ada", [("turn", "Ada")])
+
+
+def test_striking_out_does_not_roll_the_save_that_a_turn_stopped_before(path, cli):
+    cli("run case -", TWO_DYING)
+    [struck] = cli("hit case Cy --damage 1 --json").values
+    cli("turn case --roll death=12")
+    assert state(path) == ("Ada", [("death-save", "Bo"), ("turn", "Ada")])
+    cli(f"void case {struck['action']} --reason mistake")
+    [sheet] = cli("show case Ada --json").values
+    assert (state(path)[0], sheet["tracks"]["successes"]["value"], sheet["tracks"]["failures"]["value"]) == (
+        "Ada",
+        0,
+        1,
+    )
+
+
 def test_a_test_has_a_difficulty_and_can_have_advantage(path, cli):
     cli("edit case Ada dex=14")
     with Campaign.open(path) as campaign:

@@ -54,34 +54,33 @@ def pass_over_lost_turns(context: RulesContext) -> bool:
     """
     game = context.game
     world = context.world
-    danger = pause_before_deadly_turn(context, 0)
+    mark = len(context.events)
+    if danger := pause_before_deadly_turn(context, 0):
+        context.record(TurnBegan(0), world.characters[danger.character])
+    if len(context.events) > mark:
+        return True
     turns.hold(game, world)
-    if not game.crisis.comes_with_the_turn:
-        return False
-    brought_round = [character for character in world.on_table if _roll_at_the_turn(context, character)]
-    if not (danger or brought_round):
-        return False
-    context.record(TurnBegan(0), world.characters[turns.to_come(game, world)[0][0]])
-    return True
+    return game.crisis.comes_with_the_turn and _roll_for_passed_turns(context)
 
 
-def _roll_at_the_turn(context: RulesContext, character: Character) -> bool:
-    """Make this round's crisis roll if the character's turn is over. Return whether it lets them take that turn."""
+def _roll_for_passed_turns(context: RulesContext) -> bool:
+    """Make the crisis rolls of the turns that were passed over, in their order.
+
+    The first roll that brings someone round gives them their turn, and the later rolls wait. Return whether one has.
+    """
     game = context.game
     world = context.world
-    slot = (character.id, 0)
-    if (
-        not character.active
-        or not turns.owes_crisis_roll(game, world, character)
-        or slot not in turns.over(game, world)
-    ):
-        return False
-    character.crisis_due_at = turns.next_round_at(game, world) + game.tables.round_seconds
-    context.narrate(character, _(game.crisis.state), afresh=True)
-    game.crisis.resolve(context, character)
-    if turns.can_act(character):
-        turns.give_back(world, slot)
-    return turns.can_act(character)
+    for slot in turns.over(game, world):
+        character = world.characters[slot[0]]
+        if character.active and turns.owes_crisis_roll(game, world, character):
+            character.crisis_due_at = turns.next_round_at(game, world) + game.tables.round_seconds
+            context.narrate(character, _(game.crisis.state), afresh=True)
+            game.crisis.resolve(context, character)
+            if turns.can_take(world, slot):
+                turns.give_back(game, world, slot)
+                context.record(TurnBegan(0), character)
+                return True
+    return False
 
 
 def _end_with_the_turn(context: RulesContext, character: Character) -> None:
@@ -126,7 +125,8 @@ def pause_before_deadly_turn(
     """Give the turn to a player character whose crisis could kill them if these turns were `passed` over, if any.
 
     By default, they are the turns before the first that can be taken. `risks` is the number of such characters to go
-    past, or None for all of them.
+    past, or None for all of them. The rolls of the earlier turns are made first. If one of them brings someone round,
+    it is their turn, and no danger is returned.
     """
     game = context.game
     world = context.world
@@ -137,7 +137,7 @@ def pause_before_deadly_turn(
         passed = turns.before(game, world, coming[0]) if coming else []
     for slot, danger in deadly_turns(context, passed)[max(0, risks) :]:
         turns.give_turn(game, world, slot)
-        return danger
+        return None if _roll_for_passed_turns(context) else danger
     return None
 
 

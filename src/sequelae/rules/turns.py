@@ -65,6 +65,10 @@ def is_lost(world: World, slot: Slot) -> bool:
     )
 
 
+def can_take(world: World, slot: Slot) -> bool:
+    return can_act(world.characters[slot[0]]) and not is_lost(world, slot)
+
+
 def _this_round(game: Game, world: World) -> Turns:
     """Return the stored turns of the present round. In a round that has just begun, only the GM's order is kept."""
     number = round_number(game, world) or 0
@@ -119,11 +123,7 @@ def to_come(game: Game, world: World) -> list[Slot]:
     if world.fight_started_at is None:
         return []
     paused = paused_at(game, world)
-    return [
-        slot
-        for slot in _remaining(game, world)
-        if slot == paused or (can_act(world.characters[slot[0]]) and not is_lost(world, slot))
-    ]
+    return [slot for slot in _remaining(game, world) if slot == paused or can_take(world, slot)]
 
 
 def over(game: Game, world: World) -> list[Slot]:
@@ -164,10 +164,13 @@ def end_round(game: Game, world: World) -> None:
     _end_all_except(game, world, [])
 
 
-def give_back(world: World, slot: Slot) -> None:
-    """Make a turn that was over the present one again, ahead of all those that are left."""
-    done = [other for other in world.turns.done if other != slot]
-    world.turns = replace(world.turns, done=done, left=[slot, *world.turns.left])
+def give_back(game: Game, world: World, slot: Slot) -> None:
+    """Make a turn that was passed over the present one. Those that were passed over after it are to come again."""
+    past = over(game, world)
+    skipped = [later for later in past[past.index(slot) + 1 :] if not can_take(world, later)]
+    left = [slot, *skipped, *_remaining(game, world)]
+    done = [other for other in world.turns.done if other not in left]
+    world.turns = replace(world.turns, done=done, left=left)
 
 
 def hold(game: Game, world: World) -> None:

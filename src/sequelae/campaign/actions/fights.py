@@ -103,14 +103,18 @@ class NextTurn(WaitForMoment):
                 _record_turn(context, following[0])
 
     def _stops_before(self, context: CampaignContext, slot: Slot | None) -> bool:
-        """Stop at a turn that could kill a player character on the way to a turn or to the round's end, if any."""
+        """Stop at a turn that could kill a player character on the way to a turn or to the round's end, if any.
+
+        Return whether it has stopped, there or with someone whom an earlier roll has brought round.
+        """
         game = context.game
         world = context.world
         was_paused_at = turns.paused_at(game, world)
+        mark = len(context.events)
         context.danger = scheduler.pause_before_deadly_turn(context, self.risks, turns.before(game, world, slot))
         paused = turns.paused_at(game, world)
         if not (context.danger and paused):
-            return False
+            return len(context.events) > mark
         if paused == was_paused_at:
             context.record(TimePassed(0, None, stopped=True))
         else:
@@ -137,12 +141,14 @@ class NextTurn(WaitForMoment):
 
         This holds even if a character who was down the first time could now act earlier.
         """
-        first = events[0]
-        if isinstance(first, TurnBegan):
-            return NextTurn(risks=None, to=(first.character or 0, first.action))
-        if any(isinstance(event, TimePassed) for event in events):
-            return super().replayed(events)
-        return NextTurn(risks=None)  # A crisis roll came first, and it decided whose turn it was.
+        have_rolled = set()
+        for event in events:
+            if isinstance(event, TimePassed):
+                return super().replayed(events)
+            if isinstance(event, TurnBegan) and event.character not in have_rolled:
+                return NextTurn(risks=None, to=(event.character or 0, event.action))
+            have_rolled.add(event.character)
+        return NextTurn(risks=None)  # The turn went to someone whom their crisis roll brought round.
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request to end a turn, which must be their own character's turn."""
