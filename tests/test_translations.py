@@ -5,6 +5,7 @@ import pytest
 
 from sequelae import i18n
 from sequelae.rules.clock import format_every
+from sequelae.rules.wording.phrases import placed
 from sequelae.rules.wording.weapons import with_weapon
 from tests.catalogues import SOURCE, forms, french_messages, source_messages, untranslated
 
@@ -93,6 +94,12 @@ def test_a_rate_is_in_words(seconds, english, french):
     assert format_every(seconds) == english
     with i18n.speaking("fr"):
         assert format_every(seconds) == french
+
+
+def test_french_elides_in_a_sentence_whose_place_is_left_out():
+    with i18n.speaking("fr"):
+        form = i18n._("{name}'s wound {where} is complicated by {what}")
+        assert placed(form, name="Anaïs", where="", what="un abcès") == "La blessure d'Anaïs se complique d'un abcès"
 
 
 def test_french_has_a_decimal_comma():

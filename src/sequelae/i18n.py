@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import SupportsIndex
 
 from platformdirs import user_cache_path
 
@@ -156,6 +157,10 @@ class _French(str):
             return _joined_in_french(match[1], value).replace("{", "{{").replace("}", "}}")
 
         return _WORD_AND_PLACEHOLDER.sub(merged, self).format(*args, **names)
+
+    def replace(self, old: str, new: str, count: SupportsIndex = -1, /) -> str:
+        """Return the edited message as a French one, so that its words still merge."""
+        return _French(super().replace(old, new, count))
 
 
 def _joined_in_french(word: str, name: str) -> str:

@@ -26,7 +26,7 @@ def test_a_blow_from_nobody_is_said_to_leave_no_wound(brawl):
 def test_an_operation_names_its_surgeon(brawl):
     add(brawl, "Noor")
     brawl.perform(do.Amputate("Kira", "left-leg", "Noor", {"gravity": 1, "skill": 90}), dice(surgery=[51]))
-    assert "Kira has the left leg amputated by Noor." in told(brawl)
+    assert "Noor operates on Kira, and amputates the left leg." in told(brawl)
 
 
 def test_a_wound_on_the_site_has_its_weapon_in_the_sentence(brawl, tmp_path):

@@ -172,7 +172,7 @@ def test_nobody_is_said_to_dress_the_wound_that_an_operation_leaves(tmp_path):
     table = Table(tmp_path, "silicium", "endurance=3", "points=7", "medicine=90")
     table.script("amputate Kira --location left-leg --by Noor --gravity 3 --roll surgery=11 --roll complication=100")
     story = table.play("report", "--session", "1")["text"]
-    assert "Kira has the left leg amputated by Noor." in story
+    assert "Noor operates on Kira, and amputates the left leg." in story
     assert "dresses" not in story
 
 
@@ -271,3 +271,75 @@ def test_a_healing_time_is_the_difference_of_its_dates(silicium):
     # Two days, less 5 % for her Endurance above 2, end late on day 2.
     silicium.script("advance 2d --roll healing=11")
     assert "heals after 1 day." in silicium.story()
+
+
+def test_paying_for_care_is_not_giving_it(fer):
+    fer.script("hit Kira --damage 12 --type blunt --location trunk", "care Kira --place inn --paid-by Noor")
+    fer.script("advance 3d --through")
+    assert "Has cared for" not in fer.page("character-noor.html")
+    assert "tended by Noor" not in fer.page("character-kira.html")
+
+
+def test_a_blow_from_a_hidden_attacker_is_told_in_a_fight(silicium):
+    silicium.script("add Zed endurance=2 points=9 --npc", "add Wren endurance=2 points=5 --npc --hidden", "fight start")
+    silicium.script("hit Zed --by Wren --weapon knife --location left-leg --roll damage=3", "fight end")
+    assert "Zed is hit in the left leg." in silicium.story()
+
+
+def test_failed_aid_that_worsens_a_wound_is_told_although_later_aid_works(silicium):
+    silicium.script("fall Kira 9 --location trunk --roll damage=1")
+    silicium.script("aid Kira --by Noor --skill 35 --wait --roll aid=95")
+    silicium.script("aid Kira --by Noor --skill 90 --equipment kit --wait --roll aid=21")
+    assert re.search(r"Noor gives Kira first aid, in vain\. Kira's wound in the trunk gets worse", silicium.story())
+    assert " from the fall. At its worst, " in silicium.page("character-kira.html")
+
+
+def test_a_weapon_is_named_once_and_again_when_it_changes(silicium):
+    silicium.script(*(f"add {name} endurance=2 points=99 --npc" for name in ("Zed", "Yul", "Xia")), "fight start")
+    for name, weapon, place in (("Zed", "knife", "head"), ("Yul", "knife", "trunk"), ("Xia", "katana", "trunk")):
+        silicium.script(f"hit {name} --by Kira --weapon {weapon} --location {place} --roll damage=4")
+        silicium.script(f"out {name} --reason flees")
+    story = silicium.story()
+    assert "Kira hits Zed in the head with a knife." in story
+    assert "Kira hits Yul in the trunk." in story
+    assert "Kira hits Xia in the trunk with a katana." in story
+
+
+def test_a_note_reaches_a_life_by_a_short_name_or_once_it_is_made_public(silicium):
+    silicium.play("add", "Ines Varga", "endurance=3", "points=7")
+    silicium.play("note", "They wait for Ines.")
+    silicium.play("note", "Varga owes the foreman.", "--secret", "--title", "Debt")
+    assert "owes the foreman" not in silicium.page("character-ines-varga.html")
+    silicium.script("notes edit Debt --public")
+    page = silicium.page("character-ines-varga.html")
+    assert "They wait for Ines." in page
+    assert "owes the foreman" in page
+    assert "They wait for" not in silicium.page("character-noor.html")
+
+
+def test_a_newcomer_is_introduced_before_a_retold_fight_that_does_not_name_them(silicium):
+    silicium.play("add", "Juno", "endurance=3", "points=6", "introduction=The pilot", "--npc")
+    silicium.script("fight start", "hit Kira --by Juno --weapon knife --roll damage=1", "fight end")
+    silicium.play("fight", "retell", "It was over quickly.")
+    assert re.search(r"Juno: the pilot\..*It was over quickly", silicium.story())
+
+
+def test_the_site_marks_a_death_on_the_lifeline_and_puts_the_records_in_the_book(silicium):
+    silicium.script("fall Kira 9 --location trunk --roll damage=1", "aid Kira --by Noor --skill 99 --wait --roll aid=2")
+    assert "†</text>" not in silicium.page("character-kira.html")
+    silicium.script("correct Kira status=dead cause=Executed")
+    assert "†</text>" in silicium.page("character-kira.html")
+    assert "Noor comes to the aid of Kira" in silicium.page("book.html")
+
+
+def test_the_site_keeps_the_effect_of_harm_in_blades(tmp_path):
+    crew = Table(tmp_path, "blades")
+    crew.script("hit Kira --level 3 --description Burns")
+    assert "needs help to act" in crew.page("character-kira.html")
+
+
+def test_players_are_not_told_how_hard_one_npc_hits_another(tmp_path):
+    ford = Table(tmp_path, "d100")
+    ford.script("add Gob side=ally --npc", "add Urk --npc", "fight start")
+    ford.script("hit Gob --by Urk --damage 30 --location left-arm --type blunt --roll endurance=1")
+    assert "Urk hits Gob in the left arm." in ford.story()

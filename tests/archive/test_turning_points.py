@@ -58,8 +58,8 @@ def test_the_gms_own_words_are_quoted():
 @pytest.mark.parametrize(
     ("roll", "english", "french"),
     [
-        (11, "Kira has the left leg amputated by Noor.", "Kira se fait amputer la jambe gauche par Noor."),
-        (10, "Kira has the left leg amputated by Noor.", "Kira se fait amputer la jambe gauche par Noor."),
+        (11, "Noor operates on Kira, and amputates the left leg.", "Noor opère Kira et lui ampute la jambe gauche."),
+        (10, "Noor operates on Kira, and amputates the left leg.", "Noor opère Kira et lui ampute la jambe gauche."),
         (100, "amputated, but Noor botches the operation.", "la jambe gauche, mais Noor rate gravement l'opération."),
     ],
 )

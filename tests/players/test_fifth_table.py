@@ -269,3 +269,33 @@ def test_the_form_of_a_potion_says_whether_one_is_used_up(path):
         assert "none is used up" in expectations(campaign.views, drink)[0].text
         campaign.perform(actions.AddItem("Ada", "Healing potion", 2))
         assert expectations(campaign.views, drink)[0].text == "Ada: uses one of 2 (Healing potion)"
+
+
+async def test_a_starter_weapon_has_its_wielders_bonuses_on_every_route(path, cli):
+    cli("edit case Ada str=16")  # Her modifier is +3, and her proficiency at level 1 is +2.
+    with Campaign.open(path) as campaign:
+        async with playing(campaign) as gm:
+            await gm.run("buy")
+            await gm.type("Weapon")
+            await gm.press("enter")
+            await gm.fill(starter="long-sword")
+            bought = gm.dialog.action().options
+        assert (str(bought["to_hit"]), bought["damage"].replace(" ", "")) == ("5", "d8+3")
+        attack = actions.Attack(["Orc"], attacker="Ada", weapon="long-sword")
+        campaign.perform(attack, Answers(parse_rolls(["attack=12", "damage=1"])))
+        assert campaign.views.character("Orc").points == 15 - 4
+
+
+def test_the_end_of_a_fight_costs_the_dying_no_save(path, cli):
+    cli("run case -", "fight start --roll initiative=10,20\nhit Ada --damage 14\nturn --roll death=12\nfight end\n")
+    cli("run case -", "fight start --roll initiative=10,20\nturn --roll death=12\n")
+    assert cli("show case Ada --json").values[0]["tracks"]["successes"]["value"] == 2
+
+
+def test_the_sheet_counts_to_the_turn_that_brings_the_save(path, cli):
+    cli("run case -", "fight start --roll initiative=20,10\nhit Ada --damage 14\n")
+    assert "death save in 6 s" in cli("show case").out
+
+
+def test_a_turn_that_stops_says_that_a_save_is_due(path, cli):
+    assert "It is Ada's turn: a death save is due" in cli("run case -", f"{ONE_FAILURE}out Orc\n").out

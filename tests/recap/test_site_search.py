@@ -50,3 +50,13 @@ async def test_a_result_shows_every_word_of_the_query_however_far_apart_they_are
     await page.get_by_role("searchbox").fill("lantern anchor")
     await expect(page.locator("#results mark")).to_have_text(["Anchor", "lantern"])
     await expect(page.locator("#results p")).to_contain_text("drizzle … drizzle")
+
+
+@in_browser
+async def test_a_word_that_is_nowhere_is_tried_without_its_ending(cli, page):
+    play(cli, "rain", f'{STORY}note "The hinge was lubricated."')
+    pages(cli, "site rain out")
+    await page.goto((SITE / "search.html").resolve().as_uri())
+    await page.get_by_role("searchbox").fill("lubrication")
+    await expect(page.locator("#results mark")).to_have_text(["lubricated"])
+    await expect(page.get_by_role("status")).to_contain_text("“lubricat”: 1")

@@ -64,3 +64,17 @@ async def test_the_table_says_what_harm_will_be_and_what_it_does_and_never_speak
             assert "points" not in menu
             await gm.press("escape", ".", *"push", "enter")
             assert "this gives a trauma" in await gm.text()
+
+
+async def test_the_forms_warn_of_the_last_trauma_and_there_is_no_planner():
+    sequelae.run("crew", "new", "--rules", "blades", "--seed", "1")
+    sequelae.run("crew", "add", "Ada", "prowess=1")
+    sequelae.run("crew", "correct", "Ada", "trauma=3", "stress=8", "--reason", "sheet")
+    with Campaign.open(library.find("crew")) as campaign:
+        async with playing(campaign) as gm:
+            assert "downtime" not in {bound.command.id for bound in gm.app.main.bound_commands()}
+            await gm.run("do.push")
+            assert "retires them" in await gm.text()
+            await gm.press("escape", "h")
+            await gm.fill(level="2", resist="prowess")
+            assert "retires them" in await gm.text()

@@ -81,3 +81,17 @@ async def test_the_arithmetic_of_an_attack_has_no_notice_of_what_the_roll_adds(f
         shown = await driver.text()
         assert "d6 + d4 + 1 - armour 0" in shown
         assert "Without what the roll adds" not in shown
+
+
+async def test_a_character_who_is_added_in_the_app_parries(ford):
+    async with playing(ford) as driver:
+        await driver.press("i", *"Bo", "enter")
+    assert ford.views.character("Bo").usual_defence == "parry"
+
+
+async def test_the_healing_test_opens_on_the_skill(ford):
+    rolled(ford, actions.Hit(["Anath"], {"damage": "11", "type": "blunt"}, location="left-leg"), "endurance=10")
+    async with playing(ford) as driver:
+        await driver.run("do.healing")
+        await driver.press("9", "0")
+        assert driver.dialog.action().options["skill"] == "90"

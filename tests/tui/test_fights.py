@@ -26,7 +26,7 @@ def fight(street):
 
 def likely(campaign, name):
     views = campaign.views
-    habits = Habits(campaign.game, views.table(), views.recent_hits(), views.catalogue().weapons)
+    habits = Habits(campaign.game, views.table(), views.recent_hits(), lambda who: views.catalogue(who).weapons)
     key = views.character(name).id
     weapon = habits.weapons(key)[habits.weapon(key, borrow=False)[0]]
     return views.character(habits.target(key)).name, weapon.name, weapon.origin is None

@@ -81,6 +81,8 @@ def format_briefly(seconds: int) -> str:
 
 def format_due(what: str, seconds: int) -> str:
     """Return a phrase such as `check in 2 h 5 min`."""
+    if not seconds:
+        return _("{what} is due").format(what=what)
     return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))
 
 

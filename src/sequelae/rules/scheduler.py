@@ -56,7 +56,7 @@ def pass_over_lost_turns(context: RulesContext) -> bool:
     world = context.world
     mark = len(context.events)
     if danger := pause_before_deadly_turn(context, 0):
-        context.record(TurnBegan(0), world.characters[danger.character])
+        context.record(TurnBegan(0, awaits_roll=True), world.characters[danger.character])
     if len(context.events) > mark:
         return True
     turns.hold(game, world)

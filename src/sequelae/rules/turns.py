@@ -98,6 +98,14 @@ def seconds_to_crisis_roll(game: Game, world: World, character: Character) -> in
     return next_round_at(game, world) - world.clock + has_had_turn * game.tables.round_seconds
 
 
+def crisis_roll_at(game: Game, world: World, character: Character) -> int | None:
+    """Return the time of a character's next crisis roll. A turn brings it a round before its timer runs out."""
+    due_at = character.crisis_due_at
+    if due_at is None or not game.crisis.comes_with_the_turn or world.fight_started_at is None:
+        return due_at
+    return max(world.clock, due_at - game.tables.round_seconds)
+
+
 def paused_at(game: Game, world: World) -> Slot | None:
     """Return the present turn if it is that of someone in a crisis, before whose roll a wait has stopped."""
     for slot in _this_round(game, world).left[:1]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 from sequelae.campaign.actions.base import Action, Proposal
-from sequelae.campaign.actions.gear_lookup import find_gear
+from sequelae.campaign.actions.gear_lookup import as_wielded, find_gear
 from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, GameOptions, GameOrClass, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.proposing import checked_options, left_to_the_gm, unless_unskilled
@@ -81,7 +81,8 @@ class Hit(Action):
         if self.weapon is None:
             return attacker, None
         owners: list[Character | World] = [*filter(None, [attacker]), context.world]
-        return attacker, find_gear(context, "weapons", self.weapon, *owners, starters=True)
+        weapon = find_gear(context, "weapons", self.weapon, *owners, starters=True)
+        return attacker, as_wielded(context.game, weapon, attacker)
 
     def aimed(self, context: CampaignContext) -> tuple[list[Character], str | None]:
         """Return the targets, and the location unless it is to be rolled."""

@@ -72,6 +72,9 @@ class EndFight(Action):
         world.turns = Turns()
         for character in world.characters.values():
             character.initiative = None
+            if context.game.crisis.comes_with_the_turn and character.crisis_due_at is not None:
+                # Their next turn will not come, so the roll that it would have brought is one round away.
+                character.crisis_due_at = min(character.crisis_due_at, context.now + context.game.tables.round_seconds)
         for character in world.on_table:
             if character.id in leaving or (character.npc and not character.active):
                 vitals.set_presence(context, character, "retired")
@@ -118,7 +121,7 @@ class NextTurn(WaitForMoment):
         if paused == was_paused_at:
             context.record(TimePassed(0, None, stopped=True))
         else:
-            _record_turn(context, paused)
+            context.record(TurnBegan(0, awaits_roll=True), world.characters[paused[0]])
         return True
 
     def _finish_round(self, context: CampaignContext) -> None:

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.edits import Edit, check_unchanged
-from sequelae.campaign.actions.gear_lookup import Gear, find_gear
+from sequelae.campaign.actions.gear_lookup import Gear, as_wielded, find_gear
 from sequelae.campaign.actions.gear_values import (
     AGAINST,
     COVERS,
@@ -309,10 +309,9 @@ class CopyGear(Purchase):
 
     def _copy(self, context: CampaignContext, owner: Character | World) -> Piece | Weapon:
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
+        if isinstance(original, Weapon) and isinstance(owner, Character):
+            original = as_wielded(context.game, original, owner)
         item = replace(deepcopy(original), id=context.new_id(self.gear))
-        is_starter = original.id < 0
-        if is_starter and isinstance(item, Weapon) and isinstance(owner, Character):
-            item.options = context.game.harm.fitted(item.options, owner)
         if isinstance(item, Piece):
             item.worn = True
             item.wear = 0

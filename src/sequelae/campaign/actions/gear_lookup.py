@@ -12,6 +12,7 @@ from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Piece, Weapon
 from sequelae.rules.world import World
+from sequelae.value import replace
 
 Gear = Literal["armour", "weapons"]
 _MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": N_("There is no weapon called “{name}”.")}
@@ -37,6 +38,13 @@ def starter_weapons(game: Game) -> dict[str, Weapon]:
         key: Weapon(id=-number, name=str(entry.name), options=cast(Values, dict(entry.options)))
         for number, (key, entry) in enumerate(game.tables.catalogue.weapons.items(), start=1)
     }
+
+
+def as_wielded(game: Game, weapon: Weapon, wielder: Character | None) -> Weapon:
+    """Return a starter weapon with the figures that it has for its wielder. Any other weapon is as it was written."""
+    if weapon.id >= 0 or wielder is None:
+        return weapon
+    return replace(weapon, options=game.harm.fitted(weapon.options, wielder))
 
 
 @overload

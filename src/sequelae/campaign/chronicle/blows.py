@@ -52,11 +52,11 @@ def _is_friendly_fire(blow: Blow) -> bool:
     return blow.by is not None and blow.by.id != event.character and are_friends(event.side, event.by_side)
 
 
-def _takes_last_points(event: Event) -> bool:
-    """Say whether a blow takes its victim's last points, as far as the reader may know."""
+def _is_terrible(event: Event) -> bool:
+    """Say whether the reader knows that a blow is terrible, and its victim had points left before it."""
     if not isinstance(event, HitTaken) or event.outcome != "terrible":
         return False
-    return event.points is None or event.points.before > 0
+    return event.points.before > 0 if event.points else event.shows_outcome
 
 
 def _blow_words(blow: Blow, words: str) -> str:
@@ -221,8 +221,10 @@ class BlowTeller:
                 self._story.add(entry, words)
         elif blow.by:
             verb = "bites" if is_bite(blow.weapon) else "hits"
-            form = f"{verb} hard" if _takes_last_points(event) and not fells else verb
+            form = f"{verb} hard" if _is_terrible(event) and not fells else verb
             self._story.add_to_group(form, entry, blow.by.name, "" if is_bite(blow.weapon) else blow.weapon, where)
+        elif isinstance(event, HitTaken) and event.cause == "attack":
+            self._story.add(entry, placed(_("{name} is hit {where}"), name=event.name, where=where))
         elif not self._fight:
             self._story.add(entry, entry.text)
 

@@ -147,11 +147,7 @@ class Chronicle:
         names: dict[tuple[int, bool], set[str]] = {}
         for entry in own:
             names.setdefault((entry.session, entry.downtime), set()).add(entry.event.name)
-        if self._whole:
-            notes = [note for number, downtime in names for note in self._whole.notes(number, downtime=downtime)]
-        else:
-            only = own[0].session if own and own[0].session == own[-1].session else None
-            notes = self._views.story_entries(Selection(kinds=[NoteWritten.kind], session=only))
+        notes = [note for number, downtime in names for note in self._sources.notes(number, downtime=downtime)]
         return [
             note
             for note in notes
@@ -208,8 +204,7 @@ class Chronicle:
         }
         changes: dict[int | None, list[Renaming]] = {}
         for change in self.renamings():
-            if not change.only_numbers:
-                changes.setdefault(change.character, []).append(change)
+            changes.setdefault(change.character, []).append(change)
         found = []
         for character, death in deaths.items():
             if isinstance(death.event, Resurrected):

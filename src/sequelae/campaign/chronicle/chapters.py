@@ -127,12 +127,10 @@ def _paragraphs(told: list[Sentence], whose: Callable[[Sentence], int | None], s
     return paragraphs
 
 
-def _start_of(event: Event, entries: Sequence[Entry]) -> int:
-    """Return when what an event is told for began. A failed healing roll stands for all those of its wound."""
-    if event.group != "healing" or not isinstance(event, Treated) or event.success:
-        return event.at
-    of_the_kind = (entry.event for entry in entries if entry.event.kind == event.kind)
-    return next(other.at for other in of_the_kind if (other.character, other.wound) == (event.character, event.wound))
+def _failed_healing(event: Event) -> tuple[int | None, int | None, str] | None:
+    """Return a key that the healing rolls of one wound share, if the event is such a roll and has failed."""
+    is_failure = event.group == "healing" and isinstance(event, Treated) and not event.success
+    return (event.character, event.wound, event.kind) if is_failure else None
 
 
 def _passages_outside_fights(
@@ -145,13 +143,16 @@ def _passages_outside_fights(
     def whose(sentence: Sentence) -> int | None:
         return _whose_change(entries[places[sentence.entry]].event)
 
+    # One sentence tells all the failed healing rolls of a wound, so its paragraph is dated from the first of them.
+    first_failures = {key: entry.event.at for entry in reversed(entries) if (key := _failed_healing(entry.event))}
     told = Narrator(sources, entries, hero=hero).sentences()
     paragraphs = _paragraphs(told, whose, 1 if by_character else _FEWEST_SENTENCES)
     bounds = [0, *(places[sentences[0].entry] for sentences in paragraphs[1:]), len(entries)]
     for sentences, (start, end) in zip(paragraphs, pairwise(bounds), strict=False):
         shown = detail_entries(entries[start:end])
         is_change = by_character and whose(sentences[0]) is not None
-        since = _start_of(entries[places[sentences[0].entry]].event, entries)
+        first = entries[places[sentences[0].entry]].event
+        since = first_failures[key] if (key := _failed_healing(first)) else first.at
         last = entries[places[sentences[-1].entry]].event
         yield Passage(
             kind="change" if is_change else "events",

@@ -233,7 +233,7 @@ def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterato
     care = [
         entry
         for entry in entries
-        if entry.event.group == "care" and (by := doer(entry.event)) and by.id == character != entry.event.character
+        if entry.event.is_care_given and (by := doer(entry.event)) and by.id == character != entry.event.character
     ]
     if care:
         yield _("Has cared for {names}").format(names=_names(care))

@@ -14,6 +14,7 @@ from sequelae.campaign.chronicle.blows import BlowTeller, breaks_prosthesis
 from sequelae.campaign.chronicle.courses import Courses
 from sequelae.campaign.chronicle.pronouns import with_pronouns
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
+from sequelae.campaign.chronicle.repeats import without_repeated_weapons
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
 from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
@@ -104,7 +105,7 @@ class Narrator:
     def sentences(self) -> list[Sentence]:
         """Return the sentences that sum the entries up. Call this only once."""
         for entry in self._entries:
-            if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
+            if entry.event.is_care_given and not isinstance(entry.event, BecameStable):
                 # An operation leaves a stable wound, which nobody has dressed.
                 carer = None if entry.event.can_wound else doer(entry.event)
                 self._carer[entry.event.character, entry.action] = carer
@@ -117,7 +118,8 @@ class Narrator:
             elif not self._blow_teller.tell(entry):
                 for words, tone in self._sentences_for(entry):
                     self._story.add(entry, words, tone)
-        return list(with_pronouns(self._story.sentences(), self._entries, self._sources))
+        sentences = without_repeated_weapons(self._story.sentences(), self._entries)
+        return list(with_pronouns(sentences, self._entries, self._sources))
 
     def _add_own_sentence(self, entry: Entry) -> None:
         """Add the sentence that an event gives for itself. Of several like failures, only the first is told."""
@@ -319,15 +321,17 @@ class Narrator:
             return words
         if entry.tone not in ("bad", "grave"):
             return ""
-        if (
-            group == "care"
-            and (BecameStable.kind, *about) not in self._last_entries
-            and self._first_time("failed", *about)
-        ):
+        if group == "care" and self._failure_matters(entry) and self._first_time("failed", *about):
             return self._own_words(entry)
         if event.worsens_wound:
             return self._worsening_sentence(entry, names)
         return "" if group in ("hits", "wounds", "care", "healing") else entry.text
+
+    def _failure_matters(self, entry: Entry) -> bool:
+        """Say whether failed care leaves its wound unstable to the end, or is followed at once by a worsening."""
+        about = (entry.event.character, entry.event.wound)
+        worsens = any(other.action == entry.action for other in self._worsenings.get(about, ()))
+        return worsens or (BecameStable.kind, *about) not in self._last_entries
 
     def _worsening_sentence(self, entry: Entry, names: dict[str, str]) -> str:
         """Tell the first time that a wound gets worse. The later times are counted when the last of them comes."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from sequelae.campaign.actions.characters import SheetEdited
 from sequelae.campaign.chronicle.passage import Passage
@@ -12,6 +13,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.sightings import story_order
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _, labelled
+from sequelae.rules.events import Event
 from sequelae.rules.events.characters import CharacterAdded, Revealed
 from sequelae.rules.wording.phrases import listed, sentence
 from sequelae.rules.wording.roles import with_article
@@ -22,6 +24,8 @@ from sequelae.value import Value, replace
 
 _LONGEST_INTRODUCTION = 160
 _ARTICLES = ("A", "An", "The", "Un", "Une", "Le", "La")
+_ELIDED_ARTICLES = ("L'", "L\u2019")
+_SHORTEST_NICKNAME = 3
 
 
 class Renaming(Value, kw_only=True):
@@ -74,9 +78,14 @@ def renamings(views: Views, selection: Selection) -> list[Renaming]:
     return found
 
 
+def former_names(name: str, changes: Sequence[Renaming]) -> list[str]:
+    """Return the other names of a character who is now called `name`, leaving out one that only lacks a number."""
+    return list(dict.fromkeys(change.old for change in changes if change.old != name and not change.only_numbers))
+
+
 def formerly(name: str, changes: Sequence[Renaming]) -> str:
     """Return the sentence that gives a character's former names, or an empty string if they have none."""
-    names = dict.fromkeys(change.old for change in changes if change.old != name)
+    names = former_names(name, changes)
     return sentence(_("Formerly known as {names}").format(names=listed(names))) if names else ""
 
 
@@ -89,12 +98,21 @@ def as_now_called(sources: Sources, actor: Actor) -> Actor:
 
 
 def mentions(text: str, name: str) -> bool:
-    """Say whether a text that the GM wrote has a name as whole words. `Guard 2` is no mention of `Guard`."""
-    if name.casefold() not in text.casefold():
-        return False
-    phrase = with_article(name)
-    spellings = "|".join(map(re.escape, {name, phrase, capitalised(phrase)}))
-    return re.search(rf"(?<!\w)(?:{spellings})(?!\w| \d)", text) is not None
+    """Say whether a text that the GM wrote names someone, in full or in short. `Guard 2` is no mention of `Guard`."""
+    return _name_pattern(name, with_article(name)).search(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def _name_pattern(name: str, phrase: str) -> re.Pattern[str]:
+    """Return the pattern of a name, of the phrase that stands for it in a sentence, and of its short forms.
+
+    A proper name is shortened to any of its capitalised words, so `Ines` and `Varga` both mean `Ines Varga`.
+    """
+    is_proper = phrase == name and not name[-1:].isdigit()
+    words = (word for word in name.split() if is_proper and word.istitle() and word not in _ARTICLES)
+    short = (word for word in words if len(word) >= _SHORTEST_NICKNAME and with_article(word) == word)
+    spellings = "|".join(map(re.escape, {name, phrase, capitalised(phrase), *short}))
+    return re.compile(rf"(?<!\w)(?:{spellings})(?!\w| \d)")
 
 
 def _names(passage: Passage, name: str) -> bool:
@@ -155,13 +173,13 @@ def with_renamings(passages: Sequence[Passage], changes: Sequence[Renaming]) -> 
 def _introduction(name: str, words: str) -> str:
     """Join a name to the words that introduce it. An article that starts them loses its capital."""
     article, _space, rest = words.partition(" ")
-    if article in _ARTICLES and rest[:1].islower():
-        words = f"{article.lower()} {rest}"
+    if (article in _ARTICLES and rest[:1].islower()) or (article[:2] in _ELIDED_ARTICLES and article[2:].islower()):
+        words = words[0].lower() + words[1:]
     return sentence(labelled(name, words))
 
 
-def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str, Sentence]]:
-    """Yield the name and the introduction of each character who arrives or is revealed.
+def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[Event, Sentence]]:
+    """Yield the event by which each character arrives or is revealed, with their introduction.
 
     A character who has no introduction is introduced on arrival by their notes, if the viewer may read them.
     """
@@ -172,20 +190,27 @@ def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[str
         sheet = sources.sheet(event.character)
         if sheet and sheet.introduction:
             words = _introduction(event.name, sheet.introduction)
-            yield event.name, Sentence(words, secret=event.audience == "gm")
+            yield event, Sentence(words, secret=event.audience == "gm")
         elif sheet and sheet.notes and isinstance(event, CharacterAdded):
             summary = shortened(sheet.notes.partition("\n")[0], _LONGEST_INTRODUCTION)
-            yield event.name, Sentence(_introduction(event.name, summary), secret=sheet.npc)
+            yield event, Sentence(_introduction(event.name, summary), secret=sheet.npc)
+
+
+def _features(passage: Passage, arrival: Event) -> bool:
+    """Say whether a passage names a newcomer, or is a fight in whose blows they take part."""
+    blows = (entry.event for entry in passage.entries if passage.kind == "fight")
+    has_part = any(arrival.character in (blow.character, blow.by and blow.by.id) for blow in blows)
+    return has_part or _names(passage, arrival.name)
 
 
 def with_introductions(sources: Sources, passages: Sequence[Passage], entries: Sequence[Entry]) -> list[Passage]:
     """Return the passages, with each newcomer introduced after the one that first names them, or before their fight."""
     introductions: dict[int, list[Sentence]] = {}
     known: set[str] = set()
-    for name, words in _newcomers(sources, entries):
-        index = next((index for index, passage in enumerate(passages) if _names(passage, name)), None)
-        if index is not None and name not in known:
-            known.add(name)
+    for arrival, words in _newcomers(sources, entries):
+        index = next((index for index, passage in enumerate(passages) if _features(passage, arrival)), None)
+        if index is not None and arrival.name not in known:
+            known.add(arrival.name)
             introductions.setdefault(index, []).append(words)
     told = []
     for index, passage in enumerate(passages):

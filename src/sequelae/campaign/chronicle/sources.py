@@ -8,10 +8,12 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import NoteEdited, NoteWritten
 from sequelae.rules.events.fights import Attacked
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Game
 from sequelae.rules.world import GameSession
+from sequelae.store.journal import Selection
 from sequelae.value import Value
 
 _SESSIONS_AT_ONCE = 50
@@ -70,7 +72,7 @@ def blows_in(entries: Sequence[Entry]) -> dict[int | None, Blow]:
 
 
 class Sources:
-    """A cache of the campaign's game sessions and sheets. Each is read when it is first needed."""
+    """A cache of the campaign's game sessions, notes and sheets. Each is read when it is first needed."""
 
     def __init__(self, views: Views) -> None:
         self.views = views
@@ -81,6 +83,7 @@ class Sources:
             self.last_session = context.world.sessions[-1] if context.world.sessions else None
         self.calendar = self.game.calendar
         self._sessions: dict[int, dict[int, GameSession]] = {}
+        self._notes: dict[tuple[int, bool], list[Entry]] = {}
         self._sheets: dict[int, CharacterView | None] = {}
         self._wounds: dict[int, dict[int, WoundView]] = {}
 
@@ -88,6 +91,13 @@ class Sources:
     def fight_tellings(self) -> dict[int, str]:
         """The GM's tellings of fights, by the number of the action that started each fight."""
         return self.views.fight_tellings()
+
+    def notes(self, number: int, *, downtime: bool) -> list[Entry]:
+        """Return the notes that are told in a game session, or in the downtime after it."""
+        if (number, downtime) not in self._notes:
+            wanted = Selection(kinds=[NoteWritten.kind, NoteEdited.kind], session=number, downtime=downtime)
+            self._notes[number, downtime] = self.views.story_entries(wanted)
+        return self._notes[number, downtime]
 
     def session(self, number: int) -> GameSession | None:
         """Return the game session with that number, if there is one."""

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.sightings import FIGHT_BOUNDS
 from sequelae.campaign.views.reading import Views
-from sequelae.rules.events.campaign import NoteWritten
 from sequelae.rules.events.fights import Attacked
 from sequelae.store.journal import Selection
 
@@ -20,7 +19,6 @@ class WholeJournal:
 
     def __init__(self, views: Views, sessions: Iterable[int]) -> None:
         self._by_period: dict[tuple[int, bool], list[Entry]] = {}
-        self._notes: dict[tuple[int, bool], list[Entry]] = {}
         self._by_character: dict[int | None, list[Entry]] = {}
         self._by_action: dict[int | None, list[Entry]] = {}
         self._actions_by_doer: dict[int | None, dict[int | None, None]] = {}
@@ -29,7 +27,6 @@ class WholeJournal:
             for downtime in (False, True):
                 entries = views.story_entries(Selection(session=number, downtime=downtime))
                 self._by_period[number, downtime] = entries
-                self._notes[number, downtime] = [entry for entry in entries if entry.event.kind == NoteWritten.kind]
                 for entry in entries:
                     self._index(entry)
 
@@ -45,10 +42,6 @@ class WholeJournal:
     def during(self, number: int, *, downtime: bool) -> list[Entry]:
         """Return the entries of a game session, or of the downtime after it."""
         return list(self._by_period[number, downtime])
-
-    def notes(self, number: int, *, downtime: bool) -> list[Entry]:
-        """Return the notes that were written in a game session, or in the downtime after it."""
-        return self._notes[number, downtime]
 
     def fight_bound_before(self, entry: Entry) -> list[Entry]:
         """Return the last start or end of a fight that was written before an entry, or nothing if there is none."""

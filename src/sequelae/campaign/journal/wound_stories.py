@@ -110,7 +110,7 @@ class WoundStoryViews(JournalViews):
         hit = first if isinstance(first, HitTaken) else None
         blow = replace(entries[len(exposures)], event=hit) if hit else None
         start = exposures[0] if exposures else None
-        carers = (event.doer_name for event in events if event.group == "care")
+        carers = (event.doer_name for event in events if event.is_care_given)
         return Story(
             entries,
             blow,

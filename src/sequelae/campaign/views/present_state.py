@@ -62,7 +62,7 @@ def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, b
     }.get(timer.kind, ("", False))
 
 
-def next_deadline(game: Game, character: Character, now: int) -> Deadline | None:
+def next_deadline(game: Game, character: Character, now: int, crisis_roll_at: int | None) -> Deadline | None:
     """Return the next timer that can kill or, if there is none, the next of the others."""
     if not character.active:
         return None
@@ -70,8 +70,8 @@ def next_deadline(game: Game, character: Character, now: int) -> Deadline | None
     for timer in timers(game, character, now):
         label, pressing = _timer_label(game, character, timer)
         if label:
-            rank = (not pressing, timer.at, timer.kind != "crisis")
-            found.append((rank, Deadline(label, timer.at - now)))
+            at = crisis_roll_at if timer.kind == "crisis" and crisis_roll_at is not None else timer.at
+            found.append(((not pressing, at, timer.kind != "crisis"), Deadline(label, at - now)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 

@@ -13,7 +13,7 @@ from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, PLAYERS, Viewer
 from sequelae.campaign.actions import Amputate, Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
-from sequelae.campaign.actions.gear_lookup import starter_armour, starter_weapons
+from sequelae.campaign.actions.gear_lookup import as_wielded, starter_armour, starter_weapons
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
 from sequelae.campaign.journal.wound_stories import WoundStoryViews
@@ -166,9 +166,11 @@ def _sheets(viewer: Viewer, game: Game, world: World, kept: KeptSheets) -> Itera
         patients = [other.id for other in treated if other.treatment and other.treatment.helper == character.id]
         ids = character.id, character.care.helper, character.treatment and character.treatment.helper, *patients
         around = {other.id: other for key in ids if (other := world.characters.get(key or 0))}
-        facts = viewer, game, language(), world.clock, repr(around)
+        facts = viewer, game, language(), world.clock, world.fight_started_at, repr(around)
         if (last := kept.get(character.id)) is None or last[0] != facts:
-            their_world = World(title=world.title, clock=world.clock, characters=around)
+            their_world = World(
+                title=world.title, clock=world.clock, fight_started_at=world.fight_started_at, characters=around
+            )
             last = kept[character.id] = facts, sheet_for(viewer, game, their_world, character)
         yield last[1]
 
@@ -271,9 +273,11 @@ class Views(ArchiveViews, WoundStoryViews):
             context.loader.wounds(character := context.character(ref))
             return sheet_for(self.viewer, context.game, context.world, character)
 
-    def catalogue(self) -> Catalogue:
+    def catalogue(self, wielder: Ref | None = None) -> Catalogue:
+        """Return the campaign's gear and the starter set, whose weapons have the figures that they give `wielder`."""
         with self.now() as context:
             game = context.game
+            character = None if wielder is None else context.own_character(wielder)
             armour = [piece_view(game, piece) for piece in context.world.armour]
             armour += [
                 piece_view(game, piece, origin=game.origin(f"catalogue.armour.{key}"))
@@ -281,7 +285,7 @@ class Views(ArchiveViews, WoundStoryViews):
             ]
             weapons = [weapon_view(game, weapon) for weapon in context.world.weapons]
             weapons += [
-                weapon_view(game, item, game.origin(f"catalogue.weapons.{key}"))
+                weapon_view(game, as_wielded(game, item, character), game.origin(f"catalogue.weapons.{key}"))
                 for key, item in starter_weapons(game).items()
             ]
             return Catalogue(armour, weapons)

@@ -1,5 +1,7 @@
 """Guesses of a character's next weapon and target in a fight, which forms use as their default values."""
 
+from collections.abc import Callable
+
 from sequelae.campaign.actions import Attack, Hit
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
@@ -11,7 +13,14 @@ from sequelae.rules.game import Game
 class Habits:
     """Guesses an attacker's weapon and target from the recent blows."""
 
-    def __init__(self, game: Game, table: TableView, recent: list[Hit], catalogue: list[WeaponView]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        table: TableView,
+        recent: list[Hit],
+        catalogue: Callable[[int | None], list[WeaponView]] | None = None,
+    ) -> None:
+        """`catalogue` gives the weapons that an attacker can use besides their own."""
         self._game = game
         self._table = table
         self._catalogue = catalogue
@@ -30,7 +39,8 @@ class Habits:
     def weapons(self, attacker: int | None) -> dict[int, WeaponView]:
         """Return the attacker's own weapons, then the catalogue's, by id."""
         own = self._table.character(attacker)
-        return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
+        others = self._catalogue(attacker) if self._catalogue else []
+        return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *others]}
 
     def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, RawValues]:
         """Return the id and the options of the weapon that the attacker used last, or else of their first.

@@ -46,8 +46,10 @@ def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
         )
         if passage.kind == "narration":
             yield f"> **{literal(passage.title)}**  \n> {text}" if passage.title else f"> {text}"
+        elif passage.kind == "fight":
+            yield f"**{literal(passage.title)}**  \n{text}"
         else:
-            yield f"**{literal(passage.title)}**  \n{text}" if passage.kind == "fight" else text
+            yield f"*{literal(passage.days)}* · {text}" if passage.days else text
     if not story.passages and not story.summary:
         yield words["quiet"]
 

@@ -7,7 +7,9 @@ from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread, as_steps, w
 from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import wound_number
+from sequelae.rules.wording.looks import depth_of
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wording.roles import with_article
 from sequelae.rules.wording.weapons import with_weapon
@@ -43,14 +45,15 @@ class Tale(Value, kw_only=True):
     entries: list[Entry]
 
 
-def _wound_for_later(wound: WoundView, sheet: CharacterView) -> WoundView:
+def _wound_for_later(game: Game, wound: WoundView, sheet: CharacterView) -> WoundView:
     """Return a wound without what no longer holds: the look that it had when fresh, and a penalty on the dead."""
     look = wound.type_label if wound.state == "stable" else wound.look
     penalty = 0 if sheet.status == "dead" else wound.penalty
-    return replace(wound, next_in=None, warning="", look=look, penalty=penalty)
+    warning = "" if game.wounds.has_course else wound.warning  # In a game with no course, it is no forecast.
+    return replace(wound, next_in=None, warning=warning, look=look, penalty=penalty)
 
 
-def without_countdowns(sheet: CharacterView) -> CharacterView:
+def without_countdowns(game: Game, sheet: CharacterView) -> CharacterView:
     """Return a sheet without its countdowns and forecasts, since a page is read long after it was written."""
     conditions = [
         replace(condition, ends_in=None, summary=condition.summary if condition.starts_in is None else "")
@@ -62,7 +65,7 @@ def without_countdowns(sheet: CharacterView) -> CharacterView:
         wakes_in=None,
         treatment_ends_in=None,
         conditions=conditions,
-        wounds=[_wound_for_later(wound, sheet) for wound in sheet.wounds],
+        wounds=[_wound_for_later(game, wound, sheet) for wound in sheet.wounds],
         ongoing=[replace(harm, text=sheet.crisis_names.state) if harm.is_crisis else harm for harm in sheet.ongoing],
     )
 
@@ -96,7 +99,12 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     """Yield the sentences that say what a wound looked like, who dealt it and who tended it."""
     # A wound that has no location is headed by its description already.
     if wound and wound.location_label and (look := wound.description or wound.look) != wound.type_label:
-        yield look
+        has_worsened = any(entry.event.worsens_wound for entry in stories[0].entries)
+        if has_worsened and not wound.description and (depth := depth_of(look)) != look:
+            yield look.removesuffix(depth).rstrip(": ")
+            yield _("At its worst, {look}").format(look=depth)
+        else:
+            yield look
     blow = stories[0]
     if blow.exposure:
         yield blow.exposure

@@ -9,7 +9,17 @@ from importlib import resources
 from markupsafe import Markup
 
 from sequelae.campaign import Views, days, describe_sheet, listed, sentence
-from sequelae.campaign.chronicle import Chronicle, Epitaph, Fingerprints, Heading, digest, period_title
+from sequelae.campaign.chronicle import (
+    Chronicle,
+    Epitaph,
+    Fingerprints,
+    Heading,
+    Record,
+    Renaming,
+    digest,
+    former_names,
+    period_title,
+)
 from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
@@ -41,6 +51,7 @@ def _words() -> dict[str, str]:
         "lifeline": _("Lifeline"),
         "sessions": _("game session"),
         "scar": _("sequela"),
+        "death": _("death"),
         "tales": _("Wounds and scars"),
         "course": _("Step by step"),
         "history": _("History"),
@@ -54,6 +65,7 @@ def _words() -> dict[str, str]:
         "search_hint": _("A name, a place, a wound…"),
         "no_script": _("This search needs JavaScript. Without it, use your browser's Find on this page:"),
         "found": _("Results: {count}"),
+        "found_stem": _("Nothing has those exact words. Results for “{stems}”: {count}"),
         "found_many": _("Results: {count}. The first {shown} are shown; add a word to narrow them."),
     }
 
@@ -69,9 +81,9 @@ class Book:
         self._renamings = chronicle.renamings()
         self._actors = chronicle.characters()
         self._present_names = {actor.id: actor.name for actor in self._actors}
-        self._former_names: dict[int, list[str]] = {}
+        self._renamings_of: dict[int, list[Renaming]] = {}
         for change in self._renamings:
-            self._former_names.setdefault(change.character, []).append(change.old)
+            self._renamings_of.setdefault(change.character, []).append(change)
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
         self._addresses = addresses_of(self._actors, self._renamings)
@@ -178,7 +190,7 @@ class Book:
         present = self._present_names[character]
         if name != present:
             return _("now known as {name}").format(name=present)
-        former = dict.fromkeys(old for old in self._former_names.get(character, ()) if old != present)
+        former = former_names(present, self._renamings_of.get(character, ()))
         return _("formerly {names}").format(names=listed(former)) if former else ""
 
     def _introduction(self, character: int) -> str:
@@ -197,6 +209,7 @@ class Book:
             headings=self._headings,
             stories={heading.number: Markup(self._story(heading).html) for heading in self._headings},
             epitaphs=self._epitaphs,
+            records=self._records,
             appearances=self._appearances,
             places={number: f"#session-{number}" for number in self._sessions},
         )
@@ -226,7 +239,15 @@ class Book:
     def _card(self, character: int) -> Card | None:
         """Return a character's card, or None if the viewer may no longer see their sheet."""
         sheet = self._chronicle.sheet(character)
-        return card_of(describe_sheet(life.without_countdowns(sheet), self._chronicle.game)) if sheet else None
+        return (
+            card_of(describe_sheet(life.without_countdowns(self._chronicle.game, sheet), self._chronicle.game))
+            if sheet
+            else None
+        )
+
+    @cached_property
+    def _records(self) -> list[Record]:
+        return self._chronicle.records()
 
     def _front(self) -> str:
         chronicle = self._chronicle
@@ -235,7 +256,7 @@ class Book:
             headings=self._headings,
             party=list(filter(None, (self._card(actor.id) for actor in self._actors if not actor.npc))),
             others=sorted((actor for actor in self._actors if actor.npc), key=lambda actor: fold(actor.name)),
-            records=chronicle.records(),
+            records=self._records,
             days=days(0, chronicle.clock, chronicle.calendar),
         )
 
@@ -258,7 +279,7 @@ class Book:
         line = told.lifeline
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
         sheet = self._chronicle.sheet(character)
-        handout = handout_from(self._chronicle, life.without_countdowns(sheet)) if sheet else None
+        handout = handout_from(self._chronicle, life.without_countdowns(self._chronicle.game, sheet)) if sheet else None
         introduction = life.introduction(sheet)
         under_the_name = [words for words in (introduction, told.formerly) if words]
         html = self._render(

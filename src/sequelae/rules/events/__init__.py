@@ -181,6 +181,11 @@ class Event(Value, kw_only=True):
         return None
 
     @property
+    def is_care_given(self) -> bool:
+        """Whether the event's doer, if it has one, is tending the character."""
+        return self.group == "care"
+
+    @property
     def ends_crisis(self) -> bool:
         """Whether this event of the group `care` brought the character out of a crisis, which counts as a rescue."""
         return False

@@ -78,8 +78,13 @@ class TurnBegan(Event):
 
     action: Public[int]
     """Which of the character's actions in the round this is, from 0."""
+    awaits_roll: Public[bool] = False
+    """Whether the turn has stopped before a roll for the character's crisis, which could kill them."""
 
     def describe(self, game: Game) -> Wording:
+        if self.awaits_roll:
+            form = _("It is {name}'s turn: a {roll} is due")
+            return Wording(form.format(name=self.name, roll=_(game.crisis.next_step)), tone="bad")
         form = _("{name} acts again") if self.action else _("{name} acts")
         return Wording(form.format(name=self.name))
 

@@ -74,6 +74,10 @@ class CarePaid(Event):
         return replace(self, is_paid_by_another=self.by is not None)
 
     @property
+    def is_care_given(self) -> bool:
+        return False
+
+    @property
     def payer_name(self) -> str:
         """The name of the payer as the reader may know it, or nothing if the patient pays."""
         return self.doer_name or (_("Someone") if self.is_paid_by_another else "")

@@ -14,7 +14,9 @@ from sequelae.rules.parts import Part
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
 
-WOUND = NumberField("wound", N_("Wound"), minimum=1, help=N_("Which wound; by default the most urgent."))
+WOUND = NumberField(
+    "wound", N_("Wound"), minimum=1, hint=N_("the most urgent"), help=N_("Which wound; by default the most urgent.")
+)
 
 
 class GameAction(Part[W, T]):

@@ -296,6 +296,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         N_("Plan weeks of healing for the party, with a preview"),
         lambda controller: flows.planner.plan(controller),
         28,
+        in_game=lambda game: game.wounds.has_course,
         words=N_("rest, recover, convalescence, sleep, weeks, between adventures"),
     ),
     *FILE_COMMANDS,

@@ -7,7 +7,7 @@ from textwrap import fill
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Habits, Outcome, hit_odds, hit_text, options_text
+from sequelae.campaign import CharacterView, Habits, Outcome, WeaponView, hit_odds, hit_text, options_text
 from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
@@ -55,12 +55,16 @@ class HitForm(ActionForm):
         self._table = controller.table
         self._game = controller.game  # The choices stay those that it opened with.
         self._gm = gm = controller.views.viewer.gm
-        catalogue = controller.cached("catalogue", controller.views.catalogue).weapons if gm else []
-        self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
+        recent = controller.recent_hits() if gm else []
+        self._habits = Habits(self._game, self._table, recent, self._catalogue_for if gm else None)
         self._weapon_fields = self.weapon_fields() if gm else ()
         """The weapon's fields that can be edited. A player has none, and uses the weapon as it is on their sheet."""
         self._chosen_weapon_values: RawValues = {}
         """The values that the chosen weapon put in the controls, before any edit."""
+
+    def _catalogue_for(self, attacker: int | None) -> list[WeaponView]:
+        controller = self.controller
+        return controller.cached(("catalogue", attacker), lambda: controller.views.catalogue(attacker)).weapons
 
     def attackers(self) -> dict[int, str]:
         return self.controller.names(lambda character: character.able)

@@ -141,7 +141,8 @@ class WeaponPurchaseForm(_GearPurchaseForm):
 
     def starters(self) -> Mapping[str, Mapping[str, object]]:
         weapons = starter_weapons(self.controller.game)
-        return {key: {NAME.key: weapon.name, **weapon.options} for key, weapon in weapons.items()}
+        figures = {held.id: held.options for held in self.controller.views.catalogue(self.character.id).weapons}
+        return {key: {NAME.key: weapon.name, **figures[weapon.id]} for key, weapon in weapons.items()}
 
     def figure_controls(self) -> ComposeResult:
         return [control(field) for field in self.controller.game.harm.weapon_fields]

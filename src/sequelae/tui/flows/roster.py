@@ -100,7 +100,9 @@ class CharacterForm(ActionForm):
         wanted = dict.fromkeys((aid_skill, game.care.skill, *self._to_attack))
         self._named_skills = [key for key in wanted if key and key not in self._fields]
         self._preset: dict[str, object] = {"npc": True, "side": "foe"} if foe else {}
-        self._shown = self._preset | {"usual_defence": game.combat.usual_defence or None}
+        if game.combat.usual_defence:
+            self._preset["usual_defence"] = game.combat.usual_defence
+        self._shown = dict(self._preset)
         self._other_skills: dict[str, str] = {}
         self.is_brief = character is None
         """Whether the form offers the starter gear, and folds away what a fight does not need."""

@@ -26,7 +26,8 @@ def passage_lines(passage: Passage, width: int, note: TextPart = "") -> list[Tex
         for sentence in passage.sentences
     )
     title = wrapped(text((passage.title, "accent"), note), width) if passage.kind == "fight" else []
-    return title + wrapped(text(" ").join(sentences), width)
+    days = text((f"{passage.days} · ", "dim") if passage.days else "")
+    return title + wrapped(days + text(" ").join(sentences), width)
 
 
 def opening_lines(chapter: Chapter, width: int) -> Iterator[Text]:

@@ -1,5 +1,7 @@
 "use strict";
 const MOST_SHOWN = 50;
+const SHORTEST_STEM = 4;
+const LONGEST_ENDING = 5;
 const WORDS_BEFORE = 10;
 const WORDS_AFTER = 20;
 const PLAIN_LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l", "ß": "ss", "ς": "σ"};
@@ -52,13 +54,26 @@ function result(entry, terms) {
   return item;
 }
 
+// Return the term if any text has it, or else the term without an ending, so that "amputation" finds "amputated".
+function stem(term) {
+  const shortest = Math.max(SHORTEST_STEM, term.length - LONGEST_ENDING);
+  for (let length = term.length; length >= shortest; length--) {
+    const start = term.slice(0, length);
+    if (index.some(entry => entry.folded.includes(start))) return start;
+  }
+  return term;
+}
+
 function search() {
   const query = fold(box.value).trim();
-  const terms = query.match(WORD) || [query];
+  const typed = query.match(WORD) || [query];
+  const terms = typed.map(stem);
   const found = query ? index.filter(entry => terms.every(term => entry.folded.includes(term))) : [];
   results.replaceChildren(...found.slice(0, MOST_SHOWN).map(entry => result(entry, terms)));
-  const wording = found.length > MOST_SHOWN ? tally.dataset.many : tally.dataset.found;
-  tally.textContent = query ? wording.replace("{count}", found.length).replace("{shown}", MOST_SHOWN) : "";
+  const isStemmed = found.length > 0 && terms.join() !== typed.join();
+  const wording = tally.dataset[found.length > MOST_SHOWN ? "many" : isStemmed ? "stem" : "found"];
+  const counted = wording.replace("{count}", found.length).replace("{shown}", MOST_SHOWN);
+  tally.textContent = query ? counted.replace("{stems}", () => terms.join(" ")) : "";
 }
 
 document.getElementById("finder").hidden = false;

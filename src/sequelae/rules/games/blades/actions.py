@@ -13,7 +13,7 @@ from sequelae.rules.wording.phrases import joined
 
 from . import healing
 from .events import EXTRA_ACTIVITY, Deed, DeedDone
-from .sheet import ATTRIBUTES
+from .sheet import ATTRIBUTES, last_trauma_warning
 from .tables import Context, Injury, Tables
 
 _HEALER = NumberField("dice", N_("Healer's dice"), maximum=10, hint=N_("no healer"))
@@ -28,7 +28,9 @@ class Push(GameAction[Injury, Tables]):
     def explain(self, context: Context, character: Character, options: Values) -> str:
         stress = tracks.value(self.game, character, "stress")
         cost = self.tables.stress.pushing
-        warning = _("this gives a trauma") if stress + cost >= self.tables.stress.boxes else ""
+        warning = ""
+        if stress + cost >= self.tables.stress.boxes:
+            warning = joined(_("this gives a trauma"), last_trauma_warning(self.game, character))
         return joined(_("has {stress} stress, and takes {cost} more").format(stress=stress, cost=cost), warning)
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
@@ -62,7 +64,7 @@ class Recover(GameAction[Injury, Tables]):
         roll = context.roll(character, "recover", pools.pool(dice or 0))
         segments = healing.segments_for(self.tables, pools.result(roll))
         clock = tracks.value(self.game, character, "clock")
-        changes = {"clock": PointsChange(clock, clock + segments)}
+        changes = {"clock": PointsChange(clock, min(clock + segments, self.tables.healing.segments))}
         if dice is None:
             changes["stress"] = tracks.change(self.game, character, "stress", self.tables.healing.stress_alone)
         changes["activities"] = tracks.change(self.game, character, "activities", -1)
@@ -82,7 +84,7 @@ class Indulge(GameAction[Injury, Tables]):
     def explain(self, context: Context, character: Character, options: Values) -> str:
         stress = tracks.value(self.game, character, "stress")
         words = _("has {stress} stress, and rolls {dice}").format(stress=stress, dice=self._dice(character).words)
-        return joined(words, _coin(context, character))
+        return joined(words, "" if stress else _("this is sure to be overindulgence"), _coin(context, character))
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
         roll = context.roll(character, "indulge", self._dice(character))
@@ -107,9 +109,8 @@ class BeginScore(GameAction[Injury, Tables]):
         return _("has not indulged, and takes {count} stress").format(count=stress) if stress else ""
 
     def perform(self, context: Context, character: Character, options: Values) -> None:
-        tracks.reset(self.game, character, "activities")
-        armour = tracks.reset(self.game, character, "armour")
-        context.record(DeedDone({"armour": armour}, "score"), character, rule="harm")
+        changes = {key: tracks.reset(self.game, character, key) for key in ("armour", "activities")}
+        context.record(DeedDone(changes, "score"), character, rule="harm")
         _end_downtime(context, character)
 
 

@@ -127,6 +127,8 @@ class DeedDone(TracksMoved):
         return [*super().details(game), _critical(self), _(EXTRA_ACTIVITY) if is_extra else ""]
 
     def joint_telling(self, count: int) -> str:
-        if self.deed != "score":
-            return ""
-        return ngettext("{names} sets out on a score", "{names} set out on a score", count)
+        forms = {
+            "score": ngettext("{names} sets out on a score", "{names} set out on a score", count),
+            "downtime": ngettext("{names} begins a downtime", "{names} begin a downtime", count),
+        }
+        return forms.get(self.deed, "")

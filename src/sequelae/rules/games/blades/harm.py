@@ -16,7 +16,7 @@ from sequelae.rules.wording.phrases import sum_text
 
 from . import healing
 from .events import Harmed, Outcome, level_text
-from .sheet import ATTRIBUTES
+from .sheet import ATTRIBUTES, last_trauma_warning
 from .tables import FATAL, Context, Injury, Rules, Tables
 
 _TYPES = {"harm": DamageType(N_("harm"))}
@@ -112,6 +112,8 @@ class BladesHarm(Harm[Injury, Tables]):
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         terms = level_terms(self.game, target, Threat.of(blow.options))
         lines: list[str] = [sum_text(terms, self.game)]
+        if "resistance" in dict(terms) and (warning := last_trauma_warning(self.game, target)):
+            lines.append(warning)
         if overflows(terms):
             lines.append(_("There is no room at level 3: the GM chooses death or a lasting sequela."))
         return lines

@@ -11,7 +11,7 @@ from sequelae.rules.tracks import Track
 
 from . import healing
 from .events import DeedDone
-from .tables import Context, Injury, Tables
+from .tables import Context, Injury, Rules, Tables
 
 ATTRIBUTES = {"insight": N_("Insight"), "prowess": N_("Prowess"), "resolve": N_("Resolve")}
 TRACKS = {
@@ -23,6 +23,12 @@ TRACKS = {
     "vice": N_("Vice to indulge"),
 }
 _HAS_RETIRED = "retired_by_trauma"
+
+
+def last_trauma_warning(game: Rules, character: Character) -> str:
+    """Return a warning if one more trauma would retire the character."""
+    is_last = tracks.value(game, character, "trauma") + 1 >= game.tables.stress.traumas
+    return _("one more trauma retires them") if is_last else ""
 
 
 class BladesSheet(Sheet[Injury, Tables]):

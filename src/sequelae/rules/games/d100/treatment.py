@@ -89,7 +89,7 @@ class HealingTest(WoundAction[Hurt, Tables]):
     label = N_("Healing test")
     help = N_("Start a major wound healing. The doctor in charge rolls, or else the best healer at hand.")
     words = N_("heal, medicine")
-    fields = (WOUND, SKILL, DIFFICULTY)
+    fields = (SKILL, DIFFICULTY, WOUND)
     no_wound = N_("{name} has no major wound that is waiting for a Healing test.")
 
     def suits(self, wound: Hurt) -> bool:
@@ -138,7 +138,7 @@ class Maim(WoundAction[Hurt, Tables]):
     label = N_("Maim")
     help = N_("Lower for good the maximum of a location whose major wound has waited too long.")
     words = N_("cripple, sever")
-    fields = (WOUND, POINTS_LOST)
+    fields = (POINTS_LOST, WOUND)
     for_players = False
     no_wound = N_("{name} has no major wound.")
 

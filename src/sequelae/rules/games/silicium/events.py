@@ -273,7 +273,7 @@ class Operated(Treated):
         """Return the sentence for a story, which says what the operation was for, who did it and how it ended."""
         surgeon = self.by.name if self.by and self.by.id != self.character else ""
         if self.aim.amputation and self.success:
-            form = _("{name} has {limb} amputated by {by}") if surgeon else _("{name} has {limb} amputated")
+            form = _("{by} operates on {name}, and amputates {limb}") if surgeon else _("{name} has {limb} amputated")
             return form.format(name=self.name, limb=limb_words(game, self.location), by=surgeon)
         if self.success:
             form = _("{surgery}, and {by} succeeds") if surgeon else _("{surgery}, and the operation succeeds")

@@ -116,7 +116,8 @@ class HealingLayout(Page):
     def _key_for(self, need: str) -> str:
         """Return the key of the command that deals with a patient's need, or an empty string if there is none."""
         wanted = _COMMANDS_FOR.get(need, need)
-        return next((command.hint_key for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
+        found = (command for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted)
+        return next((command.hint_key for command in found if command.is_in_game), "")
 
     def _remedies(self, patient: CharacterView) -> dict[int, RemedyView]:
         if not complicated_wounds(patient):

@@ -180,7 +180,7 @@ class TablePage(Page):
         if not self.actor_pane.display or actor is None or actor.id != controller.selected_id:
             return None
         recent = controller.recent_hits() if controller.views.viewer.gm else []
-        return controller.table.character(Habits(controller.game, controller.table, recent, []).target(actor.id))
+        return controller.table.character(Habits(controller.game, controller.table, recent).target(actor.id))
 
     def _actor_text(self) -> str:
         """Return the text that says whose turn it is, or tells the GM how to go on when it is nobody's.
