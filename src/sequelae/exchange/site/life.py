@@ -1,6 +1,7 @@
 """The story of each wound on a character's page, and the wound's position on the character's timeline."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from sequelae.campaign import CharacterView, Entry, Story, Views, WoundView, describe_sequela, listed, sentence
 from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread, as_steps, with_repeats_counted
@@ -86,6 +87,11 @@ def _bar(lifeline: Lifeline, start: float, end: float) -> Bar:
     right = 100 * lifeline.share(end)
     width = max(right - left, 1.0)  # Two minutes of danger must still show beside a month of healing.
     return Bar(round(min(left, 100 - width), 2), round(width, 2))
+
+
+def to_end_of_period(lifeline: Lifeline) -> Lifeline:
+    """Return a lifeline that does not stop at a death, but at the end of that game session or downtime."""
+    return replace(lifeline, end=ceil(2 * lifeline.end) / 2)
 
 
 def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:

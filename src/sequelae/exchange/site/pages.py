@@ -276,7 +276,7 @@ class Book:
             return self.parts[key].html
         mentions = self._names.record()
         told = self._chronicle.life(character)
-        line = told.lifeline
+        line = life.to_end_of_period(told.lifeline)
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
         sheet = self._chronicle.sheet(character)
         handout = handout_from(self._chronicle, life.without_countdowns(self._chronicle.game, sheet)) if sheet else None
@@ -289,6 +289,7 @@ class Book:
             handout=handout,
             tales=tales,
             ticks=life.ticks(line),
+            death_percent=round(100 * line.share(told.lifeline.end), 2),
         )
         shows_the_clock = tales or (handout and handout.is_examined)
         if key and not shows_the_clock:
