@@ -34,4 +34,4 @@ def test_a_wound_on_the_site_has_its_weapon_in_the_sentence(brawl, tmp_path):
     sequelae.run(brawl.path, "hit", "Kira", "--by", "Rat 1", *shot)
     sequelae.run(brawl.path, "site", tmp_path / "site")
     page = (tmp_path / "site" / "character-kira.html").read_text(encoding="utf-8")
-    assert "Rat 1 inflicted the wound with a shot from a light pistol." in page
+    assert "Rat 1 inflicts the wound with a shot from a light pistol." in page

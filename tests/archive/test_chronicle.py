@@ -123,7 +123,7 @@ def test_a_life_runs_from_blow_to_scar_and_holds_what_they_did(saga):
     blow, _healing, scar = thread.spans
     # The blow falls in game session 1 and the scar in its downtime; game session 2 is over.
     assert (blow.start, 1.5 <= scar.start < 2, scar.end) == (1, True, 3)
-    assert chronicle.life(2).deeds == ["Has cared for Kira"]
+    assert chronicle.life(2).deeds == ["Has tended Kira"]
     assert "Noor dresses Kira's wound in the trunk." in " ".join(map(" ".join, map(texts, chronicle.life(2).chapters)))
     assert chronicle.life(3).deeds == ["Has hit Kira once", "the ganger dies of a mortal wound in the head"]
     (change,) = chronicle.chapter(1, downtime=True).passages

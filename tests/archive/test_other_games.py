@@ -183,7 +183,7 @@ def test_the_page_of_a_harm_names_it_once_and_says_who_dealt_it(told, tmp_path):
     told("blades", "add Ada\nadd Thug --npc\nhit Ada --by Thug --level 1 --description Bruised")
     run(tmp_path / "game.sequelae", "site", tmp_path / "site")
     page = re.sub("<[^>]+>", "", (tmp_path / "site" / "character-ada.html").read_text())
-    assert "The thug inflicted the wound." in page
+    assert "The thug inflicts the wound." in page
     assert "Bruised. Thug" not in page
 
 

@@ -276,7 +276,7 @@ def test_a_healing_time_is_the_difference_of_its_dates(silicium):
 def test_paying_for_care_is_not_giving_it(fer):
     fer.script("hit Kira --damage 12 --type blunt --location trunk", "care Kira --place inn --paid-by Noor")
     fer.script("advance 3d --through")
-    assert "Has cared for" not in fer.page("character-noor.html")
+    assert "Has tended" not in fer.page("character-noor.html")
     assert "tended by Noor" not in fer.page("character-kira.html")
 
 
@@ -287,11 +287,13 @@ def test_a_blow_from_a_hidden_attacker_is_told_in_a_fight(silicium):
 
 
 def test_failed_aid_that_worsens_a_wound_is_told_although_later_aid_works(silicium):
-    silicium.script("fall Kira 9 --location trunk --roll damage=1")
+    silicium.script(
+        "correct Kira points=0 --reason tired", "hit Kira --weapon knife --damage 3 --location trunk --roll damage=3"
+    )
     silicium.script("aid Kira --by Noor --skill 35 --wait --roll aid=95")
     silicium.script("aid Kira --by Noor --skill 90 --equipment kit --wait --roll aid=21")
     assert re.search(r"Noor gives Kira first aid, in vain\. Kira's wound in the trunk gets worse", silicium.story())
-    assert " from the fall. At its worst, " in silicium.page("character-kira.html")
+    assert "The wound later gets worse." in silicium.page("character-kira.html")
 
 
 def test_a_weapon_is_named_once_and_again_when_it_changes(silicium):
@@ -343,3 +345,17 @@ def test_players_are_not_told_how_hard_one_npc_hits_another(tmp_path):
     ford.script("add Gob side=ally --npc", "add Urk --npc", "fight start")
     ford.script("hit Gob --by Urk --damage 30 --location left-arm --type blunt --roll endurance=1")
     assert "Urk hits Gob in the left arm." in ford.story()
+
+
+def test_a_note_reaches_the_life_of_someone_who_only_acts_in_that_chapter(silicium):
+    silicium.script("hit Kira --by Noor --weapon knife --roll damage=3")
+    silicium.play("note", "Noor blames the wind.")
+    assert "Noor blames the wind." in silicium.page("character-noor.html")
+
+
+def test_a_blow_where_a_leg_was_lost_is_on_the_prosthesis(fer):
+    fer.script(
+        "amputate Kira --location right-leg", "advance 200d --through", "prosthesis fit Kira wooden-leg --sequela 1"
+    )
+    fer.script("hit Kira --by Noor --weapon short-sword --damage 7 --location right-leg")
+    assert "Noor hits Kira on the prosthesis" in fer.story()

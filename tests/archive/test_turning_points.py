@@ -108,7 +108,7 @@ def test_the_end_of_one_fire_among_several_says_where_it_burned(play):
     for location in ("left-arm", "trunk"):
         play("expose", "Kira", "--type", "fire", "--damage", "1", "--location", location)
     play("release", "Kira")
-    assert "The fire that burns Kira in the left arm goes out." in story_in(play, "en")
+    assert "The fire that was burning Kira in the left arm goes out." in story_in(play, "en")
 
 
 def test_a_grip_that_nobody_holds_is_told_in_plain_words(play):

@@ -81,7 +81,7 @@ def test_a_wound_looks_the_same_over_there_and_the_site_tells_who_dealt_it(old, 
     assert new.views.character("Ada").wounds[0].description.lower() == f"{look}."
     write_site(new.views, tmp_path / "site", players=True, force=False)
     page = (tmp_path / "site" / "character-ada.html").read_text(encoding="utf-8")
-    assert ("Razor inflicted the wound." in page, "In another campaign, Neon" in page) == (True, True)
+    assert ("Razor inflicts the wound." in page, "In another campaign, Neon" in page) == (True, True)
 
 
 def test_the_dead_stay_dead_and_a_template_stays_a_template(old, new):

@@ -102,12 +102,12 @@ def test_it_tells_the_sessions_the_lives_and_the_dead_even_once_closed(cli, rain
     assert {"#wound-1", "#sequela-1"} <= set(ada.links)
     for words in (
         "Limp (left leg)",
-        "Razor inflicted the wound.",
-        "The wound was tended by Doc.",
+        "Razor inflicts the wound.",
+        "The wound is tended by Doc.",
         "GM-only notes Zanzibar",
     ):
         assert words in " ".join(ada.text.split())
-    assert "Has cared for Ada." in site["character-doc.html"].text
+    assert "Has tended Ada." in site["character-doc.html"].text
     assert "character-doc.html" in site["memorial.html"].links
     assert all("The GM's copy" in page.text for page in site.values())
     assert "Ligne de vie" in pages(cli, "site rain out --force --lang fr")["character-ada.html"].text

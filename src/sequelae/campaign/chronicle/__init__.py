@@ -4,6 +4,7 @@ from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter, Heading, period_title
 from sequelae.campaign.chronicle.fingerprints import Fingerprints, digest
 from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
+from sequelae.campaign.chronicle.looks import RecordsLooks, look_at
 from sequelae.campaign.chronicle.news import News, before_last_session, news_since
 from sequelae.campaign.chronicle.omissions import left_out_of_the_chronicle
 from sequelae.campaign.chronicle.passage import Passage

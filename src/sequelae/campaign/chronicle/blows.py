@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 from sequelae.campaign.chronicle.attempts import failed_attacks
 from sequelae.campaign.chronicle.exposures import exposure_sentences
+from sequelae.campaign.chronicle.looks import RecordsLooks, look_at
 from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in
 from sequelae.campaign.chronicle.story import Story
 from sequelae.campaign.journal.entries import Entry
@@ -21,17 +22,9 @@ from sequelae.rules.events.sequelae import ProsthesisChanged
 from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.looks import Looks, depth_of, recorded_look, wound_words
+from sequelae.rules.wording.looks import depth_of, wound_words
 from sequelae.rules.wording.phrases import place, placed
 from sequelae.rules.wording.weapons import is_bite, with_weapon
-
-
-@runtime_checkable
-class _RecordsLooks(Protocol):
-    """An event, of any game, that records how a wound looks when it is made or deepened."""
-
-    @property
-    def looks(self) -> Looks: ...
 
 
 @runtime_checkable
@@ -99,9 +92,11 @@ class BlowTeller:
         self._failures = failed_attacks(entries, self.blows.values(), sources.game) if fight else {}
         self._exposures = exposure_sentences(entries, sources.game)
         self._hazards = {
-            _moment(entry) for entry in entries if isinstance(entry.event, HitTaken) and entry.event.cause != "attack"
+            _moment(entry): entry.event.cause
+            for entry in entries
+            if isinstance(entry.event, HitTaken) and entry.event.cause != "attack"
         }
-        """The moments at which a fall or an exposure strikes."""
+        """The moments at which a fall or an exposure strikes, with which of the two it is."""
         self._operations = {
             _moment(entry)
             for entry in entries
@@ -111,7 +106,7 @@ class BlowTeller:
         self._records: dict[tuple[int | None, int | None], list[Entry]] = {}
         """The entries that record each wound's looks, by character and by the wound's number."""
         for entry in entries:
-            if isinstance(entry.event, _RecordsLooks):
+            if isinstance(entry.event, RecordsLooks):
                 self._records.setdefault((entry.event.character, entry.event.wound), []).append(entry)
 
     def tell(self, entry: Entry) -> bool:
@@ -162,7 +157,7 @@ class BlowTeller:
 
     def _deepened_wound(self, entry: Entry, first: Entry | None) -> WoundView | None:
         """Return the wound of a main character that an entry deepens. `first` made that wound, if it is told here."""
-        if not isinstance(entry.event, _RecordsLooks) or not self._is_main_character(entry.event):
+        if not isinstance(entry.event, RecordsLooks) or not self._is_main_character(entry.event):
             return None
         return None if first and _moment(first) == _moment(entry) else self._sources.wound(entry)
 
@@ -203,7 +198,7 @@ class BlowTeller:
         event = entry.event
         fells = self._fells(blow)
         series = self._minor_blows[blow.by, event.character]
-        where = place(self._sources.game, event.location) if event.location else ""
+        where = self._place_hit(event)
         if blow is not series[0] and not fells:
             if blow is next(filterfalse(self._fells, reversed(series))):
                 self._add_repeats(blow, sum(not self._fells(later) for later in series[1:]))
@@ -245,13 +240,15 @@ class BlowTeller:
         self._story.add(entry, onset.telling(self._sources.game, dealer), "grave")
 
     def _look_at(self, record: Entry, wound: WoundView) -> str:
-        """Return how a wound looked at the time of an entry, which may be before it reached its worst."""
-        game = self._sources.game
-        event = record.event
-        facts = event.looks if isinstance(event, _RecordsLooks) else None
-        if facts and game.wounds.looks and facts.grade != wound.worst_grade:
-            return recorded_look(record.event, game, facts)
-        return wound.look
+        return look_at(self._sources.game, record.event, wound)
+
+    def _place_hit(self, event: Event) -> str:
+        """Return the words for where a blow lands. Where a limb was lost earlier, it can only meet a prosthesis."""
+        sheet = self._sources.sheet(event.character or 0)
+        lost = (sequela for sequela in (sheet.sequelae if sheet else ()) if sequela.takes_limb)
+        if any(sequela.location == event.location and sequela.since < event.at for sequela in lost):
+            return _("on the prosthesis")
+        return place(self._sources.game, event.location) if event.location else ""
 
     def _add_deepening(self, entry: Entry, wound: WoundView) -> None:
         """Tell that a blow or an exposure has deepened a wound, once, when it does so for the last time."""
@@ -295,7 +292,7 @@ class BlowTeller:
         records = self._records.get((event.character, wound.number), [])
         record = records[0].event if records else None
         look = self._look_at(records[0], wound) if records else wound.look
-        grade = record.looks.grade if isinstance(record, _RecordsLooks) else wound.worst_grade
+        grade = record.looks.grade if isinstance(record, RecordsLooks) else wound.worst_grade
         if _moment(entry) in self._operations:
             # The operation's own sentence has said who is hurt, where, and that it went wrong.
             words = _("It leaves {wound}").format(wound=wound_words(grade))
@@ -315,8 +312,12 @@ class BlowTeller:
         yield words, tone
         if wound.description:
             yield wound.description, "plain"
-        elif look != wound.type_label and (not self._fight or wound is self._worst_wound):
+        elif look != wound.type_label and self._needs_look(entry, wound):
             yield look, "plain"
+
+    def _needs_look(self, entry: Entry, wound: WoundView) -> bool:
+        """Say whether a new wound is described. In a fight, an exposure's wound could pass for that of a blow."""
+        return not self._fight or wound is self._worst_wound or self._hazards.get(_moment(entry)) == "exposure"
 
     def _dies_of_a_fall_just_told(self, death: Died) -> bool:
         """Say whether a death comes of a fall that these entries tell, with no cause given by the GM."""

@@ -142,11 +142,13 @@ class Chronicle:
         has_threads = sheet and (sheet.wounds or sheet.sequelae or sheet.former_sequelae)
         return lives.lifeline(self._sources, sheet, self._views.raw_events(character) if has_threads else [])
 
-    def _notes_naming(self, own: list[Entry]) -> list[Entry]:
-        """Return the notes that name a character, from the chapters in which that character has the entries `own`."""
+    def _notes_naming(self, character: int, entries: list[Entry]) -> list[Entry]:
+        """Return the notes that name a character, from the chapters in which these entries show them."""
         names: dict[tuple[int, bool], set[str]] = {}
-        for entry in own:
-            names.setdefault((entry.session, entry.downtime), set()).add(entry.event.name)
+        for entry in entries:
+            for actor in (subject(entry.event), doer(entry.event)):
+                if actor and actor.id == character:
+                    names.setdefault((entry.session, entry.downtime), set()).add(actor.name)
         notes = [note for number, downtime in names for note in self._sources.notes(number, downtime=downtime)]
         return [
             note
@@ -169,7 +171,7 @@ class Chronicle:
             if isinstance(entry.event, Attacked):
                 done |= {(entry.action, target.id, entry.event.at) for target in entry.event.targets}
         results = [entry for entry in others if (entry.action, entry.event.character, entry.event.at) in done]
-        found = {entry.id: entry for entry in own + results + self._notes_naming(own)}
+        found = {entry.id: entry for entry in own + results + self._notes_naming(character, own + results)}
         return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
 
     def life(self, character: int) -> Life:

@@ -20,7 +20,7 @@ def ending_words(event: ExposureEnded, game: Game, *, alone: bool) -> str:
     elif alone:
         form = _("The flames on {name} go out")
     else:
-        form = _("The fire that burns {name} {where} goes out")
+        form = _("The fire that was burning {name} {where} goes out")
     state = _(game.exposures.types[event.type].state)
     return placed(form, name=event.name, state=state, where=place(game, event.location))
 

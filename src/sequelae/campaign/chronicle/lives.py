@@ -236,7 +236,7 @@ def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterato
         if entry.event.is_care_given and (by := doer(entry.event)) and by.id == character != entry.event.character
     ]
     if care:
-        yield _("Has cared for {names}").format(names=_names(care))
+        yield _("Has tended {names}").format(names=_names(care))
 
 
 def _names(entries: Sequence[Entry]) -> str:

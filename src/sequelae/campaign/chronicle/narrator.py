@@ -248,7 +248,7 @@ class Narrator:
         if not self._is_main_character(event) or (wound := self._sources.wound(entry)) is None:
             if group != "care" or by is None or by.id == event.character:
                 return ""
-            words = _("{by} takes care of {name}").format(by=by.name, **names)
+            words = _("{by} tends to {name}").format(by=by.name, **names)
             return words if self._first_time(words, event.character) else ""
         return self._wound_progress_sentence(entry, wound, names | {"where": self._place_of(wound, entry)})
 

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from math import ceil
 
 from sequelae.campaign import CharacterView, Entry, Story, Views, WoundView, describe_sequela, listed, sentence
-from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread, as_steps, with_repeats_counted
+from sequelae.campaign.chronicle import (
+    Chronicle,
+    Lifeline,
+    RecordsLooks,
+    Thread,
+    as_steps,
+    look_at,
+    with_repeats_counted,
+)
 from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import wound_number
-from sequelae.rules.wording.looks import depth_of
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wording.roles import with_article
 from sequelae.rules.wording.weapons import with_weapon
@@ -60,6 +67,10 @@ def without_countdowns(game: Game, sheet: CharacterView) -> CharacterView:
         replace(condition, ends_in=None, summary=condition.summary if condition.starts_in is None else "")
         for condition in sheet.conditions
     ]
+    if sheet.status == "dead":
+        attributes = [replace(stat, penalty=0) for stat in sheet.attributes]
+        skills = [replace(stat, penalty=0) for stat in sheet.skills]
+        sheet = replace(sheet, attributes=attributes, skills=skills)
     return replace(
         sheet,
         deadline=None,
@@ -101,25 +112,29 @@ def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
     return [(number, _bar(lifeline, number, number + 0.5)) for number in sessions[::step]]
 
 
-def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
+def _last_recorded_look(game: Game, wound: WoundView, entries: list[Entry]) -> str:
+    records = [entry.event for entry in entries if isinstance(entry.event, RecordsLooks)]
+    own = [record for record in records if record.wound == wound.number]
+    return look_at(game, own[-1], wound) if own else wound.look
+
+
+def _telling(game: Game, wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     """Yield the sentences that say what a wound looked like, who dealt it and who tended it."""
+    look = wound.description or _last_recorded_look(game, wound, stories[0].entries) if wound else ""
     # A wound that has no location is headed by its description already.
-    if wound and wound.location_label and (look := wound.description or wound.look) != wound.type_label:
-        has_worsened = any(entry.event.worsens_wound for entry in stories[0].entries)
-        if has_worsened and not wound.description and (depth := depth_of(look)) != look:
-            yield look.removesuffix(depth).rstrip(": ")
-            yield _("At its worst, {look}").format(look=depth)
-        else:
-            yield look
+    if wound and wound.location_label and look != wound.type_label:
+        yield look
     blow = stories[0]
     if blow.exposure:
         yield blow.exposure
     elif blow.attacker:
-        dealt = _("{name} inflicted the wound").format(name=with_article(blow.attacker))
+        dealt = _("{name} inflicts the wound").format(name=with_article(blow.attacker))
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
+    if wound and look not in (wound.description, wound.look):
+        yield _("The wound later gets worse")
     carers = dict.fromkeys(name for story in stories for name in story.carers)
     if wound and carers:
-        yield _("The wound was tended by {names}").format(names=listed(carers))
+        yield _("The wound is tended by {names}").format(names=listed(carers))
 
 
 def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeline, thread: Thread) -> Tale:
@@ -147,7 +162,7 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         caption=shortened(title, _LONGEST_CAPTION),
         bars=[(span.state, _bar(lifeline, span.start, span.end)) for span in reversed(thread.spans)],
         brief=capitalised(thread.brief),
-        text=" ".join(map(sentence, _telling(wound, stories))),
+        text=" ".join(map(sentence, _telling(chronicle.game, wound, stories))),
         when=when,
         session=first.session if first else None,
         marks=[item_of(replace(row, extras=())) for row in lasting],  # The tale already says which wound left it.

@@ -9,12 +9,12 @@ _ENGLISH_NOUNS = """
     bouncer brigand brute bugbear captain chief clerk commoner cop courier crossbowman cultist cutthroat cyborg dealer
     demon deserter doctor dog dragon driver drone druid enforcer farmer fence ferryman ganger gangster gargoyle ghost
     ghoul giant gnoll goblin golem guard guardsman gun gunman hacker harpy henchman hermit highwayman hobgoblin horse
-    hound hunter hyena innkeeper jailer killer knight kobold leader lieutenant lion lookout mage mastiff mate medic
-    mercenary merchant messenger militiaman minotaur monk mummy mutant necromancer nurse officer ogre orc outlaw peasant
-    pilgrim pilot pirate poacher priest priestess prisoner raider rat rider robber robot ruffian sailor scout sentinel
-    sentry sergeant servant shaman skeleton smuggler snake sniper soldier sorcerer spearman spectre spider spy squire
-    stranger swordsman thief thug troll trooper turret vampire veteran villager warden warlock warrior watchman werewolf
-    wight witch wizard wolf wraith wyvern zombie
+    hound hunter hyena informant innkeeper jailer killer knight kobold leader lieutenant lion lookout mage mastiff mate
+    medic mercenary merchant messenger militiaman minotaur monk mummy mutant necromancer nurse officer ogre orc outlaw
+    peasant pilgrim pilot pirate poacher priest priestess prisoner raider rat rider robber robot ruffian sailor scout
+    sentinel sentry sergeant servant shaman skeleton smuggler snake sniper soldier sorcerer spearman spectre spider spy
+    squire stranger swordsman thief thug troll trooper turret vampire veteran villager warden warlock warrior watchman
+    werewolf wight witch wizard wolf wraith wyvern zombie
 """
 _MASCULINE_NOUNS = """
     agent alchimiste androïde arbalétrier archer assassin aubergiste bandit barbare bourreau braconnier brigand
