@@ -310,12 +310,14 @@ def test_a_weapon_is_named_once_and_again_when_it_changes(silicium):
 def test_a_note_reaches_a_life_by_a_short_name_or_once_it_is_made_public(silicium):
     silicium.play("add", "Ines Varga", "endurance=3", "points=7")
     silicium.play("note", "They wait for Ines.")
+    silicium.play("note", "Marco Varga confesses, and Ines Roth weeps.")
     silicium.play("note", "Varga owes the foreman.", "--secret", "--title", "Debt")
     assert "owes the foreman" not in silicium.page("character-ines-varga.html")
     silicium.script("notes edit Debt --public")
     page = silicium.page("character-ines-varga.html")
     assert "They wait for Ines." in page
     assert "owes the foreman" in page
+    assert "confesses" not in page
     assert "They wait for" not in silicium.page("character-noor.html")
 
 
@@ -359,3 +361,9 @@ def test_a_blow_where_a_leg_was_lost_is_on_the_prosthesis(fer):
     )
     fer.script("hit Kira --by Noor --weapon short-sword --damage 7 --location right-leg")
     assert "Noor hits Kira on the prosthesis" in fer.story()
+
+
+def test_a_blast_that_nobody_deals_is_told_once_for_all_whom_it_hits(tmp_path):
+    keep = Table(tmp_path, "fifth", "points=9")
+    keep.script("add Zed points=9 --npc", "add Yul points=9 --npc", "fight start", "hit Zed Yul --damage 1")
+    assert "Zed and Yul are hit." in keep.story()

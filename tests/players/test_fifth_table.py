@@ -184,6 +184,11 @@ hit Ada --damage 1
 """The orc acts, then Bo, who is dying, then Ada, who is dying with one failure, then Cy."""
 
 
+def test_a_round_rolls_the_saves_in_the_order_of_turns(path, cli):
+    cli("run case -", f"{TWO_DYING}round --through --roll death=12,15\n")
+    assert [name for kind, name in state(path)[1] if kind == "death-save"][:2] == ["Bo", "Ada"]
+
+
 def test_saves_are_rolled_in_the_order_of_turns(path, cli):
     cli("run case -", f"{TWO_DYING}turn --through --roll death=1,20\n")
     actor, events = state(path)
@@ -207,6 +212,7 @@ def test_striking_out_does_not_roll_the_save_that_a_turn_stopped_before(path, cl
     cli("turn case --roll death=12")
     assert state(path) == ("Ada", [("death-save", "Bo"), ("turn", "Ada")])
     cli(f"void case {struck['action']} --reason mistake")
+    assert "Ada acts" not in cli("log case").out
     [sheet] = cli("show case Ada --json").values
     assert (state(path)[0], sheet["tracks"]["successes"]["value"], sheet["tracks"]["failures"]["value"]) == (
         "Ada",
@@ -295,6 +301,7 @@ def test_the_end_of_a_fight_costs_the_dying_no_save(path, cli):
 def test_the_sheet_counts_to_the_turn_that_brings_the_save(path, cli):
     cli("run case -", "fight start --roll initiative=20,10\nhit Ada --damage 14\n")
     assert "death save in 6 s" in cli("show case").out
+    assert "00:00:06" in cli("agenda case").out
 
 
 def test_a_turn_that_stops_says_that_a_save_is_due(path, cli):

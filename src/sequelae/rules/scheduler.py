@@ -46,6 +46,13 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     return _retime(context, since)
 
 
+def record_turn(context: RulesContext, slot: Slot) -> None:
+    """Record that the present turn has begun."""
+    character_id, action = slot
+    awaits_roll = turns.paused_at(context.game, context.world) == slot
+    context.record(TurnBegan(action, awaits_roll), context.world.characters[character_id])
+
+
 def pass_over_lost_turns(context: RulesContext) -> bool:
     """Give the turn to the next who can take it, and make the crisis rolls of those who are passed over.
 
@@ -56,7 +63,7 @@ def pass_over_lost_turns(context: RulesContext) -> bool:
     world = context.world
     mark = len(context.events)
     if danger := pause_before_deadly_turn(context, 0):
-        context.record(TurnBegan(0, awaits_roll=True), world.characters[danger.character])
+        record_turn(context, (danger.character, 0))
     if len(context.events) > mark:
         return True
     turns.hold(game, world)
@@ -78,7 +85,7 @@ def _roll_for_passed_turns(context: RulesContext) -> bool:
             game.crisis.resolve(context, character)
             if turns.can_take(world, slot):
                 turns.give_back(game, world, slot)
-                context.record(TurnBegan(0), character)
+                record_turn(context, slot)
                 return True
     return False
 
@@ -190,7 +197,9 @@ def advance(
             waiting.add(heapq.heappop(queue)[1])
         # An entry is stale if that character's timers have moved since it was queued.
         due = [
-            characters[key] for key in sorted(waiting) if next_due(context.game, characters[key], context.now) == moment
+            characters[key]
+            for key in _in_rolling_order(context, waiting)
+            if next_due(context.game, characters[key], context.now) == moment
         ]
         if not due:
             continue
@@ -215,6 +224,14 @@ def advance(
     if context.game.crisis.comes_with_the_turn and context.sees_everyone:
         turns.hold(context.game, context.world)  # The GM has agreed to the rolls of those who are passed over.
     return danger
+
+
+def _in_rolling_order(context: RulesContext, waiting: set[int]) -> list[int]:
+    """Sort the ids of those whose timers run out together. Rolls that come with turns keep the order of the fight."""
+    is_by_turn = context.game.crisis.comes_with_the_turn and context.world.fight_started_at is not None
+    order = turns.order(context.game, context.world) if is_by_turn and len(waiting) > 1 else []
+    places = {character_id: place for place, (character_id, _action) in enumerate(order)}
+    return sorted(waiting, key=lambda key: (places.get(key, len(order)), key))
 
 
 def step(context: RulesContext, character: Character, moment: int) -> None:

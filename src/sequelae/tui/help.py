@@ -92,7 +92,7 @@ _NEEDS: dict[str, Callable[[Game], object]] = {
     "▶ ✓": lambda game: game.turns,
     "▆▆▆▁": lambda game: game.sheet.has_points,
     "■■□□": lambda game: game.sheet.track_labels,
-    "▲": lambda game: game.wounds.has_course,
+    "▲": lambda game: game.aid,
     "!": lambda game: game.exposures,
     "╳": lambda game: game.anatomy,
     "■ □": lambda game: game.anatomy,

@@ -27,11 +27,6 @@ def _require_fight(context: CampaignContext) -> None:
         raise Refused(_("No fight is going on."))
 
 
-def _record_turn(context: CampaignContext, slot: Slot) -> None:
-    character_id, action = slot
-    context.record(TurnBegan(action), context.world.characters[character_id])
-
-
 class StartFight(Action):
     """Start a fight, at round 1."""
 
@@ -103,7 +98,7 @@ class NextTurn(WaitForMoment):
         elif following[0] in turns.order(game, world) and not self._stops_before(context, following[0]):
             turns.give_turn(game, world, following[0])
             if not scheduler.pass_over_lost_turns(context):
-                _record_turn(context, following[0])
+                scheduler.record_turn(context, following[0])
 
     def _stops_before(self, context: CampaignContext, slot: Slot | None) -> bool:
         """Stop at a turn that could kill a player character on the way to a turn or to the round's end, if any.
@@ -121,7 +116,7 @@ class NextTurn(WaitForMoment):
         if paused == was_paused_at:
             context.record(TimePassed(0, None, stopped=True))
         else:
-            context.record(TurnBegan(0, awaits_roll=True), world.characters[paused[0]])
+            scheduler.record_turn(context, paused)
         return True
 
     def _finish_round(self, context: CampaignContext) -> None:
@@ -186,4 +181,4 @@ class MoveInOrder(Action):
             return
         after = turns.to_come(context.game, context.world)[:1]
         if after and after != before:
-            _record_turn(context, after[0])
+            scheduler.record_turn(context, after[0])

@@ -219,7 +219,8 @@ class BlowTeller:
             form = f"{verb} hard" if _is_terrible(event) and not fells else verb
             self._story.add_to_group(form, entry, blow.by.name, "" if is_bite(blow.weapon) else blow.weapon, where)
         elif isinstance(event, HitTaken) and event.cause == "attack":
-            self._story.add(entry, placed(_("{name} is hit {where}"), name=event.name, where=where))
+            if not fells or self._is_main_character(event):
+                self._story.add_to_group("struck", entry, where=where)
         elif not self._fight:
             self._story.add(entry, entry.text)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from sequelae.campaign.actions.characters import SheetEdited
 from sequelae.campaign.chronicle.passage import Passage
@@ -23,7 +22,7 @@ from sequelae.text import capitalised, shortened
 from sequelae.value import Value, replace
 
 _LONGEST_INTRODUCTION = 160
-_ARTICLES = ("A", "An", "The", "Un", "Une", "Le", "La")
+_ARTICLES = ("A", "An", "The", "Un", "Une", "Le", "La", "Les")
 _ELIDED_ARTICLES = ("L'", "L\u2019")
 _SHORTEST_NICKNAME = 3
 
@@ -99,20 +98,26 @@ def as_now_called(sources: Sources, actor: Actor) -> Actor:
 
 def mentions(text: str, name: str) -> bool:
     """Say whether a text that the GM wrote names someone, in full or in short. `Guard 2` is no mention of `Guard`."""
-    return _name_pattern(name, with_article(name)).search(text) is not None
-
-
-@lru_cache(maxsize=1024)
-def _name_pattern(name: str, phrase: str) -> re.Pattern[str]:
-    """Return the pattern of a name, of the phrase that stands for it in a sentence, and of its short forms.
-
-    A proper name is shortened to any of its capitalised words, so `Ines` and `Varga` both mean `Ines Varga`.
-    """
+    phrase = with_article(name)
+    spellings = "|".join(map(re.escape, {name, phrase, capitalised(phrase)}))
+    if name.casefold() in text.casefold() and re.search(rf"(?<!\w)(?:{spellings})(?!\w| \d)", text):
+        return True
     is_proper = phrase == name and not name[-1:].isdigit()
-    words = (word for word in name.split() if is_proper and word.istitle() and word not in _ARTICLES)
-    short = (word for word in words if len(word) >= _SHORTEST_NICKNAME and with_article(word) == word)
-    spellings = "|".join(map(re.escape, {name, phrase, capitalised(phrase), *short}))
-    return re.compile(rf"(?<!\w)(?:{spellings})(?!\w| \d)")
+    return is_proper and _mentions_in_short(text, name)
+
+
+def _mentions_in_short(text: str, name: str) -> bool:
+    """Say whether a text has one capitalised word of a proper name, and not as part of some other name.
+
+    So `Ines` and `Varga` both mean `Ines Varga`, but `Marco Varga` and `Ines Roth` do not.
+    """
+    for place, word in enumerate(name.split()):
+        is_distinctive = word.istitle() and len(word) >= _SHORTEST_NICKNAME and word not in _ARTICLES
+        if word in text and is_distinctive and with_article(word) == word:
+            for before, after in re.findall(rf"(\w+ )?\b{re.escape(word)}\b(?=( \w)?)", text):
+                if not (after.isupper() or (place and before.istitle())):
+                    return True
+    return False
 
 
 def _names(passage: Passage, name: str) -> bool:
@@ -196,19 +201,24 @@ def _newcomers(sources: Sources, entries: Sequence[Entry]) -> Iterator[tuple[Eve
             yield event, Sentence(_introduction(event.name, summary), secret=sheet.npc)
 
 
-def _features(passage: Passage, arrival: Event) -> bool:
-    """Say whether a passage names a newcomer, or is a fight in whose blows they take part."""
-    blows = (entry.event for entry in passage.entries if passage.kind == "fight")
-    has_part = any(arrival.character in (blow.character, blow.by and blow.by.id) for blow in blows)
-    return has_part or _names(passage, arrival.name)
+def _fighters(passage: Passage) -> set[int | None]:
+    """Return the ids of those who deal or take a blow in a passage, if it is a fight."""
+    blows = [entry.event for entry in passage.entries] if passage.kind == "fight" else []
+    return {blow.character for blow in blows} | {blow.by.id for blow in blows if blow.by}
 
 
 def with_introductions(sources: Sources, passages: Sequence[Passage], entries: Sequence[Entry]) -> list[Passage]:
-    """Return the passages, with each newcomer introduced after the one that first names them, or before their fight."""
+    """Return the passages, with each newcomer introduced after the one that first names them, or before a fight."""
     introductions: dict[int, list[Sentence]] = {}
     known: set[str] = set()
+    fighters = [_fighters(passage) for passage in passages]
     for arrival, words in _newcomers(sources, entries):
-        index = next((index for index, passage in enumerate(passages) if _features(passage, arrival)), None)
+        featuring = (
+            index
+            for index, passage in enumerate(passages)
+            if arrival.character in fighters[index] or _names(passage, arrival.name)
+        )
+        index = next(featuring, None)
         if index is not None and arrival.name not in known:
             known.add(arrival.name)
             introductions.setdefault(index, []).append(words)

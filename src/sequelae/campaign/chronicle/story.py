@@ -30,6 +30,7 @@ def _shared_form(key: str, count: int) -> str:
         ),
         "appears": ngettext("{names} comes into sight", "{names} come into sight", count),
         "hurt": ngettext("{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count),
+        "struck": ngettext("{names} is hit", "{names} are hit", count),
         "falls": ngettext("{names} goes down", "{names} go down", count),
         "out": ngettext("{names} is out of the fight", "{names} are out of the fight", count),
         "flees": ngettext("{names} flees", "{names} flee", count),

@@ -7,7 +7,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import convalescence_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
-from sequelae.rules import notes, wounds
+from sequelae.rules import notes, turns, wounds
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Incubation, Wound
 from sequelae.rules.timers import Timer, next_remedy_at, timers, turns_grave_at
@@ -102,6 +102,8 @@ def _character_items(context: CampaignContext, character: Character) -> Iterator
         item = _timer_item(game, character, timer)
         if item and timer.kind == "wound" and isinstance(timer.subject, Wound):
             item = _with_complication(item, context, character, timer.subject)
+        if item and timer.kind == "crisis":
+            item = replace(item, at=turns.crisis_roll_at(game, context.world, character) or context.now)
         if item:
             yield item
     for incubation in character.incubations:

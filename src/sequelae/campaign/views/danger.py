@@ -227,13 +227,10 @@ def _at_their_turn(context: RulesContext, patient: Character, found: Mortality) 
 
     An estimate leaves the fight out, so it counts to the end of the round in which the roll is owed.
     """
-    game = context.game
-    rolls_at_turn = game.crisis.comes_with_the_turn and patient.crisis_due_at is not None
-    if not rolls_at_turn or context.world.fight_started_at is None or found.soonest is None:
+    roll_at = turns.crisis_roll_at(context.game, context.world, patient)
+    if roll_at is None or patient.crisis_due_at is None or found.soonest is None:
         return found
-    if (patient.id, 0) not in turns.order(game, context.world):
-        return found
-    return replace(found, soonest=max(0, found.soonest - game.tables.round_seconds))
+    return replace(found, soonest=max(0, found.soonest - (patient.crisis_due_at - roll_at)))
 
 
 def danger_in(

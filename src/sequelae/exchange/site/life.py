@@ -57,7 +57,8 @@ def _wound_for_later(game: Game, wound: WoundView, sheet: CharacterView) -> Woun
     """Return a wound without what no longer holds: the look that it had when fresh, and a penalty on the dead."""
     look = wound.type_label if wound.state == "stable" else wound.look
     penalty = 0 if sheet.status == "dead" else wound.penalty
-    warning = "" if game.wounds.has_course else wound.warning  # In a game with no course, it is no forecast.
+    # Where wounds neither worsen nor heal with time, the warning is the wound's lasting effect, and not a forecast.
+    warning = "" if game.wounds.has_course else wound.warning
     return replace(wound, next_in=None, warning=warning, look=look, penalty=penalty)
 
 

@@ -52,7 +52,7 @@ class GameAction(Part[W, T]):
         return ""
 
     def check(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
-        """Refuse a character who cannot begin the action. The menu asks with no options, even required ones."""
+        """Refuse a character who cannot begin the action. `options` may be empty, even of required fields."""
 
     @abstractmethod
     def perform(self, context: RulesContext[W, T], character: Character, options: Values) -> None:
