@@ -103,7 +103,7 @@ def test_a_wound_that_fails_every_healing_roll_is_told(silicium):
         == 1
     )
     steps = silicium.page("character-kira.html")
-    assert re.search(r"is no better, (and again|time after time, the last) on day [0-9]+<", steps)
+    assert re.search(r"is no better, (and again on|time after time, until) day [0-9]+<", steps)
 
 
 def test_the_lists_of_blows_and_of_steps_are_made_of_sentences(silicium):

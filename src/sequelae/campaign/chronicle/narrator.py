@@ -321,17 +321,11 @@ class Narrator:
             return words
         if entry.tone not in ("bad", "grave"):
             return ""
-        if group == "care" and self._failure_matters(entry) and self._first_time("failed", *about):
+        if group == "care" and self._first_time("failed", *about):
             return self._own_words(entry)
         if event.worsens_wound:
             return self._worsening_sentence(entry, names)
         return "" if group in ("hits", "wounds", "care", "healing") else entry.text
-
-    def _failure_matters(self, entry: Entry) -> bool:
-        """Say whether failed care leaves its wound unstable to the end, or is followed at once by a worsening."""
-        about = (entry.event.character, entry.event.wound)
-        worsens = any(other.action == entry.action for other in self._worsenings.get(about, ()))
-        return worsens or (BecameStable.kind, *about) not in self._last_entries
 
     def _worsening_sentence(self, entry: Entry, names: dict[str, str]) -> str:
         """Tell the first time that a wound gets worse. The later times are counted when the last of them comes."""

@@ -26,6 +26,7 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
     names = {entry.event.name for entry in entries if entry.event.character is not None}
     names |= {entry.event.by.name for entry in entries if entry.event.by}
     previous_subject = None
+    previous_text = ""
     for sentence in sentences:
         event = untold.pop(sentence.entry, None)
         subject = None
@@ -36,9 +37,12 @@ def with_pronouns(sentences: Iterable[Sentence], entries: Sequence[Entry], sourc
         if event and _LOST_LIMB.search(text) and (sheet := sources.sheet(event.character or 0)):
             text = _with_own_limb(text, event.name, sheet.pronouns)
         if event and subject is not None and subject == previous_subject and (sheet := sources.sheet(subject)):
-            text = _opening_with_pronoun(text, event.name, sheet.pronouns)
+            shorter = _opening_with_pronoun(text, event.name, sheet.pronouns)
+            could_be_the_wound = shorter.startswith("Elle ") and previous_text.startswith("La blessure")
+            text = text if could_be_the_wound else shorter
         yield sentence if text == sentence.text else replace(sentence, text=text)
         previous_subject = subject
+        previous_text = sentence.text
 
 
 def _with_own_limb(text: str, name: str, pronouns: Pronouns) -> str:

@@ -115,7 +115,7 @@ def _repeated_words(first: Entry, last: Entry, count: int, game: Game) -> str:
     if day == format_day(first.event.at, game.calendar):
         form = _("{step}, twice") if count == 2 else _("{step}, {count} times")
         return form.format(step=first.text, count=count)
-    form = _("{step}, and again on {day}") if count == 2 else _("{step}, time after time, the last on {day}")
+    form = _("{step}, and again on {day}") if count == 2 else _("{step}, time after time, until {day}")
     return form.format(step=first.text, day=day)
 
 

@@ -131,7 +131,7 @@ def _telling(game: Game, wound: WoundView | None, stories: list[Story]) -> Itera
     elif blow.attacker:
         dealt = _("{name} inflicts the wound").format(name=with_article(blow.attacker))
         yield f"{dealt} {with_weapon(blow.weapon)}".strip()
-    if wound and look not in (wound.description, wound.look):
+    if wound and any(entry.event.worsens_wound for entry in stories[0].entries):
         yield _("The wound later gets worse")
     carers = dict.fromkeys(name for story in stories for name in story.carers)
     if wound and carers:
