@@ -121,10 +121,11 @@ def _last_recorded_look(game: Game, wound: WoundView, entries: list[Entry]) -> s
 
 def _telling(game: Game, wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
     """Yield the sentences that say what a wound looked like, who dealt it and who tended it."""
-    look = wound.description or _last_recorded_look(game, wound, stories[0].entries) if wound else ""
     # A wound that has no location is headed by its description already.
-    if wound and wound.location_label and look != wound.type_label:
-        yield look
+    if wound and wound.location_label:
+        look = wound.description or _last_recorded_look(game, wound, stories[0].entries)
+        if look != wound.type_label:
+            yield look
     blow = stories[0]
     if blow.exposure:
         yield blow.exposure
