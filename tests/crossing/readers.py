@@ -7,7 +7,18 @@ import shutil
 from contextlib import suppress
 
 import sequelae
-from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
+from sequelae.campaign import (
+    Filter,
+    Requests,
+    Talk,
+    can_begin,
+    condition_history,
+    convalescences,
+    dangers,
+    expectations,
+    prognosis,
+)
+from sequelae.campaign.actions import Do
 from sequelae.campaign.chronicle import Chronicle, character_recap, news_since, party_recap, period_recap
 from sequelae.campaign.views.agenda import agenda
 from sequelae.campaign.views.care_plans import place_forecasts
@@ -88,6 +99,12 @@ def read_character(views, number):
         yield f"prognosis of @{number}", prognosis(views, number)
         yield f"remedies of @{number}", remedy_views(views, number)
         yield f"places for @{number}", place_forecasts(views, number)
+    if sheet.known == "all" and sheet.active:
+        yield f"catalogue for @{number}", views.catalogue(number)
+        for declared in views.game().actions:
+            if views.viewer.gm or declared.for_players:
+                expected = expectations(views, Do(declared.key, [number]))
+                yield f"{declared.key} for @{number}", [can_begin(views, declared, number), expected]
     for session in views.sessions()[-2:]:
         with suppress(Refused):  # They may have arrived later.
             yield f"sheet of @{number} after session {session.number}", views.character(number, session.number)

@@ -99,7 +99,10 @@ def seconds_to_crisis_roll(game: Game, world: World, character: Character) -> in
 
 
 def crisis_roll_at(game: Game, world: World, character: Character) -> int | None:
-    """Return the time of a character's next crisis roll. A turn brings it a round before its timer runs out."""
+    """Return the time of a character's next crisis roll, such as a death save.
+
+    In a fight, a roll that comes with their turn is made during the round at whose end its timer would run out.
+    """
     due_at = character.crisis_due_at
     if due_at is None or not game.crisis.comes_with_the_turn or world.fight_started_at is None:
         return due_at

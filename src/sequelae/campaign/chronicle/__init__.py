@@ -8,7 +8,7 @@ from sequelae.campaign.chronicle.looks import RecordsLooks, look_at
 from sequelae.campaign.chronicle.news import News, before_last_session, news_since
 from sequelae.campaign.chronicle.omissions import left_out_of_the_chronicle
 from sequelae.campaign.chronicle.passage import Passage
-from sequelae.campaign.chronicle.people import Renaming, former_names
+from sequelae.campaign.chronicle.people import Renaming, by_character, former_names
 from sequelae.campaign.chronicle.recap import (
     Patient,
     Recap,

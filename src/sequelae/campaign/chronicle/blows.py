@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 from sequelae.campaign.chronicle.attempts import failed_attacks
 from sequelae.campaign.chronicle.exposures import exposure_sentences
 from sequelae.campaign.chronicle.looks import RecordsLooks, look_at
-from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in
+from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in, times_limb_was_lost
 from sequelae.campaign.chronicle.story import Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
@@ -246,8 +246,7 @@ class BlowTeller:
     def _place_hit(self, event: Event) -> str:
         """Return the words for where a blow lands. Where a limb was lost earlier, it can only meet a prosthesis."""
         sheet = self._sources.sheet(event.character or 0)
-        lost = (sequela for sequela in (sheet.sequelae if sheet else ()) if sequela.takes_limb)
-        if any(sequela.location == event.location and sequela.since < event.at for sequela in lost):
+        if any(at < event.at for at in times_limb_was_lost(sheet, event.location)):
             return _("on the prosthesis")
         return place(self._sources.game, event.location) if event.location else ""
 
@@ -317,7 +316,10 @@ class BlowTeller:
             yield look, "plain"
 
     def _needs_look(self, entry: Entry, wound: WoundView) -> bool:
-        """Say whether a new wound is described. In a fight, an exposure's wound could pass for that of a blow."""
+        """Say whether the story describes a new wound.
+
+        In a fight it describes only the worst wound, and those from a fire or a grip, whose cause nothing else names.
+        """
         return not self._fight or wound is self._worst_wound or self._hazards.get(_moment(entry)) == "exposure"
 
     def _dies_of_a_fall_just_told(self, death: Died) -> bool:

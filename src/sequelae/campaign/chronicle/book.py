@@ -204,9 +204,7 @@ class Chronicle:
             entry.event.character: entry
             for entry in self._views.story_entries(Selection(kinds=[Arrived.kind, Died.kind, Resurrected.kind]))
         }
-        changes: dict[int | None, list[Renaming]] = {}
-        for change in self.renamings():
-            changes.setdefault(change.character, []).append(change)
+        changes = people.by_character(self.renamings())
         found = []
         for character, death in deaths.items():
             if isinstance(death.event, Resurrected):

@@ -15,7 +15,7 @@ from sequelae.campaign.chronicle.courses import Courses
 from sequelae.campaign.chronicle.pronouns import with_pronouns
 from sequelae.campaign.chronicle.prostheses import prosthesis_sentence
 from sequelae.campaign.chronicle.repeats import without_repeated_weapons
-from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, is_part_of_a_blow, times_limb_was_lost
 from sequelae.campaign.chronicle.story import Sentence, Story
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
@@ -272,10 +272,7 @@ class Narrator:
         sheet = self._sources.sheet(event.character or 0)
         # A limb can be wounded, dressed and taken off while the clock stands still.
         after_the_loss = event.at > wound.taken_at or (entry.action, event.character) in self._amputations
-        return any(
-            sequela.takes_limb and sequela.location == wound.location and sequela.since <= wound.taken_at
-            for sequela in (sheet.sequelae if sheet and after_the_loss else ())
-        )
+        return after_the_loss and any(at <= wound.taken_at for at in times_limb_was_lost(sheet, wound.location))
 
     def _wound_progress_sentence(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
         """Return the sentence for an entry that changes a wound's course, or an empty string for any other."""

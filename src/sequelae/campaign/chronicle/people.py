@@ -77,6 +77,14 @@ def renamings(views: Views, selection: Selection) -> list[Renaming]:
     return found
 
 
+def by_character(changes: Sequence[Renaming]) -> dict[int | None, list[Renaming]]:
+    """Group changes of name by the id of their character."""
+    grouped: dict[int | None, list[Renaming]] = {}
+    for change in changes:
+        grouped.setdefault(change.character, []).append(change)
+    return grouped
+
+
 def former_names(name: str, changes: Sequence[Renaming]) -> list[str]:
     """Return the other names of a character who is now called `name`, leaving out one that only lacks a number."""
     return list(dict.fromkeys(change.old for change in changes if change.old != name and not change.only_numbers))

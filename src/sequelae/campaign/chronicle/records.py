@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sequelae.campaign.chronicle.articles import with_articles
 from sequelae.campaign.chronicle.chapters import heading
 from sequelae.campaign.chronicle.people import Renaming, as_now_called, formerly
-from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject, times_limb_was_lost
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
@@ -101,11 +101,10 @@ def _patient_name(sources: Sources, rescue: Entry) -> str:
 
 def _limb_lost_at(sheet: CharacterView | None, wound: WoundView) -> int | None:
     """Return when the limb was lost if a wound is on its stump, and otherwise None."""
-    for sequela in sheet.sequelae if sheet else ():
-        if sequela.takes_limb and sequela.location == wound.location:
-            left_by_amputation = sequela.since == wound.taken_at and wound.from_surgery
-            if left_by_amputation or sequela.since < wound.taken_at:
-                return sequela.since
+    for lost_at in times_limb_was_lost(sheet, wound.location):
+        left_by_amputation = lost_at == wound.taken_at and wound.from_surgery
+        if left_by_amputation or lost_at < wound.taken_at:
+            return lost_at
     return None
 
 

@@ -71,6 +71,12 @@ def blows_in(entries: Sequence[Entry]) -> dict[int | None, Blow]:
     return blows
 
 
+def times_limb_was_lost(sheet: CharacterView | None, location: str) -> list[int]:
+    """Return when each sequela that takes the limb at a location began."""
+    sequelae = sheet.sequelae if sheet else ()
+    return [sequela.since for sequela in sequelae if sequela.takes_limb and sequela.location == location]
+
+
 class Sources:
     """A cache of the campaign's game sessions, notes and sheets. Each is read when it is first needed."""
 

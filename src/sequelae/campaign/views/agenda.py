@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import convalescence_in
+from sequelae.campaign.views.present_state import shown_timers
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
-from sequelae.rules import notes, turns, wounds
+from sequelae.rules import notes, wounds
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Condition, Incubation, Wound
-from sequelae.rules.timers import Timer, next_remedy_at, timers, turns_grave_at
+from sequelae.rules.timers import Timer, next_remedy_at, turns_grave_at
 from sequelae.rules.tracks import is_hurt
 from sequelae.rules.wording.descriptions import complication_name, condition_name, remedy_name
 from sequelae.rules.wording.phrases import joined, with_asides
@@ -98,12 +99,10 @@ def _with_complication(item: AgendaItem, context: CampaignContext, character: Ch
 
 def _character_items(context: CampaignContext, character: Character) -> Iterator[AgendaItem]:
     game = context.game
-    for timer in timers(game, character, context.now):
+    for timer in shown_timers(game, context.world, character):
         item = _timer_item(game, character, timer)
         if item and timer.kind == "wound" and isinstance(timer.subject, Wound):
             item = _with_complication(item, context, character, timer.subject)
-        if item and timer.kind == "crisis":
-            item = replace(item, at=turns.crisis_roll_at(game, context.world, character) or context.now)
         if item:
             yield item
     for incubation in character.incubations:

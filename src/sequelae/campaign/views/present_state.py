@@ -1,5 +1,7 @@
 """Summing up how a character is now: their state in a few words, the harm that goes on, and their next deadline."""
 
+from collections.abc import Iterator
+
 from sequelae.campaign.views.sheets import (
     ConditionView,
     Deadline,
@@ -9,6 +11,7 @@ from sequelae.campaign.views.sheets import (
     disabilities,
 )
 from sequelae.i18n import _
+from sequelae.rules import turns
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Tone
 from sequelae.rules.game import Game
@@ -17,6 +20,7 @@ from sequelae.rules.timers import Timer, timers
 from sequelae.rules.tracks import is_hurt
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording.phrases import damage_rate, with_asides
+from sequelae.rules.world import World
 from sequelae.value import replace
 
 
@@ -62,16 +66,23 @@ def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, b
     }.get(timer.kind, ("", False))
 
 
-def next_deadline(game: Game, character: Character, now: int, crisis_roll_at: int | None) -> Deadline | None:
+def shown_timers(game: Game, world: World, character: Character) -> Iterator[Timer]:
+    """Yield a character's timers as the reader is told of them: a crisis is timed by its next roll."""
+    roll_at = turns.crisis_roll_at(game, world, character)
+    for timer in timers(game, character, world.clock):
+        yield replace(timer, at=roll_at) if timer.kind == "crisis" and roll_at is not None else timer
+
+
+def next_deadline(game: Game, world: World, character: Character) -> Deadline | None:
     """Return the next timer that can kill or, if there is none, the next of the others."""
     if not character.active:
         return None
     found = []
-    for timer in timers(game, character, now):
+    for timer in shown_timers(game, world, character):
         label, pressing = _timer_label(game, character, timer)
         if label:
-            at = crisis_roll_at if timer.kind == "crisis" and crisis_roll_at is not None else timer.at
-            found.append(((not pressing, at, timer.kind != "crisis"), Deadline(label, at - now)))
+            rank = (not pressing, timer.at, timer.kind != "crisis")
+            found.append((rank, Deadline(label, timer.at - world.clock)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 

@@ -269,7 +269,6 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
     treating = next((patient.name for patient in patients), None)
     conditions = _condition_views(game, character, now)
     state, tone = state_in_words(game, character, wounds, conditions, sequelae, treating)
-    crisis_roll_at = turns.crisis_roll_at(game, world, character)
     care = character.care
     payer = payer_of(world, character)
     payers_name = None if payer is character else payer.name
@@ -292,11 +291,11 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         penalty=penalty,
         state=state,
         tone=tone,
-        deadline=next_deadline(game, character, now, crisis_roll_at),
+        deadline=next_deadline(game, world, character),
         ongoing=ongoing_harm(game, character, wounds, now),
         conditions=conditions,
         crisis_names=CrisisNames(game.crisis.key, _(game.crisis.state), _(game.crisis.next_step)),
-        crisis_due_in=time_to(crisis_roll_at),
+        crisis_due_in=time_to(turns.crisis_roll_at(game, world, character)),
         wakes_in=time_to(character.wakes_at),
         treatment_ends_in=time_to(treatment.ends_at if treatment else None),
         treated_wound=treatment.wound if treatment else None,

@@ -15,7 +15,7 @@ from sequelae.campaign.chronicle import (
     Fingerprints,
     Heading,
     Record,
-    Renaming,
+    by_character,
     digest,
     former_names,
     period_title,
@@ -81,9 +81,7 @@ class Book:
         self._renamings = chronicle.renamings()
         self._actors = chronicle.characters()
         self._present_names = {actor.id: actor.name for actor in self._actors}
-        self._renamings_of: dict[int, list[Renaming]] = {}
-        for change in self._renamings:
-            self._renamings_of.setdefault(change.character, []).append(change)
+        self._renamings_of = by_character(self._renamings)
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
         self._addresses = addresses_of(self._actors, self._renamings)
@@ -239,11 +237,8 @@ class Book:
     def _card(self, character: int) -> Card | None:
         """Return a character's card, or None if the viewer may no longer see their sheet."""
         sheet = self._chronicle.sheet(character)
-        return (
-            card_of(describe_sheet(life.without_countdowns(self._chronicle.game, sheet), self._chronicle.game))
-            if sheet
-            else None
-        )
+        game = self._chronicle.game
+        return card_of(describe_sheet(life.without_countdowns(game, sheet), game)) if sheet else None
 
     @cached_property
     def _records(self) -> list[Record]:

@@ -11,7 +11,7 @@ from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Arithmetic, Attempt, Event, PointsChange
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
-from sequelae.rules.terms import Terms
+from sequelae.rules.terms import Terms, total
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import capitalised
 
@@ -134,13 +134,13 @@ def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None)
         sign = "-" if value < 0 else "+"
         term = f"{sign} {label} {abs(value)}" if words else f"{label} {value}"
         words.append(marked(term, (origins or {}).get(key)))
-    total = f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else ""
-    return Arithmetic(" ".join(words) + total)
+    result = f" = {total(terms)}" if len(shown) > 1 else ""
+    return Arithmetic(" ".join(words) + result)
 
 
 def die_bonus(terms: Terms | None, game: Game) -> int:
     """Return what the terms of a test add to its die. It is 0 in a game where they make its target."""
-    return sum(value for _key, value in terms or []) if game.sheet.adds_to_die else 0
+    return total(terms or []) if game.sheet.adds_to_die else 0
 
 
 def test_text(terms: Terms | None, event: Event, game: Game) -> Arithmetic:
@@ -175,12 +175,12 @@ def column_label(column: str, game: Game) -> str:
 
 def protection_text(protection: Protection, game: Game, origins: Mapping[str, str]) -> str:
     """Explain the armour that a hit met, as in `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
-    total = f"{column_label(protection.column, game)} {protection.total}"
+    figure = f"{column_label(protection.column, game)} {protection.total}"
     layers = protection.layers
     if len(layers) == 1:
-        return f"{total} [{layers[0][0]}]"
+        return f"{figure} [{layers[0][0]}]"
     pieces = marked(" + ".join(f"{name} {value}" for name, value in layers), origins.get("layers"))
-    return f"{total} [{pieces}]" if layers else total
+    return f"{figure} [{pieces}]" if layers else figure
 
 
 def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) -> str:
@@ -240,8 +240,8 @@ def costs_text(costs: list[int], game: Game) -> str:
         return ""
     terms = [str(cost) for cost in costs]
     series = " + ".join(terms if len(terms) <= 12 else [*terms[:8], "…", *terms[-2:]])
-    total = f"{series} = {sum(costs)}" if len(costs) > 1 else series
-    return _("{unit} lost: {sum}").format(unit=_(game.words.points_unit[1]), sum=total)
+    added = f"{series} = {sum(costs)}" if len(costs) > 1 else series
+    return _("{unit} lost: {sum}").format(unit=_(game.words.points_unit[1]), sum=added)
 
 
 def joined(*parts: str) -> str:

@@ -8,7 +8,7 @@ from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken
-from sequelae.rules.events.statements import Statement
+from sequelae.rules.events.statements import Statement, filled
 from sequelae.rules.game import Game
 from sequelae.rules.terms import Terms
 from sequelae.rules.vocabulary import grade_label
@@ -148,9 +148,7 @@ class Rested(Statement):
     sentence = N_("{name} rests, and the {wound} costs nothing")
 
     def telling(self, game: Game) -> str:
-        return _("Lying still keeps {name}'s {wound} from worsening").format(
-            name=self.name, wound=wound_name(self, game)
-        )
+        return filled(_("Lying still keeps {name}'s {wound} from worsening"), self, game)
 
 
 class StabilisingRolled(Attempt):
